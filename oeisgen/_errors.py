@@ -1,0 +1,49 @@
+"""Every error that oeisgen raises on purpose."""
+
+
+class OeisgenError(Exception):
+    """The base class of all oeisgen errors."""
+
+
+class UsageError(OeisgenError, ValueError):
+    """A call asks for something that makes no sense, such as an empty range."""
+
+
+class LimitError(UsageError):
+    """A request plainly cannot finish or fit; the message states the limit."""
+
+
+class UnknownSequenceError(OeisgenError, LookupError):
+    """No sequence has this name."""
+
+
+class NoSuchTermError(OeisgenError, IndexError):
+    """An index lies outside the sequence."""
+
+
+class DefinitionError(OeisgenError, TypeError):
+    """A sequence class is incomplete, or gave a term that is not an integer."""
+
+
+class UndecidableError(OeisgenError, TypeError):
+    """`x in a` or `len(a)` has no answer that a bounded search could give."""
+
+
+class MismatchError(OeisgenError):
+    """A computed term or offset disagrees with a published one or with a file."""
+
+
+class FormatError(OeisgenError, ValueError):
+    """A file is not what it should be; `path` and `line` say where."""
+
+    def __init__(self, path: str, line: int | None, reason: str) -> None:
+        super().__init__(path, line, reason)
+        self.path, self.line, self.reason = path, line, reason
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.reason}"
+
+
+class PathError(OeisgenError, OSError):
+    """A file cannot be read or written."""

@@ -1,0 +1,70 @@
+"""Integers at the boundary: checked on the way in, and turned to and from text at any size."""
+
+import operator
+from typing import SupportsIndex, cast
+
+from oeisgen._errors import LimitError, UsageError
+
+# Python's own conversion is quadratic, and a user may cap it as low as 640 digits.
+SHORT_DIGITS = 600
+SHORT_BOUND: int = 10**SHORT_DIGITS
+
+
+def as_integer(value: object) -> int | None:
+    """The plain int for any integer type; None for a float, a bool or anything else."""
+    if type(value) is int:
+        return value
+    # numpy 1 lets its own bool through operator.index.
+    if type(value).__name__ in ("bool", "bool_"):
+        return None
+    try:
+        return int(operator.index(cast(SupportsIndex, value)))
+    except TypeError:
+        return None
+
+
+def require_integer(
+    name: str, value: object, minimum: int | None = None, limit: int | None = None
+) -> int:
+    """Check an argument; `minimum` is what makes sense, `limit` what can be computed."""
+    number = as_integer(value)
+    if number is None:
+        raise UsageError(f"{name} must be an integer, not {value!r}")
+    if minimum is not None and number < minimum:
+        raise UsageError(f"{name} must be at least {minimum}, not {brief(number)}")
+    if limit is not None and number > limit:
+        raise LimitError(f"{name} = {brief(number)} is out of reach: the limit is {limit}")
+    return number
+
+
+def to_decimal(number: int) -> str:
+    if -SHORT_BOUND < number < SHORT_BOUND:
+        return str(number)
+    import gmpy2
+
+    return str(gmpy2.mpz(number))
+
+
+def from_decimal(digits: str) -> int:
+    if len(digits) <= SHORT_DIGITS:
+        return int(digits)
+    import gmpy2
+
+    return int(gmpy2.mpz(digits))
+
+
+def has_more_digits(number: int, digits: int) -> bool:
+    # A digit takes over 3 bits, so the power is formed only beside a number of its own size.
+    return number.bit_length() > 3 * digits and abs(number) >= pow(10, digits)
+
+
+def brief(number: int) -> str:
+    """A number for a message, with the middle of a long one left out."""
+    text = to_decimal(number)
+    if len(text) <= 50:
+        return text
+    return f"{text[:15]}...{text[-15:]} ({len(text.lstrip('-'))} digits)"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{brief(count)} {noun}{'' if count == 1 else 's'}"

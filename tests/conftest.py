@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Reference files that may not be redistributed with the project."""
+    folder = Path(os.environ.get("OEISGEN_SHARED", ROOT.parent / "shared"))
+    if not (folder / "published").is_dir():
+        pytest.skip("the reference files in ../shared are absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def read_table(shared):
+    """The rows of a tab-separated reference file, without its comments and header."""
+
+    def read(name):
+        lines = (shared / name).read_text(encoding="utf-8").splitlines()
+        return [line.split("\t") for line in lines if not line.startswith("#")][1:]
+
+    return read
