@@ -1,1 +1,91 @@
+"""Compute OEIS sequences exactly, write their b-files and entries, and check them.
+
+Each built-in sequence is a class named by its A-number: `from oeisgen import A390860`. The public
+surface is `__all__`, those classes, and `oeisgen.models`.
+"""
+
+from importlib import import_module as _import_module
+
+TYPE_CHECKING = False  # as in typing, which would be most of the time that this import takes
+if TYPE_CHECKING:
+    from typing import Any
+
+    from oeisgen import models
+    from oeisgen._catalog.registry import get, names, register
+    from oeisgen._checks.report import Report
+    from oeisgen._checks.verify import verify
+    from oeisgen._driver.bfile import BFileSummary, write_bfile
+    from oeisgen._errors import (
+        FormatError,
+        LimitError,
+        MismatchError,
+        OeisgenError,
+        PathError,
+        UnknownSequenceError,
+        UsageError,
+    )
+    from oeisgen._findings import Finding
+    from oeisgen._formats.bfile_reader import BFile, read_bfile
+    from oeisgen._sequence.base import Sequence
+    from oeisgen._sequence.tables import Array, Triangle
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Array",
+    "BFile",
+    "BFileSummary",
+    "Finding",
+    "FormatError",
+    "LimitError",
+    "MismatchError",
+    "OeisgenError",
+    "PathError",
+    "Report",
+    "Sequence",
+    "Triangle",
+    "UnknownSequenceError",
+    "UsageError",
+    "get",
+    "models",
+    "names",
+    "read_bfile",
+    "register",
+    "verify",
+    "write_bfile",
+]
+
+_HOMES = {
+    "_catalog.registry": ("get", "names", "register"),
+    "_checks.report": ("Report",),
+    "_checks.verify": ("verify",),
+    "_driver.bfile": ("BFileSummary", "write_bfile"),
+    "_errors": tuple(name for name in __all__ if name.endswith("Error")),
+    "_findings": ("Finding",),
+    "_formats.bfile_reader": ("BFile", "read_bfile"),
+    "_sequence.base": ("Sequence",),
+    "_sequence.tables": ("Array", "Triangle"),
+}
+
+
+def __getattr__(name: str) -> "Any":
+    if name == "models":
+        return _import_module("oeisgen.models")
+    for home, exported in _HOMES.items():
+        if name in exported:
+            return getattr(_import_module(f"oeisgen.{home}"), name)
+    if name[:1].isupper() and name in _built_in_names():
+        from oeisgen._catalog.registry import built_in
+
+        return built_in(name)
+    raise AttributeError(f"module 'oeisgen' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_built_in_names(), "__version__"])
+
+
+def _built_in_names() -> list[str]:
+    from oeisgen._catalog.references import topics
+
+    return list(topics())

@@ -6,8 +6,8 @@ from typing import SupportsIndex, cast
 from oeisgen._errors import LimitError, UsageError
 
 # Python's own conversion is quadratic, and a user may cap it as low as 640 digits.
-SHORT_DIGITS = 600
-SHORT_BOUND: int = 10**SHORT_DIGITS
+_SHORT_DIGITS = 600
+_SHORT_BOUND: int = 10**_SHORT_DIGITS
 
 
 def as_integer(value: object) -> int | None:
@@ -38,7 +38,7 @@ def require_integer(
 
 
 def to_decimal(number: int) -> str:
-    if -SHORT_BOUND < number < SHORT_BOUND:
+    if -_SHORT_BOUND < number < _SHORT_BOUND:
         return str(number)
     import gmpy2
 
@@ -46,11 +46,21 @@ def to_decimal(number: int) -> str:
 
 
 def from_decimal(digits: str) -> int:
-    if len(digits) <= SHORT_DIGITS:
+    if len(digits) <= _SHORT_DIGITS:
         return int(digits)
     import gmpy2
 
     return int(gmpy2.mpz(digits))
+
+
+def to_decimals(numbers: list[int]) -> list[str]:
+    short = max(map(abs, numbers), default=0) < _SHORT_BOUND
+    return list(map(str if short else to_decimal, numbers))
+
+
+def from_decimals(texts: list[str]) -> list[int]:
+    short = max(map(len, texts), default=0) <= _SHORT_DIGITS
+    return list(map(int if short else from_decimal, texts))
 
 
 def has_more_digits(number: int, digits: int) -> bool:

@@ -1,0 +1,21 @@
+"""The entry point of `oeisgen` and `python -m oeisgen`."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # Our matrices are small: BLAS threads would only slow the start and compete for the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        from oeisgen._cli.app import run
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:  # so early that the command line could not yet handle it
+        print("oeisgen: interrupted", file=sys.stderr)
+        status = 130
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""The command group, and the one place where errors become a line and an exit status."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+import click
+
+from oeisgen import __version__
+from oeisgen._cli.options import debug_option
+from oeisgen._errors import DefinitionError, FormatError, MismatchError, OeisgenError
+
+_COMMANDS = {
+    "b-file": "bfile",
+    "terms": "terms",
+    "entry": "entry",
+    "verify": "verify",
+    "list": "catalog",
+}
+
+
+class _Stopped(BaseException):
+    """Ctrl-C or a termination signal, in a form that click leaves alone."""
+
+    def __init__(self, number: int) -> None:
+        self.status = 128 + number
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[cmd_name]}").command
+        return debug_option(command)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"no command {args[0]!r}; the commands are {', '.join(_COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise _Stopped(signal.SIGINT) from None
+        except BrokenPipeError:
+            return 0
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="oeisgen", message="%(prog)s %(version)s")
+@debug_option
+def _oeisgen() -> None:
+    """Compute OEIS sequences exactly, write their b-files and entries, and check them.
+
+    \b
+    Examples:
+      oeisgen b-file A390860 --n 1000
+      oeisgen terms A366451 --from 10^100 --count 1
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        with _stopping_on_termination():
+            return _oeisgen.main(arguments, "oeisgen", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except (Exception, _Stopped) as error:
+        if "--debug" in arguments:
+            traceback.print_exc()
+        message, status = _outcome(error)
+        click.echo(f"oeisgen: {message}", err=True)
+        return status
+    finally:
+        _abandon_unwritable_output()
+
+
+def _outcome(error: BaseException) -> tuple[str, int]:
+    match error:
+        case _Stopped():
+            return "interrupted", error.status
+        case click.Abort():
+            return "interrupted", 130
+        case click.UsageError(ctx=click.Context(command_path=command)):
+            return f"error: {error.format_message().rstrip('.')} (see `{command} --help`)", 2
+        case click.ClickException():
+            return f"error: {error.format_message()}", 2
+        case MismatchError() | FormatError() | DefinitionError():
+            return f"error: {error}", 1
+        case OeisgenError() | OSError():
+            return f"error: {error}", 2
+        case MemoryError():
+            return "error: out of memory; ask for a smaller range", 2
+    return f"internal error: {error!r}; --debug shows where", 1
+
+
+@contextmanager
+def _stopping_on_termination() -> Iterator[None]:
+    """Turn SIGTERM and SIGHUP into an exception, so that temporary files are removed."""
+
+    def stop(number: int, frame: object) -> None:
+        raise _Stopped(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in ours:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _abandon_unwritable_output() -> None:
+    """Keep Python from reporting a closed pipe or a full disk once more as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

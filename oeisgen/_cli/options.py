@@ -1,0 +1,65 @@
+"""Options that several commands share."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from oeisgen._integers import from_decimal
+
+Decorated = TypeVar("Decorated", bound=Callable[..., object])
+
+_MAX_BITS = 10**6
+
+
+class _Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic in newer click
+    """An integer, also written as 10^6, 10**6, 1e6 or 1_000_000."""
+
+    name = "integer"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int:
+        text = str(value).strip().replace("_", "")
+        match = re.fullmatch(r"([-+]?)([0-9]+)(?:(\^|\*\*|[eE])([0-9]+))?", text)
+        if not match:
+            self.fail(f"{value!r} is not an integer such as 1000 or 10^6", param, ctx)
+        sign, digits, operator, power = match.groups("1")
+        number, exponent = from_decimal(digits), from_decimal(power)
+        factor, base = (number, 10) if operator in "eE" else (1, number)
+        if exponent * (base.bit_length() - 1) > _MAX_BITS:
+            self.fail(f"{value} is too large: the limit is about {_MAX_BITS} bits", param, ctx)
+        return (-1 if sign == "-" else 1) * factor * int(base**exponent)
+
+
+def _only_once(ctx: click.Context, param: click.Parameter, values: tuple[int, ...]) -> int | None:
+    if len(values) > 1:
+        raise click.UsageError(f"{param.opts[0]} is given twice", ctx)
+    return values[0] if values else None
+
+
+def integer_option(*names: str, metavar: str, help: str) -> Callable[[Decorated], Decorated]:
+    return click.option(
+        *names, type=_Integer(), metavar=metavar, multiple=True, callback=_only_once, help=help
+    )
+
+
+def range_options(function: Decorated) -> Decorated:
+    for option in (
+        integer_option("--rows", metavar="R", help="End with row or antidiagonal R."),
+        integer_option("--count", metavar="C", help="Give C terms."),
+        integer_option("--n", metavar="N", help="End with index N."),
+    ):
+        function = option(function)
+    return function
+
+
+def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+
+
+def debug_option(target: Decorated) -> Decorated:
+    option = click.option("--debug", is_flag=True, expose_value=False, help="Show tracebacks.")
+    return option(target)

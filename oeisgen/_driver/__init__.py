@@ -1,0 +1,1 @@
+"""Runs: a sequence computed over a range, checked on the way, and made a file or an entry."""

@@ -1,0 +1,26 @@
+"""What a check has to say, and what it compared."""
+
+from typing import Literal, NamedTuple, TypedDict
+
+Severity = Literal["error", "warning"]
+
+
+class Finding(NamedTuple):
+    """An error is a wrong or ambiguous datum; a warning is readable, but not as it should be."""
+
+    path: str
+    line: int | None
+    severity: Severity
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.severity}: {self.message}"
+
+
+class Compared(TypedDict):
+    """How many terms were compared with a generator, and how many with published ones."""
+
+    generator: int
+    published: int

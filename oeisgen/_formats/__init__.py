@@ -1,0 +1,1 @@
+"""Text to values and back. Nothing here knows any sequence."""

@@ -1,0 +1,164 @@
+"""The lines of a b-file: pairs of numbers, comments, and what is wrong with the rest."""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from oeisgen._findings import Finding
+from oeisgen._formats.text import MAX_LINE, Lines, decode_stray_bytes, quoted, read_lines
+
+MINUS_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d", "-"))
+INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x1a"
+
+_STRICT_LINES = re.compile(r"(?:(?:-?[1-9][0-9]*+|0) (?:-?[1-9][0-9]*+|0)\n)*+")
+_INTEGER = re.compile(r"[-+]?[0-9]++")
+_CONTINUED = re.compile(r"[^#]*+(?<=[0-9]\\)")
+_ROUNDED = re.compile(
+    r"[-+]?(?=[.,]?[0-9])[0-9]*+([.,][0-9]*+)?( ?(e|\*10\^|\*\^)[-+]?[0-9]++)?", re.I
+)
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_][0-9]{3})++")
+_SYNTHESIZED = re.compile(r"#\s*A[0-9]+ \(b-file synthesized from sequence entry\)")
+_CONVERT = "`oeisgen convert` makes a b-file from CSV, a column or a list"
+
+
+class Pairs(NamedTuple):
+    """Data lines in a row, from `line` on; the numbers are text in strict form."""
+
+    line: int
+    indices: list[str]
+    terms: list[str]
+
+
+class Comment(NamedTuple):
+    """A comment as written, from its # on."""
+
+    line: int
+    text: str
+
+    @property
+    def is_synthesized_mark(self) -> bool:
+        return _SYNTHESIZED.match(self.text) is not None
+
+
+Scanned = Pairs | Comment | Finding
+
+
+def scan_lines(file: BinaryIO, path: str) -> Iterator[Scanned]:
+    carried, began = "", 0  # a term continued by backslashes, and its first line
+    for item in read_lines(file, path):
+        if isinstance(item, Finding):
+            yield item
+            continue
+        for piece in _split(item, plain_first=bool(carried)):
+            if isinstance(piece, Pairs):
+                yield piece
+                continue
+            line, text = piece
+            if carried:
+                line, text, carried = began, carried + text.lstrip(), ""
+            if not _is_continued(text):
+                yield from _loose_line(path, line, decode_stray_bytes(text))
+                continue
+            if line != began:
+                yield Finding(path, line, "warning", "continued-term", "a term must be on one line")
+            carried, began = text.rstrip()[:-1], line
+            if len(carried) > MAX_LINE:
+                message = f"this term is longer than the limit of {MAX_LINE} characters"
+                yield Finding(path, line, "error", "line-too-long", message)
+                return
+    if carried:
+        yield Finding(path, began, "error", "bad-term", "the file ends inside a continued term")
+
+
+def strict_integer(text: str) -> str | None:
+    """The strict spelling of an integer, or None if the text is anything else."""
+    text = text.translate(MINUS_SIGNS)
+    if not _INTEGER.fullmatch(text):
+        return None
+    digits = text.lstrip("+-").lstrip("0")
+    return ("-" if text[0] == "-" else "") + digits if digits else "0"
+
+
+def term_fault(text: str) -> tuple[str, str]:
+    """The code and message for text that stands where an integer should."""
+    plain = text.translate(MINUS_SIGNS)
+    if _GROUPED.fullmatch(plain):
+        return (
+            "grouped-digits",
+            f"{quoted(text)} is ambiguous; write one integer, with no separators",
+        )
+    if _ROUNDED.fullmatch(plain):
+        return "rounded-term", (
+            f"{quoted(text)} is not an exact integer, and digits may have been lost; "
+            "print every digit, with no point or exponent"
+        )
+    return "bad-term", f"{quoted(text)} is not an integer"
+
+
+def _is_continued(text: str) -> bool:
+    text = text.rstrip()
+    return text.endswith("\\") and _CONTINUED.fullmatch(text) is not None
+
+
+def _split(lines: Lines, plain_first: bool) -> Iterator[Pairs | tuple[int, str]]:
+    """Stretches of strict lines in bulk, which is the fast path, and every other line singly."""
+    line, text = lines
+    start = 0
+    while start < len(text):
+        match = None if plain_first else _STRICT_LINES.match(text, start)
+        if match and match.end() > start:
+            fields = match[0].split()
+            yield Pairs(line, fields[::2], fields[1::2])
+            line, start = line + len(fields) // 2, match.end()
+        else:
+            end = text.index("\n", start)
+            yield line, text[start:end]
+            plain_first = _is_continued(text[start:end])
+            line, start = line + 1, end + 1
+
+
+def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
+    def warning(code: str, message: str) -> Finding:
+        return Finding(path, line, "warning", code, message)
+
+    data, hash_sign, remark = text.partition("#")
+    fields = [field for each in data.split(maxsplit=100) if (field := each.strip(INVISIBLE))]
+    numbers = [number for field in fields if (number := strict_integer(field))]
+    if len(fields) == len(numbers) == 2:
+        if " ".join(fields) != (data.rstrip() if hash_sign else data):
+            yield warning("whitespace", "a line must be the index, one space and the term")
+        if numbers != fields:
+            yield warning(
+                "number-form", "write a number with no + or leading 0, and an ASCII minus"
+            )
+        if hash_sign:
+            yield warning("inline-comment", "a comment needs a line of its own")
+        yield Pairs(line, numbers[:1], numbers[1:])
+    elif fields:
+        yield Finding(path, line, "error", *_line_fault(fields))
+    elif data:
+        yield warning("whitespace", "a line must not begin with white space")
+    if hash_sign:
+        yield from _comment(path, Comment(line, f"#{remark}".rstrip()))
+
+
+def _comment(path: str, comment: Comment) -> Iterator[Scanned]:
+    if comment.is_synthesized_mark:
+        message = "the server synthesized this file from DATA: it shows no more, and is no upload"
+        yield Finding(path, comment.line, "warning", "synthesized", message)
+    elif not (comment.text.isascii() and comment.text.isprintable()):
+        message = "the OEIS wants printable ASCII, in comments too"
+        yield Finding(path, comment.line, "warning", "comment-characters", message)
+    yield comment
+
+
+def _line_fault(fields: list[str]) -> tuple[str, str]:
+    shown = quoted(" ".join(fields))
+    if strict_integer(fields[0]) is None:
+        return "bad-line", f"{shown} is not an index and a term; {_CONVERT}"
+    if len(fields) == 1:
+        return "missing-term", f"{shown} stands alone, without an index or a term; {_CONVERT}"
+    code, message = term_fault(" ".join(fields[1:]))
+    if code == "bad-term" and len(fields) > 2:
+        return "bad-line", f"{shown} has more than an index and a term; {_CONVERT}"
+    return code, message

@@ -1,0 +1,25 @@
+"""The OEIS's rules for laying out an entry's terms and offset."""
+
+from collections.abc import Iterable
+
+from oeisgen._integers import to_decimals
+
+DATA_TARGET = 260  # characters, counting a space after each comma
+MIN_TERMS = 4
+_DATA_WIDTH = 69
+
+
+def wrap_data(terms: list[int]) -> list[str]:
+    """The %S, %T and %U lines: the first two are filled greedily, and the third takes the rest."""
+    lines = [""]
+    for position, digits in enumerate(to_decimals(terms), start=1):
+        piece = digits if position == len(terms) else f"{digits},"
+        if lines[-1] and len(lines) < 3 and len(lines[-1]) + len(piece) > _DATA_WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    return lines
+
+
+def second_offset(terms: Iterable[int]) -> int | None:
+    """The position, counted from 1, of the first term whose absolute value exceeds 1."""
+    return next((position for position, term in enumerate(terms, 1) if abs(term) > 1), None)

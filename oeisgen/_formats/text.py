@@ -1,0 +1,144 @@
+"""Text files as people save them: any usual encoding and line ending, read in bounded chunks."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import BinaryIO, NamedTuple
+
+from oeisgen._errors import PathError
+from oeisgen._findings import Finding
+
+MAX_LINE = 10**7  # characters
+_CHUNK = 2**17  # bytes
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_NOT_TEXT = (
+    (b"\x1f\x8b", "a gzip file; unpack it first"),
+    (b"PK\x03\x04", "a zip archive, workbook or Word file; save it as plain text"),
+    (b"\xd0\xcf\x11\xe0", "an Excel or Word file; save it as plain text"),
+    (b"%PDF", "a PDF file, not plain text"),
+    (b"{\\rtf", "a rich-text file; save it as plain text"),
+)
+_WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class Lines(NamedTuple):
+    """Whole lines from number `first` on, each ending in a line feed."""
+
+    first: int
+    text: str
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[BinaryIO]:
+    try:
+        file = open(path, "rb")  # noqa: SIM115 - an error in the caller's block is not this file's
+    except OSError as error:
+        raise PathError(f"cannot read {path}: {error.strerror}") from error
+    with file:
+        yield file
+
+
+def read_lines(file: BinaryIO, path: str) -> Iterator[Lines | Finding]:
+    """The text with its line endings made LF, and its habits as warnings. An error ends it."""
+    chunks = _chunks(file, path)
+    head = next(chunks, b"")
+    mark, encoding = _encoding(head)
+    if refusal := _refusal(head[len(mark) :], encoding):
+        yield Finding(path, 1, "error", *refusal)
+        return
+    if encoding != "utf-8":
+        name = encoding[:6].upper()
+        yield Finding(path, 1, "warning", "encoding", f"the file is {name}; the OEIS wants ASCII")
+    elif mark:
+        yield Finding(path, 1, "warning", "bom", "the OEIS forbids the byte-order mark")
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    texts = codecs.iterdecode(chain([head[len(mark) :]], chunks), encoding, errors)
+    yield from _whole_lines(texts, path)
+
+
+def decode_stray_bytes(line: str) -> str:
+    """Read a line that is not UTF-8 as Windows-1252, or failing that as Latin-1."""
+    if not _UNDECODED.search(line):
+        return line
+    raw = line.encode("utf-8", "surrogateescape")
+    try:
+        return raw.decode("cp1252")
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, and with no control character left live."""
+    return repr(text if len(text) <= 40 else f"{text[:24]}...{text[-12:]}")
+
+
+def _chunks(file: BinaryIO, path: str) -> Iterator[bytes]:
+    try:
+        while chunk := file.read(_CHUNK):
+            yield chunk
+    except OSError as error:
+        raise PathError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _encoding(head: bytes) -> tuple[bytes, str]:
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return mark, encoding
+    if re.match(rb"(?:[^\0]\0){2}", head):
+        return b"", "utf-16-le"
+    if re.match(rb"(?:\0[^\0]){2}", head):
+        return b"", "utf-16-be"
+    return b"", "utf-8"
+
+
+def _refusal(head: bytes, encoding: str) -> tuple[str, str] | None:
+    """The code and message for a file that is something else altogether."""
+    for magic, description in _NOT_TEXT:
+        if head.startswith(magic):
+            return "not-text", f"this is {description}"
+    start = head[:1024].decode(encoding, "replace")
+    if start.startswith("version https://git-lfs."):
+        return "lfs-pointer", (
+            "this is a Git LFS pointer, not the content; "
+            "get that with `git lfs fetch -X= -I=PATH`, then `git lfs checkout PATH`"
+        )
+    if _WEB_PAGE.match(start):
+        return "web-page", "this is a web page, perhaps an error page saved by a download"
+    if "\0" in start.partition("\n")[0]:
+        return "not-text", "this is a binary file, not text"
+    return None
+
+
+def _whole_lines(texts: Iterator[str], path: str) -> Iterator[Lines | Finding]:
+    line, unfinished, after_return, warned = 1, "", False, False
+    for raw in texts:
+        text = raw.removeprefix("\n") if after_return else raw  # a CRLF split between chunks
+        after_return = raw.endswith("\r")
+        if "\r" in text:
+            if not warned:
+                at, warned = line + text.count("\n", 0, text.index("\r")), True
+                yield Finding(path, at, "warning", "line-ending", "lines must end in LF, not CR")
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if len(unfinished) + len(text.partition("\n")[0]) > MAX_LINE:
+            message = f"this line is longer than the limit of {MAX_LINE} characters"
+            yield Finding(path, line, "error", "line-too-long", message)
+            return
+        end = text.rfind("\n") + 1
+        if end:
+            yield Lines(line, unfinished + text[:end])
+            line, unfinished = line + text.count("\n"), ""
+        unfinished += text[end:]
+    if unfinished:
+        yield Lines(line, unfinished + "\n")
+        message = "the last line has no line feed, so the server may drop it"
+        yield Finding(path, line, "warning", "final-newline", message)

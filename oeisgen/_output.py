@@ -1,0 +1,120 @@
+"""Writing to a path or to standard output, such that a failure never damages an old file."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from oeisgen._errors import PathError
+
+Write = Callable[[bytes], None]
+
+
+def is_special(path: str) -> bool:
+    """Whether this is a device or a pipe, which must be written through and never replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+@contextmanager
+def open_output(path: str) -> Iterator[Write]:
+    """A write function for a path, or for standard output if the path is "-"."""
+    if path == "-":
+        flush_standard_output()
+        yield _to_standard_output
+        flush_standard_output()
+    elif is_special(path):
+        with _descriptor(path, path, os.O_WRONLY) as descriptor:
+            yield from _buffered(descriptor, path)
+    else:
+        yield from _replacing(path)
+
+
+def flush_standard_output() -> None:
+    with _naming("standard output"):
+        sys.stdout.flush()
+
+
+def _to_standard_output(data: bytes) -> None:
+    with _naming("standard output"):
+        if hasattr(sys.stdout, "buffer"):
+            sys.stdout.buffer.write(data)
+        else:  # a notebook has only the text layer
+            sys.stdout.write(data.decode())
+
+
+def _replacing(path: str) -> Iterator[Write]:
+    target = os.path.realpath(path)  # so that a symbolic link stays one
+    folder = os.path.dirname(target)
+    temporary = os.path.join(folder, f".oeisgen-{os.urandom(6).hex()}.tmp")
+    before = _version(target)
+    with _naming(path):
+        if os.path.isdir(target):
+            raise OSError(errno.EISDIR, "it is a folder")
+        if before and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "the file is read-only")
+        if not os.path.exists(folder):
+            raise OSError(errno.ENOENT, f"there is no folder {folder}")
+    try:
+        with _descriptor(temporary, path, os.O_WRONLY | os.O_CREAT | os.O_EXCL) as descriptor:
+            yield from _buffered(descriptor, path)
+            with _naming(path):
+                os.fsync(descriptor)
+        with _naming(path):
+            if _version(target) != before:
+                raise OSError(errno.EBUSY, "another program changed it during the run")
+            if before:
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+            os.replace(temporary, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+@contextmanager
+def _descriptor(path: str, shown: str, flags: int) -> Iterator[int]:
+    with _naming(shown):
+        descriptor = os.open(path, flags | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _buffered(descriptor: int, path: str) -> Iterator[Write]:
+    """Yield a write function, and flush only if its user succeeds: a file object would flush
+    on closing too, and a full disk would then hide the first error behind a second one.
+    """
+    buffer = bytearray()
+
+    def flush() -> None:
+        with _naming(path):
+            while buffer:
+                del buffer[: os.write(descriptor, buffer)]
+
+    def write(data: bytes) -> None:
+        buffer.extend(data)
+        if len(buffer) >= 2**16:
+            flush()
+
+    yield write
+    flush()
+
+
+def _version(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise PathError(f"cannot write {path}: {error.strerror}") from error

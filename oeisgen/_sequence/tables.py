@@ -1,0 +1,196 @@
+"""Triangles and arrays, which the OEIS flattens into sequences."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from itertools import count
+from math import isqrt
+from typing import Any, ClassVar, Literal, SupportsIndex, overload
+
+from oeisgen._errors import DefinitionError, LimitError, NoSuchTermError
+from oeisgen._integers import brief, require_integer
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block, exact_row, exact_term
+
+Pair = tuple[SupportsIndex, SupportsIndex]
+
+
+class Table(Sequence):
+    """What triangles and arrays share. Here "row" also stands for an array's antidiagonal."""
+
+    _hooks: ClassVar[tuple[str, ...]] = ()
+    _row_noun: ClassVar[str] = "row"
+    _row_limit: ClassVar[int | None] = None  # a built-in's last row that plausibly fits in memory
+
+    @overload
+    def __getitem__(self, index: SupportsIndex | Pair) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[int]: ...
+    def __getitem__(self, index: SupportsIndex | Pair | slice) -> int | list[int]:
+        if not isinstance(index, tuple):
+            return super().__getitem__(index)
+        if len(index) != 2:
+            raise TypeError(f"{self.name} takes [n, k] or a flat [n], not {len(index)} indices")
+        n, k = require_integer("n", index[0]), require_integer("k", index[1])
+        term = self._cell(n, k) if min(n, k) >= self.offset else None
+        if term is None:
+            raise NoSuchTermError(f"{self.name} has no T({brief(n)}, {brief(k)})")
+        return term
+
+    def _cell(self, n: int, k: int) -> int | None:
+        """T(n, k) for n, k >= offset, or None beyond the end of a row."""
+        raise NotImplementedError
+
+    def _rows(self, start: int) -> Iterator[list[int]]:
+        """The rows from `start` on, as plain ints."""
+        raise NotImplementedError
+
+    def _row_start(self, row: int) -> int | None:
+        """The flat index at which a row begins, if that is known without computing."""
+        return None
+
+    def _row_of(self, n: int) -> int | None:
+        """The row that holds flat index n, if that is known without computing."""
+        return None
+
+    def _blocks(self, start: int) -> Iterator[Block]:
+        first_row = self._row_of(start)
+        n = None if first_row is None else self._row_start(first_row)
+        if first_row is None or n is None:
+            first_row = n = self.offset
+        rows = self._rows(first_row)
+        for row in count(first_row):
+            self._check_row_reach(row)
+            terms = next(rows)
+            yield Block(n, terms, row)
+            n += len(terms)
+
+    def _check_reach(self, n: int) -> None:
+        if (row := self._row_of(n)) is not None:
+            self._check_row_reach(row)
+
+    def _check_row_reach(self, row: int) -> None:
+        if self._row_limit is not None and row > self._row_limit:
+            raise LimitError(
+                f"{self._row_noun} {brief(row)} is out of reach for {self.name}: "
+                f"the limit is {self._row_noun} {self._row_limit}"
+            )
+
+    def _checked_row(self, row: object) -> int:
+        n = require_integer(f"the {self._row_noun}", row)
+        if n < self.offset:
+            noun = self._row_noun
+            raise NoSuchTermError(
+                f"{self.name} starts at {noun} {self.offset}: no {noun} {brief(n)}"
+            )
+        self._check_row_reach(n)
+        return n
+
+
+class Triangle(Table):
+    """A table read by rows, which may be irregular. Rows, columns and flat indices start at offset.
+
+    >>> class Counting(Triangle):
+    ...     offset = 1
+    ...     def row(self, n): return range(1, n + 1)
+    >>> t = Counting()
+    >>> t.row(3), t[3, 2], t[1:5]
+    ([1, 2, 3], 2, [1, 1, 2, 1])
+    """
+
+    _hooks = ("row",)
+    _latest_row: tuple[int, list[int]] | None = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # `row` is both the author's hook and the reader's method, so the checks go around it.
+        if cls._hook("row") and not hasattr(cls.row, "is_checked"):
+            cls.row = _checked(cls.row)  # type: ignore[method-assign, assignment]
+
+    def row(self, n: int) -> list[int]:
+        """Hook: row n, as any iterable of integers. A reader gets a new list of ints."""
+        raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        state.pop("_latest_row", None)
+        return state
+
+    def _cell(self, n: int, k: int) -> int | None:
+        latest = self._latest_row
+        if latest is None or latest[0] != n:
+            latest = self._latest_row = n, self.row(n)
+        return latest[1][k - self.offset] if k - self.offset < len(latest[1]) else None
+
+    def _rows(self, start: int) -> Iterator[list[int]]:
+        return map(self.row, count(start))
+
+
+def _checked(hook: Callable[[Any, int], Iterable[object]]) -> Callable[[Triangle, int], list[int]]:
+    @wraps(hook)
+    def row(self: Triangle, n: int) -> list[int]:
+        n = self._checked_row(n)
+        return exact_row(hook(self, n), self.name, n, self.offset)
+
+    vars(row)["is_checked"] = True
+    return row
+
+
+class Array(Table):
+    """A square array read by antidiagonals. n, k, antidiagonals and flat indices start at offset.
+
+    "falling" antidiagonals run T(1,1), T(1,2), T(2,1); "rising" ones T(1,1), T(2,1), T(1,2).
+
+    >>> class Powers(Array):
+    ...     offset = 1
+    ...     def cell(self, n, k): return n**k
+    >>> Powers()[2, 10], Powers().antidiagonal(3), Powers().first(3)
+    (1024, [1, 4, 3], [1, 1, 2])
+    """
+
+    antidiagonals: ClassVar[Literal["falling", "rising"]] = "falling"
+
+    _hooks = ("cell",)
+    _row_noun = "antidiagonal"
+
+    def cell(self, n: int, k: int) -> SupportsIndex:
+        """Hook: compute T(n, k). Readers use `t[n, k]`."""
+        raise NotImplementedError
+
+    def antidiagonal(self, n: int) -> list[int]:
+        """Antidiagonal n, in reading order."""
+        return next(self._rows(self._checked_row(n)))
+
+    @classmethod
+    def _check_definition(cls) -> None:
+        super()._check_definition()
+        if cls.antidiagonals not in ("falling", "rising"):
+            raise DefinitionError(f'{cls.__name__}: `antidiagonals` must be "falling" or "rising"')
+
+    def _cell(self, n: int, k: int) -> int:
+        return exact_term(self.cell(n, k), self.name, n, k)
+
+    def _antidiagonals(self, start: int) -> Iterator[list[int]]:
+        """Bulk hook: the antidiagonals from `start` on, falling, as plain ints."""
+        raise NotImplementedError
+
+    def _rows(self, start: int) -> Iterator[list[int]]:
+        if self._hook("_antidiagonals", "cell") == "cell":
+            for row in count(start):
+                yield [self._cell_of(row, place) for place in range(row - self.offset + 1)]
+        for terms in self._antidiagonals(start):
+            yield terms if self.antidiagonals == "falling" else terms[::-1]
+
+    def _row_start(self, row: int) -> int:
+        earlier = row - self.offset
+        return self.offset + earlier * (earlier + 1) // 2
+
+    def _row_of(self, n: int) -> int:
+        return self.offset + (isqrt(8 * (n - self.offset) + 1) - 1) // 2
+
+    def _lookup(self, n: int) -> int:
+        row = self._row_of(n)
+        return self._cell_of(row, n - self._row_start(row))
+
+    def _cell_of(self, row: int, place: int) -> int:
+        n, k = self.offset + place, row - place
+        return self._cell(n, k) if self.antidiagonals == "falling" else self._cell(k, n)
