@@ -33,6 +33,10 @@ class MismatchError(OeisgenError):
     """A computed term or offset disagrees with a published one or with a file."""
 
 
+class NothingReachedError(OeisgenError):
+    """A run ended before its first term, so there is no file to write."""
+
+
 class FormatError(OeisgenError, ValueError):
     """A file is not what it should be; `path` and `line` say where."""
 

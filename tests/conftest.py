@@ -1,8 +1,13 @@
 import os
+import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from oeisgen._catalog import registry
+from oeisgen._cli import app
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -33,3 +38,27 @@ def read_table(shared):
         return [line.split("\t") for line in lines if not line.startswith("#")][1:]
 
     return read
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    """Each test works in an empty folder, with no class registered."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(registry, "_registered", {})
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process."""
+
+    def run(command, *more):
+        status = app.run([*shlex.split(command), *map(str, more)])
+        return Outcome(status, *capsys.readouterr())
+
+    return run

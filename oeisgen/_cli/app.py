@@ -6,13 +6,14 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 
 import click
 
 from oeisgen import __version__
 from oeisgen._cli.options import debug_option
-from oeisgen._errors import DefinitionError, FormatError, MismatchError, OeisgenError
+from oeisgen._errors import OeisgenError, UnknownSequenceError, UsageError
 
 _COMMANDS = {
     "b-file": "bfile",
@@ -30,6 +31,12 @@ class _Stopped(BaseException):
         self.status = 128 + number
 
 
+@cache
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[name]}").command
+    return debug_option(command)
+
+
 class _Commands(click.Group):
     """Imports a command only when it is used."""
 
@@ -37,10 +44,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[cmd_name]}").command
-        return debug_option(command)
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -99,10 +103,10 @@ def _outcome(error: BaseException) -> tuple[str, int]:
             return f"error: {error.format_message().rstrip('.')} (see `{command} --help`)", 2
         case click.ClickException():
             return f"error: {error.format_message()}", 2
-        case MismatchError() | FormatError() | DefinitionError():
-            return f"error: {error}", 1
-        case OeisgenError() | OSError():
+        case UsageError() | UnknownSequenceError() | OSError():
             return f"error: {error}", 2
+        case OeisgenError():
+            return f"error: {error}", 1
         case MemoryError():
             return "error: out of memory; ask for a smaller range", 2
     return f"internal error: {error!r}; --debug shows where", 1

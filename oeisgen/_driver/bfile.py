@@ -11,7 +11,7 @@ from oeisgen._catalog.registry import SequenceLike, resolve
 from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import Span, plan_span
-from oeisgen._errors import FormatError, LimitError, MismatchError, UsageError
+from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines, data_lines, file_name
 from oeisgen._formats.names import Author
@@ -126,7 +126,7 @@ class BFileJob:
                 size += len(data)
                 on_progress()
             if run.last < run.span.first:
-                raise UsageError(f"nothing was written: {run.early_end}")
+                raise NothingReachedError(f"nothing was written: {run.early_end}")
             _refuse_to_shorten(old, run.last, run.early_end)
         ascii_only = "".join(header).isascii() and not (old and old.has_non_ascii_comments)
         return BFileSummary(

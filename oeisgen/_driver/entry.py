@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
+from math import isqrt
 
 from oeisgen._catalog.references import references_for, shipped_reference
 from oeisgen._driver.old_file import OldFile
@@ -18,7 +19,7 @@ from oeisgen._sequence.tables import Array, Table
 
 _MAX_DATA = 10_000  # terms
 _SECOND_OFFSET_SEARCH = 10_000  # terms
-_SHAPE_ROWS = 6
+_SHAPE_ROWS = 6  # at least
 
 
 def build_entry(
@@ -48,7 +49,7 @@ def build_entry(
         *(("H", link) for link in links),
         *(("F", line) for formula in sequence.formulas for line in formula.splitlines()),
         *([("Y", f"Cf. {', '.join(sequence.crossrefs)}.")] if sequence.crossrefs else []),
-        ("K", ",".join(_keywords(sequence, negative, last))),
+        ("K", ",".join(_keywords(sequence, negative, last, len(data)))),
         ("O", f"{sequence.offset},{position}"),
         *([("A", signature.signed)] if signature else []),
     ]
@@ -109,11 +110,11 @@ def _run_beside(sequence: Sequence, path: str) -> tuple[Run, bool]:
     return run, negative
 
 
-def _keywords(sequence: Sequence, negative: bool, last: int) -> list[str]:
+def _keywords(sequence: Sequence, negative: bool, last: int, shown: int) -> list[str]:
     """Sign, shape and extent are derived; a declared `sign` holds for terms not yet shown."""
     derived = ["sign" if negative or "sign" in sequence.keywords else "nonn"]
     if isinstance(sequence, Table):
-        derived.append("tabl" if _is_regular(sequence) else "tabf")
+        derived.append("tabl" if _is_regular(sequence, shown) else "tabf")
     if sequence.last is not None:
         derived += ["fini", "full"] if last == sequence.last else ["fini"]
     shapes = ("tabl", "tabf") if isinstance(sequence, Table) else ()
@@ -121,11 +122,11 @@ def _keywords(sequence: Sequence, negative: bool, last: int) -> list[str]:
     return list(dict.fromkeys(derived + declared))
 
 
-def _is_regular(table: Table) -> bool:
-    """Whether the first rows have 1, 2, 3, ... terms; a declared `tabf` covers later ones."""
+def _is_regular(table: Table, shown: int) -> bool:
+    """Whether the rows in DATA have 1, 2, 3, ... terms; a declared `tabf` covers later ones."""
     if isinstance(table, Array):
         return True
-    rows = islice(table._stream(table.offset), _SHAPE_ROWS)
+    rows = islice(table._stream(table.offset), max(_SHAPE_ROWS, isqrt(2 * shown)))
     return "tabf" not in table.keywords and all(
         len(block.terms) == length and block.row == table.offset + length - 1
         for length, block in enumerate(rows, start=1)

@@ -214,6 +214,7 @@ class Sequence:
         return self._streamed_term(n)
 
     def _streamed_term(self, n: int) -> int:
+        self._check_reach(n)
         hook = self._hook("_blocks", "generate")
         jumps = self._jumps and hook != "generate"
         term = self._cursor.term(n, partial(self._bounded_blocks, hook), jumps)

@@ -1,0 +1,90 @@
+"""Time oeisgen beside its peers, as whole processes in one run. Exits 1 if a target is missed."""
+
+import argparse
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from measure import Command, Cost, in_turns, oeisgen
+
+PEERS = Path(__file__).resolve().parent / "peers"
+
+
+class Target(NamedTuple):
+    what: str
+    value: float
+    comparison: str
+    bound: float
+
+    @property
+    def met(self) -> bool:
+        return self.value >= self.bound if self.comparison == ">=" else self.value <= self.bound
+
+
+def timed(commands: dict[str, Command], repeats: int) -> list[Cost]:
+    costs = in_turns(list(commands.values()), repeats)
+    for label, cost in zip(commands, costs, strict=True):
+        print(f"  {label:<52} {cost.seconds:8.3f} s {cost.megabytes:6.0f} MB")
+    return costs
+
+
+def pari(sequence: str, last: int, output: Path) -> Command:
+    if not shutil.which("gp"):
+        sys.exit("PARI/GP is needed: install the package pari-gp")
+    programs = [str(PEERS / "output.gp"), str(PEERS / f"{sequence}.gp")]
+    script = f"bfile({last}); fileclose(out)\n"
+    return Command(["gp", "-q", "-s", "2000000000", *programs], script, (("OUT", str(output)),))
+
+
+def risk(scratch: Path, repeats: int) -> Iterator[Target]:
+    theirs, small, large = (scratch / name for name in ("pari.txt", "small.txt", "large.txt"))
+    write = ("b-file", "A390860", "--force", "-o")
+    peer, ours, ours_large = timed(
+        {
+            "PARI/GP, A390860 to n = 1000": pari("A390860", 1000, theirs),
+            "oeisgen, A390860 to n = 1000": oeisgen(*write, small, "--n", 1000),
+            "oeisgen, A390860 to n = 100000": oeisgen(*write, large, "--n", 100_000),
+        },
+        repeats,
+    )
+    expected = theirs.read_bytes()
+    if small.read_bytes() != expected or not large.read_bytes().startswith(expected):
+        sys.exit("oeisgen and PARI/GP wrote different terms")
+    yield Target("times faster than PARI/GP at n = 1000", peer.seconds / ours.seconds, ">=", 10)
+    yield Target("our n = 100000 over its n = 1000", ours_large.seconds / peer.seconds, "<=", 2)
+    yield Target("MB at n = 100000", ours_large.megabytes, "<=", 200)
+
+
+def streaming(scratch: Path, repeats: int) -> Iterator[Target]:
+    write = ("b-file", "A357913", "--force", "-o", scratch / "b.txt", "--n")
+    small, large = timed(
+        {f"oeisgen, A357913 to n = {last}": oeisgen(*write, last) for last in (10**6, 10**7)},
+        repeats,
+    )
+    yield Target("memory for ten times the file", large.megabytes / small.megabytes, "<=", 1.2)
+
+
+CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {"risk": risk, "streaming": streaming}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=CASES, help="run just this case")
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    missed = 0
+    for name in arguments.only or CASES:
+        print(name, flush=True)
+        with TemporaryDirectory() as scratch:
+            for target in CASES[name](Path(scratch), arguments.repeats):
+                verdict = f"{'ok' if target.met else 'MISSED'}: {target.comparison} {target.bound}"
+                print(f"  {target.what:<52} {target.value:8.2f}   {verdict}")
+                missed += not target.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
