@@ -49,5 +49,9 @@ class FormatError(OeisgenError, ValueError):
         return f"{place}: {self.reason}"
 
 
+class FetchError(OeisgenError):
+    """A server or a clone did not give what was asked for."""
+
+
 class PathError(OeisgenError, OSError):
     """A file cannot be read or written."""

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple, TypedDict
 
+from oeisgen._errors import FormatError
+
 Severity = Literal["error", "warning"]
 
 
@@ -16,7 +18,7 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"
-        return f"{place}: {self.severity}: {self.message}"
+        return one_line(f"{place}: {self.severity}: {self.message}")
 
 
 class Compared(TypedDict):
@@ -24,3 +26,13 @@ class Compared(TypedDict):
 
     generator: int
     published: int
+
+
+def one_line(text: str) -> str:
+    """Escape control characters, so that a file's name cannot forge a line of a report."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def raise_if_error(finding: Finding) -> None:
+    if finding.severity == "error":
+        raise FormatError(finding.path, finding.line, finding.message)

@@ -74,7 +74,7 @@ def test_data_is_wrapped_as_in_real_entries(shared):
     assert len(entries) > 100
     for path in entries:
         lines = fields(path.read_text(encoding="utf-8"), "STU")
-        assert wrap_data([int(term) for term in "".join(lines).split(",")]) == lines
+        assert wrap_data("".join(lines).split(",")) == lines
 
 
 def test_an_entry_invents_nothing(cli):

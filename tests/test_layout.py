@@ -8,8 +8,9 @@ LAYERS = [
     {"_errors", "_findings", "_integers", "_output"},
     {"_sequence", "models"},
     {"_catalog", "_formats"},
+    {"_remote"},
     {"_driver", "_checks"},
-    {"_cli"},
+    {"_cli", "_pytest_plugin"},
 ]
 
 

@@ -40,18 +40,28 @@ def get(name: str | int) -> Sequence:
     >>> get("a60644"), get(390860), get("dicewarswins")
     (A060644(), A390860(), DicewarsWins())
     """
+    wanted = canonical_name(name)
+    if (sequence := find(wanted)) is None:
+        nearest = ", ".join(_nearest(wanted, names()))
+        raise UnknownSequenceError(f"unknown sequence {wanted!r}; nearest: {nearest}")
+    return sequence
+
+
+def canonical_name(name: str | int) -> str:
+    """An A-number in its standard form, or a draft's name as it was registered."""
     number = as_integer(name)
     wanted = (str(name) if number is None else to_decimal(number)).strip()
     if match := re.fullmatch(r"[Aa]?0*([0-9]+)", wanted):
-        wanted = f"A{match[1].zfill(6)}"
-    known = names()
-    matches = [each for each in known if each.lower() == wanted.lower()]
-    if not matches:
-        raise UnknownSequenceError(
-            f"unknown sequence {wanted!r}; nearest: {', '.join(_nearest(wanted, known))}"
-        )
-    found = wanted if wanted in matches else matches[0]
-    return (_registered.get(found) or built_in(found))()
+        return f"A{match[1].zfill(6)}"
+    if wanted in _registered:
+        return wanted
+    return next((known for known in names() if known.lower() == wanted.lower()), wanted)
+
+
+def find(name: str) -> Sequence | None:
+    if name in _registered:
+        return _registered[name]()
+    return built_in(name)() if name in topics() else None
 
 
 def built_in(name: str) -> type[Sequence]:

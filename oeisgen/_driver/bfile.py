@@ -13,7 +13,13 @@ from oeisgen._driver.run import Run
 from oeisgen._driver.span import Span, plan_span
 from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
 from oeisgen._formats.bfile_lines import Comment
-from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines, data_lines, file_name
+from oeisgen._formats.bfile_writer import (
+    DIGIT_LIMIT,
+    UPLOAD_LIMIT,
+    comment_lines,
+    data_lines,
+    file_name,
+)
 from oeisgen._formats.names import Author
 from oeisgen._integers import brief, counted, require_integer
 from oeisgen._output import is_special, open_output
@@ -22,7 +28,6 @@ from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Table
 
 _DEFAULT_LAST = 10_000
-_UPLOAD_LIMIT = 10**7  # bytes, roughly
 _KEPT = "the file is unchanged, and --force would replace it"
 
 
@@ -128,7 +133,7 @@ class BFileJob:
             if run.last < run.span.first:
                 raise NothingReachedError(f"nothing was written: {run.early_end}")
             _refuse_to_shorten(old, run.last, run.early_end)
-        ascii_only = "".join(header).isascii() and not (old and old.has_non_ascii_comments)
+        ascii_only = "".join(header).isascii() and (old is None or old.survey.ascii_comments)
         return BFileSummary(
             sequence=run.sequence.name,
             path=path,
@@ -216,5 +221,5 @@ def _notes(run: Run, ascii_only: bool, size: int) -> Iterator[str]:
         yield f"{outcome}: {run.early_end}{hint}."
     if not ascii_only:
         yield "Warning: a comment is not ASCII, and is written as UTF-8; the OEIS wants ASCII."
-    if size > _UPLOAD_LIMIT:
+    if size > UPLOAD_LIMIT:
         yield f"Warning: the file has {size / 1e6:,.1f} MB; the OEIS takes about 10 MB."

@@ -10,10 +10,11 @@ from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import Span, plan_span
 from oeisgen._errors import DefinitionError, FormatError, MismatchError, UsageError
+from oeisgen._formats.bfile_reader import NO_TERMS
 from oeisgen._formats.entry import DATA_TAGS, Entry, Field
 from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset, wrap_data
 from oeisgen._formats.names import Author
-from oeisgen._integers import brief, require_integer, to_decimal
+from oeisgen._integers import brief, require_integer, to_decimal, to_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.tables import Array, Table
 
@@ -44,7 +45,7 @@ def build_entry(
     position = second_offset(data) or second_offset(islice(sequence, _SECOND_OFFSET_SEARCH)) or 1
     lines = [
         ("I", ""),
-        *zip(DATA_TAGS, wrap_data(data), strict=False),
+        *zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False),
         ("N", sequence.title),
         *(("H", link) for link in links),
         *(("F", line) for formula in sequence.formulas for line in formula.splitlines()),
@@ -93,7 +94,7 @@ def _run_beside(sequence: Sequence, path: str) -> tuple[Run, bool]:
     """Recompute a b-file's terms; the finished run, and whether any was negative."""
     with closing(OldFile(path)) as file:
         if not file.indices:
-            raise FormatError(path, None, "the file has no terms")
+            raise FormatError(path, None, NO_TERMS)
         if file.indices.start != sequence.offset:
             raise MismatchError(
                 f"{path} starts at n = {brief(file.indices.start)}, "

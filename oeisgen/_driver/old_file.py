@@ -1,10 +1,10 @@
 """A b-file that is already there, read in step with a run."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 from oeisgen._errors import MismatchError
 from oeisgen._formats.bfile_lines import Comment
-from oeisgen._formats.bfile_reader import Terms, read_items
+from oeisgen._formats.bfile_reader import Terms, survey_bfile
 from oeisgen._integers import brief
 from oeisgen._sequence.block import Block
 
@@ -13,20 +13,10 @@ class OldFile:
     """Opening surveys the whole file, so that a fault or a shorter range is refused up front."""
 
     def __init__(self, path: str) -> None:
-        self.path = path
+        self.survey = survey_bfile(path)
+        self.path, self.indices = path, self.survey.indices
         self.agreed = 0
-        self.has_non_ascii_comments = False
-        self._descends = False
-        ends: set[int] = set()
-        for item in read_items(path, may_be_empty=True):
-            if isinstance(item, Comment):
-                self.has_non_ascii_comments |= not item.text.isascii()
-            else:
-                ends |= {item.indices[0], item.indices[-1]}
-                ends = {min(ends), max(ends)}
-                self._descends = item.indices.step < 0
-        self.indices = range(min(ends), max(ends) + 1) if ends else range(0)
-        self._items = self._ascending()
+        self._items = self.survey.ascending()
         self._next: Terms | Comment | None = None
 
     def check_start(self, name: str, offset: int) -> None:
@@ -46,7 +36,8 @@ class OldFile:
                     after = self.indices[self.agreed - 1]
                     yield pending.ending_at(after)
                     pending = pending.starting_at(after + 1)
-                yield item
+                if not item.is_synthesized_mark:
+                    yield item
             elif not self._compare(item, block):
                 break
         yield pending
@@ -62,27 +53,11 @@ class OldFile:
         computed = block.terms[part.indices.start - block.first : part.indices.stop - block.first]
         if (found := part.values()) != computed:
             i = next(i for i, term in enumerate(found) if term != computed[i])
-            line = item.line + (done + i) * (-1 if self._descends else 1)
+            n = part.indices[i]
             raise MismatchError(
-                f"{self.path}:{line}: a({brief(part.indices[i])}) is {brief(found[i])} there, "
+                f"{self.path}:{item.line_of(n)}: a({brief(n)}) is {brief(found[i])} there, "
                 f"but is computed as {brief(computed[i])}"
             )
         self.agreed += len(found)
         self._next = item if covered < len(item.digits) else None
         return self._next is None
-
-    def _ascending(self) -> Generator[Terms | Comment, None, None]:
-        items = (
-            item
-            for item in read_items(self.path, may_be_empty=True)
-            if not (isinstance(item, Comment) and item.is_synthesized_mark)
-        )
-        if not self._descends:
-            yield from items
-            return
-        # A descending file is rare, and is turned round in memory with its comments on top.
-        everything = list(items)
-        yield from (item for item in everything if isinstance(item, Comment))
-        for item in reversed(everything):
-            if isinstance(item, Terms):
-                yield Terms(item.line + len(item.digits) - 1, item.indices[::-1], item.digits[::-1])

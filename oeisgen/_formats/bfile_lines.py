@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from oeisgen._findings import Finding
-from oeisgen._formats.text import MAX_LINE, Lines, decode_stray_bytes, quoted, read_lines
+from oeisgen._formats.text import MAX_LINE, Lines, Text, decode_stray_bytes, quoted
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d", "-"))
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x1a"
 
-_STRICT_LINES = re.compile(r"(?:(?:-?[1-9][0-9]*+|0) (?:-?[1-9][0-9]*+|0)\n)*+")
+_NUMBER = r"(?:-?[1-9][0-9]*+|0)"
+_STRICT_LINE = rf"{_NUMBER} {_NUMBER}\n"
+_SPACED_LINE = rf"(?!{_STRICT_LINE})[ \t]*+{_NUMBER}[ \t]++{_NUMBER}[ \t]*+\n"
+_DATA_LINES = re.compile(rf"(?:{_STRICT_LINE})++|(?P<spaced>(?:{_SPACED_LINE})++)")
+_SPACING = "a line must be the index, one space and the term"
 _INTEGER = re.compile(r"[-+]?[0-9]++")
 _CONTINUED = re.compile(r"[^#]*+(?<=[0-9]\\)")
 _ROUNDED = re.compile(
@@ -43,14 +47,14 @@ class Comment(NamedTuple):
 Scanned = Pairs | Comment | Finding
 
 
-def scan_lines(file: BinaryIO, path: str) -> Iterator[Scanned]:
+def scan_lines(source: Text, path: str) -> Iterator[Scanned]:
     carried, began = "", 0  # a term continued by backslashes, and its first line
-    for item in read_lines(file, path):
+    for item in source:
         if isinstance(item, Finding):
             yield item
             continue
-        for piece in _split(item, plain_first=bool(carried)):
-            if isinstance(piece, Pairs):
+        for piece in _split(item, path, plain_first=bool(carried)):
+            if isinstance(piece, Pairs | Finding):
                 yield piece
                 continue
             line, text = piece
@@ -100,16 +104,21 @@ def _is_continued(text: str) -> bool:
     return text.endswith("\\") and _CONTINUED.fullmatch(text) is not None
 
 
-def _split(lines: Lines, plain_first: bool) -> Iterator[Pairs | tuple[int, str]]:
-    """Stretches of strict lines in bulk, which is the fast path, and every other line singly."""
+def _split(
+    lines: Lines, path: str, plain_first: bool
+) -> Iterator[Pairs | Finding | tuple[int, str]]:
+    """Stretches of plain data lines in bulk, which is the fast path, and any other line singly."""
     line, text = lines
     start = 0
     while start < len(text):
-        match = None if plain_first else _STRICT_LINES.match(text, start)
-        if match and match.end() > start:
+        if not plain_first and (match := _DATA_LINES.match(text, start)):
             fields = match[0].split()
+            count = len(fields) // 2
+            if match["spaced"]:
+                extent = f" (lines {line}..{line + count - 1})" if count > 1 else ""
+                yield Finding(path, line, "warning", "whitespace", _SPACING + extent)
             yield Pairs(line, fields[::2], fields[1::2])
-            line, start = line + len(fields) // 2, match.end()
+            line, start = line + count, match.end()
         else:
             end = text.index("\n", start)
             yield line, text[start:end]
@@ -126,7 +135,7 @@ def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
     numbers = [number for field in fields if (number := strict_integer(field))]
     if len(fields) == len(numbers) == 2:
         if " ".join(fields) != (data.rstrip() if hash_sign else data):
-            yield warning("whitespace", "a line must be the index, one space and the term")
+            yield warning("whitespace", _SPACING)
         if numbers != fields:
             yield warning(
                 "number-form", "write a number with no + or leading 0, and an ASCII minus"

@@ -1,18 +1,20 @@
 """The one b-file reader. It streams, accepts what people save, and never guesses a number."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from oeisgen._errors import FormatError
-from oeisgen._findings import Finding
+from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment, Pairs, Scanned, scan_lines
-from oeisgen._formats.text import open_input
+from oeisgen._formats.text import Text, open_text
 from oeisgen._integers import brief, from_decimal, from_decimals
 
-_LOOKAHEAD = 10_000  # lines in which the first three indices are sought
+NO_TERMS = "the file has no terms"
+_LOOKAHEAD = 10_000  # lines in which the first indices are sought
+_VOTERS = 7  # indices that decide whether a file ascends
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,42 @@ class BFile:
 
 
 class Terms(NamedTuple):
-    """The terms on consecutive lines from `line` on, as strict text, with their indices."""
+    """Terms as strict text, with their indices, from `line` on."""
 
     line: int
     indices: range
     digits: list[str]
+    line_step: int = 1
 
     def values(self) -> list[int]:
         return from_decimals(self.digits)
+
+    def line_of(self, n: int) -> int:
+        return self.line + self.indices.index(n) * self.line_step
+
+    def reversed(self) -> "Terms":
+        last_line = self.line_of(self.indices[-1])
+        return Terms(last_line, self.indices[::-1], self.digits[::-1], -self.line_step)
+
+
+class Survey(NamedTuple):
+    """What one pass tells about a b-file that has no error."""
+
+    path: str
+    indices: range
+    descends: bool
+    synthesized: bool
+    ascii_comments: bool
+
+    def ascending(self) -> Generator[Terms | Comment, None, None]:
+        """Read the file again. A descending one is rare, and is turned round in memory."""
+        items = _sound_items(self.path)
+        if not self.descends:
+            yield from items
+            return
+        everything = list(items)
+        yield from (item for item in everything if isinstance(item, Comment))
+        yield from (item.reversed() for item in everything[::-1] if isinstance(item, Terms))
 
 
 def read_bfile(path: str | os.PathLike[str]) -> BFile:
@@ -47,29 +77,45 @@ def read_bfile(path: str | os.PathLike[str]) -> BFile:
     path = os.fspath(path)
     terms: list[int] = []
     comments: list[str] = []
-    ends: list[int] = []
-    for item in read_items(path):
+    final = range(0)
+    for item in _sound_items(path):
         if isinstance(item, Comment):
             comments.append(item.text[1:].strip())
         else:
-            ends = [ends[0] if ends else item.indices[0], item.indices[-1]]
             terms += item.values()
-    return BFile(min(ends), terms if ends[0] <= ends[1] else terms[::-1], comments)
+            final = item.indices
+    if not terms:
+        raise FormatError(path, None, NO_TERMS)
+    if final.step < 0:
+        return BFile(final[-1], terms[::-1], comments)
+    return BFile(final.stop - len(terms), terms, comments)
 
 
-def read_items(path: str, *, may_be_empty: bool = False) -> Iterator[Terms | Comment]:
-    """The terms and comments in the file's order, up to its first error, which is raised."""
-    with open_input(path) as file:
-        for item in scan_bfile(file, path):
+def survey_bfile(path: str) -> Survey:
+    """Raises FormatError at the first error; a file with no terms has empty `indices`."""
+    final, count, synthesized, ascii_comments = range(0), 0, False, True
+    for item in _sound_items(path):
+        if isinstance(item, Comment):
+            synthesized |= item.is_synthesized_mark
+            ascii_comments &= item.text.isascii()
+        else:
+            final, count = item.indices, count + len(item.digits)
+    first = final[-1] if final.step < 0 else final.stop - count
+    return Survey(path, range(first, first + count), final.step < 0, synthesized, ascii_comments)
+
+
+def scan_bfile(source: Text, path: str) -> Iterator[Terms | Comment | Finding]:
+    """Everything in a b-file, going on past errors."""
+    return in_order(scan_lines(source, path), path)
+
+
+def _sound_items(path: str) -> Iterator[Terms | Comment]:
+    with open_text(path) as source:
+        for item in scan_bfile(source, path):
             if not isinstance(item, Finding):
                 yield item
-            elif item.severity == "error" and not (may_be_empty and item.code == "no-terms"):
-                raise FormatError(path, item.line, item.message)
-
-
-def scan_bfile(file: BinaryIO, path: str) -> Iterator[Terms | Comment | Finding]:
-    """Everything in a b-file, going on past errors."""
-    return in_order(scan_lines(file, path), path)
+            elif item.code != "no-terms":
+                raise_if_error(item)
 
 
 def in_order(items: Iterable[Scanned], path: str) -> Iterator[Terms | Comment | Finding]:
@@ -87,21 +133,21 @@ def in_order(items: Iterable[Scanned], path: str) -> Iterator[Terms | Comment | 
             order.unreadable_lines += 1
         yield item
     if silent:
-        yield Finding(path, None, "error", "no-terms", "the file has no terms")
+        yield Finding(path, None, "error", "no-terms", NO_TERMS)
 
 
 def _direction(items: Iterator[Scanned]) -> tuple[int, Iterator[Scanned]]:
-    """Down only if the first three indices say so: one wrong index must not turn a file round."""
+    """The first few steps vote, since one wrong index must not turn a file round."""
     seen: list[Scanned] = []
     indices: list[int] = []
     for item in items:
         seen.append(item)
         if isinstance(item, Pairs):
-            indices += map(from_decimal, item.indices[:3])
-        if len(indices) >= 3 or len(seen) >= _LOOKAHEAD:
+            indices += map(from_decimal, item.indices[:_VOTERS])
+        if len(indices) >= _VOTERS or len(seen) >= _LOOKAHEAD:
             break
-    steps = [after - before for before, after in pairwise(indices[:3])]
-    descends = steps[:1] == [-1] and max(steps) < 0
+    steps = [after - before for before, after in pairwise(indices[:_VOTERS])]
+    descends = steps.count(-1) > steps.count(1) and 2 * sum(step < 0 for step in steps) > len(steps)
     return -1 if descends else 1, chain(seen, items)
 
 

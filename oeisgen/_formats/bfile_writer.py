@@ -7,6 +7,7 @@ from oeisgen._formats.names import is_a_number
 from oeisgen._integers import to_decimal, to_decimals
 
 DIGIT_LIMIT = 1000  # per term; a soft limit of the OEIS
+UPLOAD_LIMIT = 10**7  # bytes, roughly
 
 
 def file_name(sequence: str) -> str:

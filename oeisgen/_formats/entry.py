@@ -1,57 +1,123 @@
-"""An OEIS entry, and its two written forms."""
+"""An OEIS entry: its lines as they were written, and what they mean."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from oeisgen._formats.names import is_a_number
+from oeisgen._findings import Finding, Severity
+from oeisgen._formats.bfile_lines import strict_integer, term_fault
+from oeisgen._integers import from_decimal
 
+ORDER = "ISTUVWXNCDHFeptoYKOAE"  # as the server gives them
 DATA_TAGS = "STU"
-LIST_KEYS = {
-    "C": "comment",
-    "D": "reference",
-    "H": "link",
-    "F": "formula",
-    "e": "example",
-    "p": "maple",
-    "t": "mathematica",
-    "o": "program",
-    "Y": "xref",
-    "E": "ext",
-}
-SINGLE_KEYS = {"N": "name", "K": "keyword", "O": "offset", "A": "author"}
+SIGNED_DATA_TAGS = "VWX"  # retired
+SINGLE_TAGS = "ISTUVWXNKOA"
 
 
-class Field(NamedTuple):
+@dataclass(frozen=True)
+class Field:
     """One line of the internal format: %`tag`, the A-number, then `text`."""
 
     tag: str
     text: str
+    line: int | None = field(default=None, compare=False)
+    spaced: bool = field(default=False, compare=False)  # an empty text had a space before it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Entry:
+    """An entry. `str(entry)` is the internal format, and `to_json()` the server's record."""
+
     sequence: str
-    fields: tuple[Field, ...]
+    _fields: tuple[Field, ...]
+    _origin: Literal["internal", "json", "page"] = field(default="internal", compare=False)
+    _record: dict[str, Any] | None = field(default=None, compare=False)  # as read from JSON
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.texts("N"))
+
+    @property
+    def terms(self) -> list[int]:
+        return [item[1] for item in scan_data(self, "") if not isinstance(item, Finding)]
+
+    @property
+    def offset(self) -> int | None:
+        """The index of the first term; an allocated or recycled number has none."""
+        return self._offsets()[0]
+
+    @property
+    def second_offset(self) -> int | None:
+        return self._offsets()[1]
+
+    @property
+    def keywords(self) -> list[str]:
+        return [word for each in ",".join(self.texts("K")).split(",") if (word := each.strip())]
+
+    @property
+    def author(self) -> str | None:
+        return next(iter(self.texts("A")), None)
 
     def texts(self, tags: str) -> list[str]:
-        return [field.text for field in self.fields if field.tag in tags]
+        """The lines with these tags: "C" gives the comments, "pto" all programs."""
+        return [each.text for each in self._tagged(tags)]
 
     def to_text(self) -> str:
         return "".join(
-            f"%{tag} {self.sequence}{' ' if text else ''}{text}\n" for tag, text in self.fields
+            f"%{each.tag} {self.sequence}{' ' if each.text or each.spaced else ''}{each.text}\n"
+            for each in self._fields
         )
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> dict[str, Any]:
         """The record as the server would give it; a draft has its name under "draft"."""
-        record: dict[str, object] = (
-            {"number": int(self.sequence[1:])}
-            if is_a_number(self.sequence)
-            else {"draft": self.sequence}
-        )
-        record["data"] = "".join(self.texts(DATA_TAGS))
-        for tag, text in self.fields:
-            if tag in SINGLE_KEYS:
-                record[SINGLE_KEYS[tag]] = text
-            elif tag in LIST_KEYS:
-                record[LIST_KEYS[tag]] = self.texts(tag)
-        return record
+        from oeisgen._formats.entry_json import to_record
+
+        return to_record(self)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.sequence}: {self.name}>"
+
+    def _tagged(self, tags: str) -> list[Field]:
+        return [each for each in self._fields if each.tag in tags]
+
+    def _line(self, tags: str) -> int | None:
+        """The first line with one of these tags, or else the entry's first line."""
+        return next((each.line for each in (*self._tagged(tags), *self._fields[:1])), None)
+
+    def _offsets(self) -> tuple[int | None, int | None]:
+        parts = ",".join(self.texts("O")).split(",")
+        numbers = [number for part in parts if (number := strict_integer(part.strip()))]
+        if len(numbers) != len(parts) or len(parts) > 2:
+            return None, None
+        return from_decimal(numbers[0]), from_decimal(numbers[1]) if numbers[1:] else None
+
+
+def scan_data(entry: Entry, path: str) -> Iterator[tuple[int | None, int] | Finding]:
+    """Each term of DATA with its line, and the faults among them."""
+    fields = entry._tagged(SIGNED_DATA_TAGS) or entry._tagged(DATA_TAGS)
+    fields = sorted((each for each in fields if each.text.strip()), key=lambda each: each.tag)
+    for each in fields:
+        text = each.text.strip()
+        for fault in _punctuation_faults(each.text, is_last=each is fields[-1]):
+            yield Finding(path, each.line, *fault)
+        for piece in map(str.strip, text.removesuffix(",").split(",")):
+            if (digits := strict_integer(piece)) is None:
+                yield Finding(path, each.line, "error", *term_fault(piece))
+                continue
+            if digits != piece:
+                message = "write a term with no + or leading 0, and an ASCII minus"
+                yield Finding(path, each.line, "warning", "number-form", message)
+            yield each.line, from_decimal(digits)
+
+
+def _punctuation_faults(text: str, is_last: bool) -> Iterator[tuple[Severity, str, str]]:
+    if not is_last and not text.rstrip().endswith(","):
+        yield "error", "data-comma", "DATA goes on, so this line must end with a comma"
+    if is_last and text.rstrip().endswith(","):
+        yield "warning", "data-comma", "DATA ends with a comma; is a line of it missing?"
+    if re.search(r"\s", text):
+        yield "warning", "whitespace", "DATA has no spaces or tabs in the internal format"

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 
-from oeisgen._integers import to_decimals
-
 DATA_TARGET = 260  # characters, counting a space after each comma
 MIN_TERMS = 4
 _DATA_WIDTH = 69
 
 
-def wrap_data(terms: list[int]) -> list[str]:
+def wrap_data(terms: list[str]) -> list[str]:
     """The %S, %T and %U lines: the first two are filled greedily, and the third takes the rest."""
     lines = [""]
-    for position, digits in enumerate(to_decimals(terms), start=1):
+    for position, digits in enumerate(terms, start=1):
         piece = digits if position == len(terms) else f"{digits},"
         if lines[-1] and len(lines) < 3 and len(lines[-1]) + len(piece) > _DATA_WIDTH:
             lines.append("")

@@ -1,15 +1,28 @@
-"""A-numbers and signatures."""
+"""A-numbers, the file names that carry them, and signatures."""
 
+import os
 import re
 from typing import NamedTuple
 
 from oeisgen._errors import UsageError
 
-DATE = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [0-9]{2} [0-9]{4}"
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+DATE = rf"(?:{'|'.join(MONTHS)}) [0-9]{{2}} [0-9]{{4}}"
 
 
 def is_a_number(name: str) -> bool:
     return re.fullmatch(r"A[0-9]{6}", name) is not None
+
+
+def sequence_of_file(path: str) -> str | None:
+    """The sequence in a name such as b000045.txt, "b45 (1).txt", A000045.seq or b_Draft.txt."""
+    name = os.path.basename(path)
+    if match := re.fullmatch(r"b_(\w+)\.txt", name):
+        return match[1]
+    match = re.match(r"[Bb]([0-9]{2,6})(?![0-9])", name) or re.search(
+        r"(?<![A-Za-z0-9])[AaBb]([0-9]{6})(?![0-9])", name
+    )
+    return f"A{match[1].zfill(6)}" if match else None
 
 
 class Author(NamedTuple):

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -10,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 from oeisgen._errors import PathError
 from oeisgen._findings import Finding
 
+STANDARD_INPUT = "<stdin>"
 MAX_LINE = 10**7  # characters
 _CHUNK = 2**17  # bytes
 
@@ -38,17 +40,44 @@ class Lines(NamedTuple):
     text: str
 
 
+Text = Iterator[Lines | Finding]
+
+
 @contextmanager
-def open_input(path: str) -> Iterator[BinaryIO]:
+def open_text(path: str) -> Iterator[Text]:
+    if path is STANDARD_INPUT:  # by identity: no file name is mistaken for it
+        yield read_lines(sys.stdin.buffer, path)
+        return
     try:
         file = open(path, "rb")  # noqa: SIM115 - an error in the caller's block is not this file's
     except OSError as error:
         raise PathError(f"cannot read {path}: {error.strerror}") from error
     with file:
-        yield file
+        yield read_lines(file, path)
 
 
-def read_lines(file: BinaryIO, path: str) -> Iterator[Lines | Finding]:
+def peek(text: Text) -> tuple[str, Text]:
+    """The beginning of a text, by which to tell its kind, and the whole text again."""
+    seen: list[Lines | Finding] = []
+    head = ""
+    for item in text:
+        seen.append(item)
+        head += item.text if isinstance(item, Lines) else ""
+        if len(head) >= _CHUNK // 2:
+            break
+    return head, chain(seen, text)
+
+
+def numbered_lines(text: Text) -> Iterator[tuple[int, str] | Finding]:
+    for item in text:
+        if isinstance(item, Finding):
+            yield item
+        else:
+            # Not splitlines(): an entry may hold U+2028 inside a line.
+            yield from enumerate(map(decode_stray_bytes, item.text.split("\n")[:-1]), item.first)
+
+
+def read_lines(file: BinaryIO, path: str) -> Text:
     """The text with its line endings made LF, and its habits as warnings. An error ends it."""
     chunks = _chunks(file, path)
     head = next(chunks, b"")
@@ -58,7 +87,7 @@ def read_lines(file: BinaryIO, path: str) -> Iterator[Lines | Finding]:
         return
     if encoding != "utf-8":
         name = encoding[:6].upper()
-        yield Finding(path, 1, "warning", "encoding", f"the file is {name}; the OEIS wants ASCII")
+        yield Finding(path, 1, "warning", "encoding", f"the file is {name}, not plain ASCII")
     elif mark:
         yield Finding(path, 1, "warning", "bom", "the OEIS forbids the byte-order mark")
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
@@ -68,13 +97,17 @@ def read_lines(file: BinaryIO, path: str) -> Iterator[Lines | Finding]:
 
 def decode_stray_bytes(line: str) -> str:
     """Read a line that is not UTF-8 as Windows-1252, or failing that as Latin-1."""
-    if not _UNDECODED.search(line):
+    if not has_stray_bytes(line):
         return line
     raw = line.encode("utf-8", "surrogateescape")
     try:
         return raw.decode("cp1252")
     except UnicodeDecodeError:
         return raw.decode("latin-1")
+
+
+def has_stray_bytes(text: str) -> bool:
+    return _UNDECODED.search(text) is not None
 
 
 def quoted(text: str) -> str:
@@ -119,7 +152,7 @@ def _refusal(head: bytes, encoding: str) -> tuple[str, str] | None:
     return None
 
 
-def _whole_lines(texts: Iterator[str], path: str) -> Iterator[Lines | Finding]:
+def _whole_lines(texts: Iterator[str], path: str) -> Text:
     line, unfinished, after_return, warned = 1, "", False, False
     for raw in texts:
         text = raw.removeprefix("\n") if after_return else raw  # a CRLF split between chunks

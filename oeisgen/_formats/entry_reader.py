@@ -1,0 +1,105 @@
+"""Entries from a file, in whichever form it holds them."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from oeisgen._errors import FormatError
+from oeisgen._findings import Finding, raise_if_error
+from oeisgen._formats.entry import SINGLE_TAGS, Entry, scan_data
+from oeisgen._formats.entry_internal import MAX_ENTRY, TOO_LARGE, scan_internal
+from oeisgen._formats.entry_json import scan_json
+from oeisgen._formats.entry_page import is_page, scan_page
+from oeisgen._formats.text import Text, decode_stray_bytes, open_text, peek, quoted
+
+NO_ENTRY = "the file has no entry"
+
+
+def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
+    """Every entry in a file: the internal format, a server's text reply, JSON or a pasted page.
+
+    Anything that makes an entry ambiguous raises FormatError with its line; `check` finds the rest.
+    """
+    path = os.fspath(path)
+    with open_text(path) as source:
+        return sound_entries(source, path)
+
+
+def read_entry(path: str | os.PathLike[str]) -> Entry:
+    """The entry in a file that holds exactly one."""
+    return only_entry(read_entries(path), os.fspath(path))
+
+
+def sound_entries(source: Text, path: str) -> list[Entry]:
+    entries = []
+    for item in scan_entries(source, path):
+        if isinstance(item, Finding):
+            raise_if_error(item)
+        else:
+            entries.append(item)
+    return entries
+
+
+def only_entry(entries: list[Entry], path: str) -> Entry:
+    if len(entries) != 1:
+        reason = (
+            f"the file has {len(entries)} entries, where one is wanted" if entries else NO_ENTRY
+        )
+        raise FormatError(path, None, reason)
+    return entries[0]
+
+
+def entry_form(head: str) -> Literal["internal", "json", "page"] | None:
+    """The form of entry that a text begins like, if any."""
+    if re.match(r'\s*+(\[\s*+)?\{\s*+"|\s*+(null|\[\s*+\])\s*+$', head):
+        return "json"
+    if re.match(r"# Greetings from |(#.*+\n|\s)*+%[A-Za-z][ \n]", head):
+        return "internal"
+    return "page" if is_page(head) else None
+
+
+def scan_entries(source: Text, path: str) -> Iterator[Entry | Finding]:
+    """Each entry, after the findings about how it is written."""
+    head, source = peek(source)
+    form = entry_form(head)
+    items = (
+        _scan_whole(source, path, form) if form in ("json", "page") else scan_internal(source, path)
+    )
+    for item in items:
+        if isinstance(item, Entry):
+            yield from _ambiguities(item, path)
+            yield item
+        elif item.code != "final-newline":
+            yield item
+
+
+def _scan_whole(source: Text, path: str, form: str | None) -> Iterator[Entry | Finding]:
+    """JSON and pasted pages are not uploaded as they are, so their habits do not matter."""
+    text = ""
+    for item in source:
+        if not isinstance(item, Finding):
+            text += decode_stray_bytes(item.text)
+        elif item.severity == "error":
+            yield item
+            return
+        if len(text) > MAX_ENTRY:
+            yield Finding(path, None, "error", "entry-too-large", TOO_LARGE)
+            return
+    yield from scan_json(text, path) if form == "json" else scan_page(text, path)
+
+
+def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
+    yield from (item for item in scan_data(entry, path) if isinstance(item, Finding))
+    for tag in SINGLE_TAGS:
+        for field in entry._tagged(tag)[1:]:
+            yield Finding(
+                path, field.line, "error", "repeated-field", f"%{tag} may stand only once"
+            )
+    for tag, before in ("TS", "UT"):
+        if entry.texts(tag) and not entry.texts(before):
+            message = f"%{tag} stands without %{before}, so terms are missing"
+            yield Finding(path, entry._line(tag), "error", "missing-field", message)
+    if len(texts := entry.texts("O")) == 1 and entry.offset is None:
+        message = f"the offset {quoted(texts[0])} is not one or two integers, such as 0,4"
+        yield Finding(path, entry._line("O"), "error", "bad-offset", message)

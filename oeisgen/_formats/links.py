@@ -1,0 +1,41 @@
+"""Links to b-files in an entry. Their wording is free, so they are known by their address."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from oeisgen._formats.entry import Entry, Field
+
+_ANCHOR = re.compile(r"""<a href=["']?([^"'<> ]*+)["']?>([^<]*+)""", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"(?:(?:https?://(?:www\.)?oeis\.org)?/([^/]*+)/)?b(?:([0-9]++)|_(\w++))\.txt"
+)
+_RANGE = re.compile(
+    r"= *+(-?[0-9]{1,30}) *+,? *+(?:\.\.\.?|to) *+,? *+(-?[0-9]{1,30})(?![0-9^*]|,[0-9])"
+)
+
+
+class BFileLink(NamedTuple):
+    field: Field
+    address: str
+    folder: str | None
+    target: str  # the sequence that the file's name belongs to
+    text: str
+    first: int | None
+    last: int | None
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether the range counts rows or antidiagonals, and not terms."""
+        counted = self.text.partition("=")[0].lower()
+        return bool(re.search("row|diagonal", counted)) and "table of n" not in counted
+
+
+def bfile_links(entry: Entry) -> Iterator[BFileLink]:
+    for field in entry._tagged("H"):
+        for address, text in _ANCHOR.findall(field.text):
+            if match := _ADDRESS.fullmatch(address):
+                ends = _RANGE.search(text)
+                first, last = map(int, ends.groups()) if ends else (None, None)
+                target = match[3] or f"A{match[2]}"
+                yield BFileLink(field, address, match[1], target, text, first, last)
