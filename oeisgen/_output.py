@@ -14,6 +14,8 @@ Write = Callable[[bytes], None]
 
 def is_special(path: str) -> bool:
     """Whether this is a device or a pipe, which must be written through and never replaced."""
+    if path.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")):
+        return True  # even when redirected to a file
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
@@ -21,18 +23,20 @@ def is_special(path: str) -> bool:
 def open_output(path: str) -> Iterator[Write]:
     """A write function for a path, or for standard output if the path is "-"."""
     if path == "-":
-        flush_standard_output()
+        _flush_standard_output()
         yield _to_standard_output
-        flush_standard_output()
+        _flush_standard_output()
     elif is_special(path):
-        with _descriptor(path, path, os.O_WRONLY) as descriptor:
+        with _descriptor(path, path, os.O_WRONLY | os.O_APPEND) as descriptor:
             yield from _buffered(descriptor, path)
     else:
         yield from _replacing(path)
 
 
-def flush_standard_output() -> None:
+def _flush_standard_output() -> None:
     with _naming("standard output"):
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "it is closed")
         sys.stdout.flush()
 
 

@@ -160,3 +160,15 @@ def test_a_wrong_command_line_is_one_line(cli, command):
 def test_only_debug_shows_a_traceback(cli, command):
     assert "Traceback" in cli(command).err
     assert "Traceback" not in cli(command.replace("--debug", "")).err
+
+
+def test_an_entry_warns_of_what_an_editor_would_send_back(cli):
+    Path("b.txt").write_bytes(b"1 3\r\n")
+    status, _, err = cli("entry A390860 --count 2 --b-file b.txt")
+    assert (status, err.count("Warning")) == (0, 3)
+
+
+def test_a_far_cell_is_computed_without_the_table_before_it(cli, monkeypatch):
+    monkeypatch.setattr(oeisgen.DicewarsWins, "_antidiagonals", None)
+    out = cli("terms DicewarsWins --from 5050 --count 2 --format table").out
+    assert out == f" 100 | ...  {6**101}\n 101 | 0  ...\n"

@@ -93,3 +93,26 @@ def test_progress_shows_on_a_terminal(monkeypatch):
     os.close(terminal)
     assert b"A390860" in seen
     assert b"%" in seen
+
+
+@pytest.mark.parametrize(("arguments", "status"), [("A365443 --n 99 --max-digits 5", 1), ("A1", 2)])
+def test_a_closed_pipe_does_not_hide_a_failure(arguments, status):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with start(f"b-file {arguments}", stdout=writing, stderr=writing) as process:
+        os.close(writing)
+    assert process.returncode == status
+
+
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_file_is_written_with_a_standard_stream_closed(descriptor):
+    with start("b-file A390860 --n 2", lambda: os.close(descriptor)) as process:
+        process.communicate()
+    assert (process.returncode, folder()) == (0, {"b390860.txt": OLD})
+
+
+def test_dev_stdout_does_not_replace_the_file_behind_it():
+    Path("log").write_bytes(b"precious\n")
+    with open("log", "ab") as log, start("b-file A390860 --n 2 -o /dev/stdout", stdout=log) as job:
+        job.communicate()
+    assert folder() == {"log": b"precious\n" + OLD}

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import definitions
+from oeisgen import A390860
 from oeisgen._errors import LimitError, UsageError
 from oeisgen.models import _risk_exact, risk
 from oeisgen.models._risk_band import stretches
@@ -180,3 +181,15 @@ def test_ways_to_write_a_threshold(threshold):
 def test_refusals(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_only_the_battle_asked_about_is_fought_exactly(exact_battles):
+    assert first_of(frontier(Rules(), HALF, 150, 150, slack=0.04), 9) == [A390860()[150] - 1]
+    assert {d for _, d in exact_battles} == {150}
+
+
+def test_a_close_call_too_large_to_settle_is_refused(monkeypatch):
+    chance = risk.win_probability(60, 70)
+    monkeypatch.setattr(_risk_exact, "MAX_SIDE", 50)
+    with pytest.raises(LimitError, match="at least 60 attackers"):
+        risk.attackers_needed(70, chance)

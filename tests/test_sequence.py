@@ -262,3 +262,32 @@ def test_an_array_is_read_by_antidiagonals(offset, direction, expected):
     t = type("Draft", (Array,), members)()
     assert t.first(6) == list(islice(t, 6)) == expected
     assert (t.antidiagonal(offset + 2), t[2, 3]) == (expected[3:], 23)
+
+
+def test_a_failed_search_in_a_term_is_not_the_end_of_the_sequence():
+    a = sequence(term=lambda self, n: next(k for k in range(3) if k >= n))
+    for read in (lambda: a[3], lambda: list(a), lambda: oeisgen.write_bfile(a)):
+        with pytest.raises(OeisgenError, match=r"term\(3\) raised StopIteration"):
+            read()
+
+
+def test_a_subclass_of_another_shape_drops_the_shortcuts_of_its_built_in():
+    class Left(A365443):
+        def row(self, n):
+            return super().row(n)[: n + 1]
+
+    class Corner(oeisgen.A371949):
+        offset = 2
+
+    class Short(A060644):
+        last = 10
+
+    assert Left()[6] == next(Left().items(6))[1] == Left().row(3)[0]
+    assert Corner()[2:100][:6] == Corner()[2:8]
+    assert (Short()[10] in Short(), A060644()[11] in Short()) == (True, False)
+
+
+def test_rows_that_stay_empty_are_an_error_and_no_hang():
+    t = type("Draft", (Triangle,), {"offset": 1, "row": lambda self, n: [7] * (n < 3)})()
+    with pytest.raises(OeisgenError, match="after row 2 are empty"):
+        t[3]

@@ -224,7 +224,7 @@ def test_extending_a_long_file_compares_every_term():
 
 def test_a_comment_that_is_not_ascii_becomes_utf8_with_a_warning(cli):
     TARGET.write_bytes("# Erdös\n1 3\n".encode("cp1252"))
-    assert "not ASCII" in cli("b-file A390860 --n 6").err
+    assert "not printable ASCII" in cli("b-file A390860 --n 6").err
     assert TARGET.read_bytes() == f"# Erdös\n{SIX}".encode()
 
 

@@ -35,11 +35,8 @@ class A365443(Triangle):
     def row(self, n: int) -> list[int]:
         return hit_weights_to_double(n)
 
-    def _row_start(self, row: int) -> int:
+    def _terms_before(self, row: int) -> int:
         return row * row
-
-    def _row_of(self, n: int) -> int:
-        return isqrt(n)
 
     def _digits_at_least(self, last: int) -> int:
         # From row 9 on T(n, s) has at least s digits, so row n has 2 n^2.

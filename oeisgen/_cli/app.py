@@ -13,6 +13,7 @@ import click
 
 from oeisgen import __version__
 from oeisgen._cli.options import debug_option
+from oeisgen._cli.printing import tell
 from oeisgen._errors import OeisgenError, UnknownSequenceError, UsageError
 
 _COMMANDS = {
@@ -87,7 +88,7 @@ def run(arguments: list[str]) -> int:
         if "--debug" in arguments:
             traceback.print_exc()
         message, status = _outcome(error)
-        click.echo(f"oeisgen: {message}", err=True)
+        tell(f"oeisgen: {message}")
         return status
     finally:
         _abandon_unwritable_output()
@@ -132,8 +133,9 @@ def _stopping_on_termination() -> Iterator[None]:
 
 def _abandon_unwritable_output() -> None:
     """Keep Python from reporting a closed pipe or a full disk once more as it exits."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -2,7 +2,8 @@ import click
 
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import range_options
-from oeisgen._cli.printing import progress
+from oeisgen._cli.printing import tell
+from oeisgen._cli.progress import progress
 from oeisgen._driver.bfile import BFileJob
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT
 
@@ -50,5 +51,5 @@ def command(
         summary = job.write(
             comment="\n".join(comment), author=author, force=force, on_progress=advance
         )
-    click.echo(summary, err=True)
+    tell(str(summary))
     return 0 if summary.complete else 1

@@ -2,7 +2,7 @@ import click
 
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, range_options
-from oeisgen._cli.printing import show, show_json
+from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._driver.entry import build_entry
 
 
@@ -29,7 +29,15 @@ def command(
     Example:
       oeisgen entry A390860 --b-file b390860.txt --author "Your Name"
     """
-    entry = build_entry(get(seq), n=n, count=count, rows=rows, author=author, b_file=b_file)
+    entry = build_entry(
+        get(seq),
+        n=n,
+        count=count,
+        rows=rows,
+        author=author,
+        b_file=b_file,
+        warn=lambda message: tell(f"Warning: {message}."),
+    )
     if form == "json":
         show_json(entry.to_json())
     else:

@@ -1,19 +1,15 @@
-"""Data to standard output, and progress to a terminal."""
+"""Printing, such that a reader who has gone away does not change the exit status."""
 
 import json
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 
-from oeisgen._driver.run import Run
+import click
+
 from oeisgen._output import open_output
-
-_QUIET_SECONDS = 0.5  # a shorter job shows no bar, and does not pay for importing one
 
 
 def show(text: str) -> None:
-    """Print as UTF-8 with LF on every platform. A closed pipe does not change the exit status."""
+    """Data goes to standard output, as UTF-8 with LF on every platform."""
     with suppress(BrokenPipeError), open_output("-") as write:
         write(text.encode(errors="backslashreplace") + b"\n")
 
@@ -22,32 +18,7 @@ def show_json(value: object) -> None:
     show(json.dumps(value, indent=2))
 
 
-@contextmanager
-def progress(run: Run, to_standard_output: bool) -> Iterator[Callable[[], None]]:
-    """A function to call as the run advances."""
-    if not sys.stderr.isatty() or (to_standard_output and sys.stdout.isatty()):
-        yield lambda: None
-        return
-    due = time.monotonic() + _QUIET_SECONDS
-    redraw: Callable[[], None] | None = None
-
-    def advance() -> None:
-        nonlocal due, redraw
-        if time.monotonic() >= due:
-            redraw = redraw or stack.enter_context(_bar(run))
-            redraw()
-            due = time.monotonic() + 0.1
-
-    with ExitStack() as stack:
-        yield advance
-
-
-@contextmanager
-def _bar(run: Run) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    first, last = run.span.first, run.span.last
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(run.sequence.name, total=None if last is None else last - first + 1)
-        yield lambda: bar.update(task, completed=run.last - first + 1)
+def tell(text: str) -> None:
+    """Summaries, warnings and errors go to standard error."""
+    with suppress(OSError):
+        click.echo(text, err=True)

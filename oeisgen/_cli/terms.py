@@ -5,7 +5,8 @@ import click
 
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, integer_option, range_options
-from oeisgen._cli.printing import progress
+from oeisgen._cli.printing import tell
+from oeisgen._cli.progress import progress
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import plan_span
 from oeisgen._integers import to_decimal, to_decimals
@@ -42,7 +43,7 @@ def command(
             write(text.encode())
             advance()
     if run.fell_short:
-        click.echo(f"The range was not reached: {run.early_end}.", err=True)
+        tell(f"The range was not reached: {run.early_end}.")
     return 1 if run.fell_short else 0
 
 

@@ -131,7 +131,7 @@ class BFileJob:
                 size += len(data)
                 on_progress()
             if run.last < run.span.first:
-                raise NothingReachedError(f"nothing was written: {run.early_end}")
+                raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}")
             _refuse_to_shorten(old, run.last, run.early_end)
         ascii_only = "".join(header).isascii() and (old is None or old.survey.ascii_comments)
         return BFileSummary(
@@ -158,7 +158,7 @@ def destination(path: str | os.PathLike[str] | None, sequence: str) -> str:
 
 def _content(run: Run, old: OldFile | None, header: list[str]) -> Iterator[bytes]:
     # A header that the old file opens with is not written twice, so a rerun gives the same bytes.
-    repeats = set(header)
+    repeats = list(header)
     yield "".join(f"{line}\n" for line in header).encode()
     for block in run:
         try:
@@ -167,9 +167,11 @@ def _content(run: Run, old: OldFile | None, header: list[str]) -> Iterator[bytes
             raise MismatchError(f"{error}; {_KEPT}") from None
         for piece in pieces:
             if not isinstance(piece, Comment):
-                repeats = set() if piece.terms else repeats
+                repeats = [] if piece.terms else repeats
                 yield data_lines(piece.first, piece.terms)
-            elif piece.text not in repeats:
+            elif piece.text in repeats:
+                repeats.remove(piece.text)
+            else:
                 yield f"{piece.text}\n".encode()
 
 
@@ -220,6 +222,6 @@ def _notes(run: Run, ascii_only: bool, size: int) -> Iterator[str]:
         hint = "; --max-digits 0 lifts the limit" if run.too_long is not None else ""
         yield f"{outcome}: {run.early_end}{hint}."
     if not ascii_only:
-        yield "Warning: a comment is not ASCII, and is written as UTF-8; the OEIS wants ASCII."
+        yield "Warning: a comment is not printable ASCII, as the OEIS wants; it is kept as UTF-8."
     if size > UPLOAD_LIMIT:
         yield f"Warning: the file has {size / 1e6:,.1f} MB; the OEIS takes about 10 MB."

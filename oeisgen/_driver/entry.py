@@ -1,6 +1,6 @@
 """An entry built from a sequence's definition. Nothing in it is made up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 from math import isqrt
@@ -10,10 +10,12 @@ from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import Span, plan_span
 from oeisgen._errors import DefinitionError, FormatError, MismatchError, UsageError
-from oeisgen._formats.bfile_reader import NO_TERMS
+from oeisgen._findings import Finding
+from oeisgen._formats.bfile_reader import NO_TERMS, scan_bfile
 from oeisgen._formats.entry import DATA_TAGS, Entry, Field
 from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset, wrap_data
 from oeisgen._formats.names import Author
+from oeisgen._formats.text import open_text
 from oeisgen._integers import brief, require_integer, to_decimal, to_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.tables import Array, Table
@@ -31,6 +33,7 @@ def build_entry(
     rows: int | None = None,
     author: str | None = None,
     b_file: str | None = None,
+    warn: Callable[[str], None],
 ) -> Entry:
     """Raises MismatchError if a term disagrees with the published ones or with `b_file`."""
     if not sequence.title:
@@ -38,8 +41,14 @@ def build_entry(
     signature = None if author is None else Author.parse(author)
     data = _data(sequence, n, count, rows)
     negative, last, links = min(data) < 0, sequence.offset + len(data) - 1, []
+    if len(data) < MIN_TERMS and last != sequence.last:
+        warn(f"DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for")
     if b_file is not None:
         run, negative_in_file = _run_beside(sequence, b_file)
+        if run.last < last:
+            warn(f"{b_file} has fewer terms than DATA")
+        if not _is_strict(b_file):
+            warn(f"{b_file} is not fit to upload; `oeisgen check` says why")
         negative, last = negative or negative_in_file, max(last, run.last)
         links = [run.link_line(signature.plain if signature else None)]
     position = second_offset(data) or second_offset(islice(sequence, _SECOND_OFFSET_SEARCH)) or 1
@@ -109,6 +118,11 @@ def _run_beside(sequence: Sequence, path: str) -> tuple[Run, bool]:
     if run.fell_short:
         raise MismatchError(f"{path} goes to n = {brief(last)}, but {run.early_end}")
     return run, negative
+
+
+def _is_strict(path: str) -> bool:
+    with open_text(path) as source:
+        return not any(isinstance(item, Finding) for item in scan_bfile(source, path))
 
 
 def _keywords(sequence: Sequence, negative: bool, last: int, shown: int) -> list[str]:

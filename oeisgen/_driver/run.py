@@ -28,7 +28,7 @@ class Run:
                 raise MismatchError(f"{sequence.name}: {fault}")
 
     def __iter__(self) -> Iterator[Block]:
-        for whole in self.sequence._stream(self.span.first):
+        for whole in self.sequence._stream(self.span.first, self.span.exact_size):
             if self.span.ends_before(whole):
                 return
             block = self._within_digit_limit(self.span.clip(whole))

@@ -27,6 +27,10 @@ class Span(NamedTuple):
     def wants_whole_rows(self) -> bool:
         return self.last_row is not None or not self.requested
 
+    @property
+    def exact_size(self) -> int | None:
+        return self.last - self.first + 1 if self.last is not None and self.requested else None
+
     def clip(self, block: Block) -> Block:
         if self.last is None or (block.row is not None and not self.requested):
             return block
@@ -66,7 +70,8 @@ def plan_span(
     elif n is not None:
         span = Span(first, _index(sequence, "n", n))
     else:
-        last = default_last if sequence.last is None else min(default_last, sequence.last)
+        sequence._check_reach(first)
+        last = min(end for end in (default_last, sequence.last, sequence._limit) if end is not None)
         span = Span(first, last, requested=False)
     _check_extent(sequence, span)
     return span

@@ -40,6 +40,10 @@ class Comment(NamedTuple):
     text: str
 
     @property
+    def is_plain_ascii(self) -> bool:
+        return self.text.isascii() and self.text.isprintable()
+
+    @property
     def is_synthesized_mark(self) -> bool:
         return _SYNTHESIZED.match(self.text) is not None
 
@@ -155,7 +159,7 @@ def _comment(path: str, comment: Comment) -> Iterator[Scanned]:
     if comment.is_synthesized_mark:
         message = "the server synthesized this file from DATA: it shows no more, and is no upload"
         yield Finding(path, comment.line, "warning", "synthesized", message)
-    elif not (comment.text.isascii() and comment.text.isprintable()):
+    elif not comment.is_plain_ascii:
         message = "the OEIS wants printable ASCII, in comments too"
         yield Finding(path, comment.line, "warning", "comment-characters", message)
     yield comment

@@ -97,7 +97,7 @@ def survey_bfile(path: str) -> Survey:
     for item in _sound_items(path):
         if isinstance(item, Comment):
             synthesized |= item.is_synthesized_mark
-            ascii_comments &= item.text.isascii()
+            ascii_comments &= item.is_plain_ascii
         else:
             final, count = item.indices, count + len(item.digits)
     first = final[-1] if final.step < 0 else final.stop - count

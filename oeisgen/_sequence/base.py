@@ -114,11 +114,12 @@ class Sequence:
         return True
 
     def __contains__(self, value: object) -> bool:
-        number = as_integer(value)
-        if number is not None and self._hook("_nondecreasing", *self._hooks) == "_nondecreasing":
-            return self._bisect(number)
         if self.last is not None and self.last - self.offset < _MAX_SEARCH:
             return any(term == value for term in self)
+        number = as_integer(value)
+        is_sorted = self._hook("_nondecreasing", "last", *self._hooks) == "_nondecreasing"
+        if number is not None and is_sorted:
+            return self._bisect(number)
         raise self._cannot_search()
 
     def __eq__(self, other: object) -> bool:
@@ -170,15 +171,19 @@ class Sequence:
         return last - self.offset + 1
 
     def _blocks_from(self, hook: str | None, start: int) -> Iterator[Block]:
-        if hook == "term":
-            values: Iterable[object] = map(self.term, count(start))
-        elif hook == "generate":
-            start, values = self.offset, self.generate()
-        else:
-            return self._blocks(start)
         # One term to a block, so that no user's term is computed before it is wanted.
-        name = self.name
-        return (Block(n, [exact_term(value, name, n)]) for n, value in enumerate(values, start))
+        if hook == "term":
+            return (Block(n, [self._computed_term(n)]) for n in count(start))
+        if hook == "generate":
+            values, name = enumerate(self.generate(), self.offset), self.name
+            return (Block(n, [exact_term(value, name, n)]) for n, value in values)
+        return self._blocks(start)
+
+    def _computed_term(self, n: int) -> int:
+        try:
+            return exact_term(self.term(n), self.name, n)
+        except StopIteration as error:  # which a loop over terms would take for their end
+            raise DefinitionError(f"{self.name}: term({brief(n)}) raised StopIteration") from error
 
     def _bounded_blocks(self, hook: str | None, start: int) -> Iterator[Block]:
         """A hook's blocks, less the empty ones, and stopped at `last` or the limit."""
@@ -198,8 +203,8 @@ class Sequence:
         if self.last is None and end is not None:
             self._check_reach(end + 1)
 
-    def _stream(self, start: int) -> Iterator[Block]:
-        """Blocks from exactly a(start) on."""
+    def _stream(self, start: int, wanted: int | None = None) -> Iterator[Block]:
+        """Blocks from exactly a(start) on; they may end after the `wanted` number of terms."""
         plain = ("generate", "term") if start == self.offset else ("term", "generate")
         for block in self._bounded_blocks(self._hook("_blocks", *plain), start):
             if block.last >= start:
@@ -209,9 +214,7 @@ class Sequence:
         return self._hook("term", "_blocks", "generate") == "term"
 
     def _lookup(self, n: int) -> int:
-        if self._has_random_access():
-            return exact_term(self.term(n), self.name, n)
-        return self._streamed_term(n)
+        return self._computed_term(n) if self._has_random_access() else self._streamed_term(n)
 
     def _streamed_term(self, n: int) -> int:
         self._check_reach(n)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from itertools import count
+from itertools import count, groupby
 from math import isqrt
 from typing import Any, ClassVar, Literal, SupportsIndex, overload
 
@@ -10,6 +10,9 @@ from oeisgen._errors import DefinitionError, LimitError, NoSuchTermError
 from oeisgen._integers import brief, require_integer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block, exact_row, exact_term
+
+_MAX_EMPTY_ROWS = 10**5
+_FEW_CELLS = 64
 
 Pair = tuple[SupportsIndex, SupportsIndex]
 
@@ -57,10 +60,16 @@ class Table(Sequence):
         n = None if first_row is None else self._row_start(first_row)
         if first_row is None or n is None:
             first_row = n = self.offset
-        rows = self._rows(first_row)
+        rows, last_filled = self._rows(first_row), first_row
         for row in count(first_row):
             self._check_row_reach(row)
             terms = next(rows)
+            last_filled = row if terms else last_filled
+            if row - last_filled > _MAX_EMPTY_ROWS:
+                raise DefinitionError(
+                    f"{self.name}: {_MAX_EMPTY_ROWS} rows after row {last_filled} are empty; "
+                    "if it is finite, give it `last`"
+                )
             yield Block(n, terms, row)
             n += len(terms)
 
@@ -109,6 +118,24 @@ class Triangle(Table):
     def row(self, n: int) -> list[int]:
         """Hook: row n, as any iterable of integers. A reader gets a new list of ints."""
         raise NotImplementedError
+
+    def _terms_before(self, row: int) -> int:
+        """Hook of a built-in: how many terms the earlier rows have. No row may be empty."""
+        raise NotImplementedError
+
+    def _row_start(self, row: int) -> int | None:
+        if self._hook("_terms_before", "row", "offset") != "_terms_before":
+            return None
+        return self.offset + self._terms_before(row)
+
+    def _row_of(self, n: int) -> int | None:
+        if self._row_start(self.offset) is None:
+            return None
+        row = self.offset
+        for bit in reversed(range((n - self.offset).bit_length())):
+            if self._terms_before(row + (1 << bit)) <= n - self.offset:
+                row += 1 << bit
+        return row
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
@@ -174,7 +201,7 @@ class Array(Table):
         raise NotImplementedError
 
     def _rows(self, start: int) -> Iterator[list[int]]:
-        if self._hook("_antidiagonals", "cell") == "cell":
+        if self._hook("_antidiagonals", "cell", "offset") != "_antidiagonals":
             for row in count(start):
                 yield [self._cell_of(row, place) for place in range(row - self.offset + 1)]
         for terms in self._antidiagonals(start):
@@ -186,6 +213,17 @@ class Array(Table):
 
     def _row_of(self, n: int) -> int:
         return self.offset + (isqrt(8 * (n - self.offset) + 1) - 1) // 2
+
+    def _stream(self, start: int, wanted: int | None = None) -> Iterator[Block]:
+        """A few cells are cheaper singly than with their whole antidiagonal."""
+        if wanted is None or wanted > _FEW_CELLS:
+            yield from super()._stream(start)
+            return
+        for row, group in groupby(range(start, start + wanted), self._row_of):
+            indices = list(group)
+            starts = indices[0] == self._row_start(row)
+            ends = indices[-1] + 1 == self._row_start(row + 1)
+            yield Block(indices[0], [self._lookup(n) for n in indices], row, starts, ends)
 
     def _lookup(self, n: int) -> int:
         row = self._row_of(n)

@@ -15,9 +15,13 @@ _COUNT_FROM = 10**5  # below this index, sieving from 2 is quicker than counting
 
 def prime_blocks(index: int) -> Iterator[tuple[int, Integers]]:
     """(i, [prime(i), prime(i+1), ...]) in consecutive blocks, the first at or before `index`."""
-    # Dusart's lower bound for prime(index) only picks the place; the count there is exact.
-    low = 2 if index < _COUNT_FROM else int(index * (log(index) + log(log(index)) - 1))
-    first = count_primes(low - 1) + 1
+    low = 2
+    if index >= _COUNT_FROM:
+        # Dusart's lower bound for prime(index) only picks the place; the count there is exact.
+        ln, lnln = log(index), log(log(index))
+        low = int(index * (ln + lnln - 1 + (lnln - 2.1) / ln))
+    while (first := count_primes(low - 1) + 1) > index:
+        low = max(2, low // 2)
     size = _FIRST_SEGMENT
     while True:
         primes = _primes_between(low, low + size)

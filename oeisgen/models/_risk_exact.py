@@ -8,6 +8,8 @@ from gmpy2 import divexact, mpz
 
 from oeisgen.models._risk_rules import Rules
 
+MAX_SIDE = 10**5  # armies; such a battle takes minutes
+
 
 def antidiagonals(rules: Rules, max_defenders: int | None = None) -> Iterator[list[mpz]]:
     """For s = 1, 2, ...: unit^(s-1) P(s - d, d) for d = 0..s. The first s cost O(s^3) bits."""

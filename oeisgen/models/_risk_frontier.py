@@ -1,5 +1,6 @@
 """The fewest attackers whose chance reaches a threshold: doubles propose, integers settle doubt."""
 
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
@@ -30,13 +31,18 @@ def fewest_attackers(rules: Rules, threshold: Fraction, defenders: int) -> int:
         )
     if extreme:
         return _from_exact_table(rules, threshold, defenders)
-    return next(frontier(rules, threshold, defenders))[0]
+    return next(frontier(rules, threshold, defenders, defenders))[0]
 
 
 def frontier(
-    rules: Rules, threshold: Fraction, first: int = 1, *, slack: float = 4 * ULP
+    rules: Rules,
+    threshold: Fraction,
+    first: int = 1,
+    last: int = sys.maxsize,
+    *,
+    slack: float = 4 * ULP,
 ) -> Iterator[list[int]]:
-    """Batches of min{a : P(a, d) >= threshold} for d = first, first + 1, ...
+    """Batches of min{a : P(a, d) >= threshold} for d = first, first + 1, ..., last.
 
     `slack` covers the rounding of the threshold; a larger one sends more cells to the exact
     method. Nothing assumes that P is monotonic: every smaller a is proved to fall short.
@@ -48,7 +54,7 @@ def frontier(
         margin = stretch.error + slack
         if level <= 3 * margin:
             raise LimitError(f"the threshold must exceed {3 * margin:.1e} for so large a battle")
-        stop = stretch.first_below(level - margin)
+        stop = min(stretch.first_below(level - margin), last + 1)
         if stop <= defenders:
             continue
         table = stretch.table(defenders, stop)
@@ -67,12 +73,19 @@ def frontier(
             defenders += 1
         if batch:
             yield batch
+        if defenders > last:
+            return
 
 
 def _settle(rules: Rules, threshold: Fraction, attackers: int, defenders: int) -> int:
     """The first of attackers, attackers + 1, ... that reaches the threshold, exactly."""
-    from oeisgen.models._risk_exact import wins
+    from oeisgen.models._risk_exact import MAX_SIDE, wins
 
+    if max(attackers, defenders) > MAX_SIDE:
+        raise LimitError(
+            f"at least {attackers} attackers are needed, but only an exact battle can tell whether "
+            f"they suffice, and the limit for that is {MAX_SIDE} armies on each side"
+        )
     return next(
         a
         for a in count(attackers)

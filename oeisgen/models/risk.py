@@ -15,7 +15,6 @@ from oeisgen.models._risk_rules import Rules
 
 __all__ = ["attackers_needed", "roll_outcomes", "survivors", "win_probability"]
 
-_MAX_EXACT_ARMIES = 10**5
 _MAX_LISTED_ARMIES = 10**4
 
 
@@ -42,10 +41,10 @@ def win_probability(
     >>> win_probability(2, 1)
     Fraction(1955, 2592)
     """
-    from oeisgen.models._risk_exact import wins
+    from oeisgen.models._risk_exact import MAX_SIDE, wins
 
     rules = Rules.checked(sides, attack_dice, defense_dice)
-    attackers, defenders = _armies(attackers, defenders, _MAX_EXACT_ARMIES)
+    attackers, defenders = _armies(attackers, defenders, MAX_SIDE)
     if attackers == 0 or defenders == 0:
         return Fraction(defenders == 0)
     return fraction(wins(rules, attackers, defenders), rules.unit ** (attackers + defenders - 1))
