@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from oeisgen import models
     from oeisgen._catalog.registry import get, names, register
+    from oeisgen._checks.check import check
     from oeisgen._checks.report import Report
     from oeisgen._checks.verify import verify
     from oeisgen._driver.bfile import BFileSummary, write_bfile
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     )
     from oeisgen._findings import Finding
     from oeisgen._formats.bfile_reader import BFile, read_bfile
+    from oeisgen._formats.entry import Entry
+    from oeisgen._formats.entry_reader import read_entries, read_entry
     from oeisgen._sequence.base import Sequence
     from oeisgen._sequence.tables import Array, Triangle
 
@@ -35,6 +38,7 @@ __all__ = [
     "Array",
     "BFile",
     "BFileSummary",
+    "Entry",
     "Finding",
     "FormatError",
     "LimitError",
@@ -46,10 +50,13 @@ __all__ = [
     "Triangle",
     "UnknownSequenceError",
     "UsageError",
+    "check",
     "get",
     "models",
     "names",
     "read_bfile",
+    "read_entries",
+    "read_entry",
     "register",
     "verify",
     "write_bfile",
@@ -57,12 +64,15 @@ __all__ = [
 
 _HOMES = {
     "_catalog.registry": ("get", "names", "register"),
+    "_checks.check": ("check",),
     "_checks.report": ("Report",),
     "_checks.verify": ("verify",),
     "_driver.bfile": ("BFileSummary", "write_bfile"),
     "_errors": tuple(name for name in __all__ if name.endswith("Error")),
     "_findings": ("Finding",),
     "_formats.bfile_reader": ("BFile", "read_bfile"),
+    "_formats.entry": ("Entry",),
+    "_formats.entry_reader": ("read_entries", "read_entry"),
     "_sequence.base": ("Sequence",),
     "_sequence.tables": ("Array", "Triangle"),
 }

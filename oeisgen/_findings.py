@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypedDict
 from oeisgen._errors import FormatError
 
 Severity = Literal["error", "warning"]
+Remark = tuple[int | None, Severity, str, str]  # a Finding that has yet to get its path
 
 
 class Finding(NamedTuple):

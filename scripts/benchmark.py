@@ -8,9 +8,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from measure import Command, Cost, in_turns, oeisgen
+from measure import Command, Cost, in_turns, oeisgen, run_once
 
 PEERS = Path(__file__).resolve().parent / "peers"
+PLAIN_LOOP = """
+import sys
+def main():
+    for line in open(sys.argv[1]):
+        n, term = line.split()
+        int(n), int(term)
+main()
+"""
 
 
 class Target(NamedTuple):
@@ -67,7 +75,29 @@ def streaming(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("memory for ten times the file", large.megabytes / small.megabytes, "<=", 1.2)
 
 
-CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {"risk": risk, "streaming": streaming}
+def checking(scratch: Path, repeats: int) -> Iterator[Target]:
+    small, large = scratch / "b999998.txt", scratch / "b999999.txt"  # no generator: format only
+    for path, last in ((small, 10**6), (large, 10**7)):
+        run_once(oeisgen("b-file", "A357913", "-o", path, "--count", last))
+    peer, ours, ours_large = timed(
+        {
+            "split and int, 10^6 lines": Command([sys.executable, "-c", PLAIN_LOOP, str(small)]),
+            "oeisgen check, 10^6 lines": oeisgen("check", small),
+            "oeisgen check, 10^7 lines": oeisgen("check", large),
+        },
+        repeats,
+    )
+    yield Target("our time over the plain loop's", ours.seconds / peer.seconds, "<=", 2)
+    yield Target("MB at 10^6 lines", ours.megabytes, "<=", 150)
+    yield Target("time for ten times the lines", ours_large.seconds / ours.seconds, "<=", 12)
+    yield Target("memory for ten times the lines", ours_large.megabytes / ours.megabytes, "<=", 1.2)
+
+
+CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
+    "risk": risk,
+    "streaming": streaming,
+    "checking": checking,
+}
 
 
 def main() -> int:

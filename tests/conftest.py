@@ -41,8 +41,9 @@ def read_table(shared):
 
 
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, monkeypatch):
-    """Each test works in an empty folder, with no class registered."""
+def _isolated(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test works in an empty folder, with an empty cache and no class registered."""
+    monkeypatch.setenv("OEISGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(registry, "_registered", {})
 

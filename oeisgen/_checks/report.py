@@ -1,8 +1,9 @@
 """The outcome of a check."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from oeisgen._findings import Compared, Finding
+from oeisgen._findings import Compared, Finding, one_line
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Result:
         return all(finding.severity != "error" for finding in self.findings)
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.findings), f"{self.path}: {self.summary}"])
+        return "\n".join([*map(str, self.findings), one_line(f"{self.path}: {self.summary}")])
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,12 @@ class Report:
     """All results of one call. It is true if `ok`, and prints as the command's output."""
 
     results: list[Result]
+    strict: bool = False
 
     @property
     def ok(self) -> bool:
-        """Whether there is no error; warnings are allowed."""
-        return all(result.ok for result in self.results)
+        """Whether there is no error, and in a strict report no warning either."""
+        return not self.findings if self.strict else all(result.ok for result in self.results)
 
     @property
     def findings(self) -> list[Finding]:
@@ -44,6 +46,20 @@ class Report:
             generator=sum(result.compared["generator"] for result in self.results),
             published=sum(result.compared["published"] for result in self.results),
         )
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("line", "severity", "code", "message")
+        files = [
+            {
+                "path": result.path,
+                "sequence": result.sequence,
+                "findings": [{key: getattr(each, key) for key in keys} for each in result.findings],
+                "compared": dict(result.compared),
+                "summary": result.summary,
+            }
+            for result in self.results
+        ]
+        return {"files": files}
 
     def __bool__(self) -> bool:
         return self.ok

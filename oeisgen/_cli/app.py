@@ -21,6 +21,9 @@ _COMMANDS = {
     "terms": "terms",
     "entry": "entry",
     "verify": "verify",
+    "check": "check",
+    "convert": "convert",
+    "fetch": "fetch",
     "list": "catalog",
 }
 
@@ -72,6 +75,7 @@ def _oeisgen() -> None:
     \b
     Examples:
       oeisgen b-file A390860 --n 1000
+      oeisgen check b390860.txt
       oeisgen terms A366451 --from 10^100 --count 1
     """
 

@@ -60,6 +60,14 @@ def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
 
 
+def cache_options(function: Decorated) -> Decorated:
+    cache = click.option("--cache", metavar="DIR", help="The cache; also set by OEISGEN_CACHE.")
+    clone = click.option(
+        "--oeisdata", metavar="DIR", help="A local clone of oeis/oeisdata to read."
+    )
+    return clone(cache(function))
+
+
 def debug_option(target: Decorated) -> Decorated:
     option = click.option("--debug", is_flag=True, expose_value=False, help="Show tracebacks.")
     return option(target)

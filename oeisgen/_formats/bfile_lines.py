@@ -20,9 +20,9 @@ _CONTINUED = re.compile(r"[^#]*+(?<=[0-9]\\)")
 _ROUNDED = re.compile(
     r"[-+]?(?=[.,]?[0-9])[0-9]*+([.,][0-9]*+)?( ?(e|\*10\^|\*\^)[-+]?[0-9]++)?", re.I
 )
-_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_][0-9]{3})++")
+GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_][0-9]{3})++")
 _SYNTHESIZED = re.compile(r"#\s*A[0-9]+ \(b-file synthesized from sequence entry\)")
-_CONVERT = "`oeisgen convert` makes a b-file from CSV, a column or a list"
+CONVERT_HINT = "; `oeisgen convert` makes a b-file from CSV, a column or a list"
 
 
 class Pairs(NamedTuple):
@@ -90,7 +90,7 @@ def strict_integer(text: str) -> str | None:
 def term_fault(text: str) -> tuple[str, str]:
     """The code and message for text that stands where an integer should."""
     plain = text.translate(MINUS_SIGNS)
-    if _GROUPED.fullmatch(plain):
+    if GROUPED.fullmatch(plain):
         return (
             "grouped-digits",
             f"{quoted(text)} is ambiguous; write one integer, with no separators",
@@ -168,10 +168,10 @@ def _comment(path: str, comment: Comment) -> Iterator[Scanned]:
 def _line_fault(fields: list[str]) -> tuple[str, str]:
     shown = quoted(" ".join(fields))
     if strict_integer(fields[0]) is None:
-        return "bad-line", f"{shown} is not an index and a term; {_CONVERT}"
+        return "bad-line", f"{shown} is not an index and a term{CONVERT_HINT}"
     if len(fields) == 1:
-        return "missing-term", f"{shown} stands alone, without an index or a term; {_CONVERT}"
+        return "missing-term", f"{shown} stands alone, without an index or a term{CONVERT_HINT}"
     code, message = term_fault(" ".join(fields[1:]))
     if code == "bad-term" and len(fields) > 2:
-        return "bad-line", f"{shown} has more than an index and a term; {_CONVERT}"
+        return "bad-line", f"{shown} has more than an index and a term{CONVERT_HINT}"
     return code, message

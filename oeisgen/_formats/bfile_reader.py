@@ -9,10 +9,12 @@ from typing import NamedTuple
 from oeisgen._errors import FormatError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment, Pairs, Scanned, scan_lines
+from oeisgen._formats.bfile_writer import DIGIT_LIMIT
 from oeisgen._formats.text import Text, open_text
-from oeisgen._integers import brief, from_decimal, from_decimals
+from oeisgen._integers import brief, from_decimal, from_decimals, to_decimals
 
 NO_TERMS = "the file has no terms"
+ORDER_CODES = ("gap", "repeated-index", "index-order")
 _LOOKAHEAD = 10_000  # lines in which the first indices are sought
 _VOTERS = 7  # indices that decide whether a file ascends
 
@@ -47,6 +49,10 @@ class Terms(NamedTuple):
     def line_of(self, n: int) -> int:
         return self.line + self.indices.index(n) * self.line_step
 
+    def strict_text(self) -> str:
+        pairs = zip(to_decimals(list(self.indices)), self.digits, strict=True)
+        return "".join([f"{n} {digits}\n" for n, digits in pairs])
+
     def reversed(self) -> "Terms":
         last_line = self.line_of(self.indices[-1])
         return Terms(last_line, self.indices[::-1], self.digits[::-1], -self.line_step)
@@ -62,14 +68,9 @@ class Survey(NamedTuple):
     ascii_comments: bool
 
     def ascending(self) -> Generator[Terms | Comment, None, None]:
-        """Read the file again. A descending one is rare, and is turned round in memory."""
+        """Read the file again, from its lowest index up."""
         items = _sound_items(self.path)
-        if not self.descends:
-            yield from items
-            return
-        everything = list(items)
-        yield from (item for item in everything if isinstance(item, Comment))
-        yield from (item.reversed() for item in everything[::-1] if isinstance(item, Terms))
+        yield from turned_round(items) if self.descends else items
 
 
 def read_bfile(path: str | os.PathLike[str]) -> BFile:
@@ -107,6 +108,21 @@ def survey_bfile(path: str) -> Survey:
 def scan_bfile(source: Text, path: str) -> Iterator[Terms | Comment | Finding]:
     """Everything in a b-file, going on past errors."""
     return in_order(scan_lines(source, path), path)
+
+
+def turned_round(items: Iterable[Terms | Comment]) -> Iterator[Terms | Comment]:
+    """A descending file is rare, and is turned round in memory, with its comments on top."""
+    everything = list(items)
+    yield from (item for item in everything if isinstance(item, Comment))
+    yield from (item.reversed() for item in everything[::-1] if isinstance(item, Terms))
+
+
+def long_terms(terms: Terms, path: str) -> Iterator[Finding]:
+    if max(map(len, terms.digits)) > DIGIT_LIMIT:
+        for n, digits in zip(terms.indices, terms.digits, strict=True):
+            if (length := len(digits.removeprefix("-"))) > DIGIT_LIMIT:
+                message = f"a({brief(n)}) has {length} digits; the OEIS wants at most {DIGIT_LIMIT}"
+                yield Finding(path, terms.line_of(n), "warning", "long-term", message)
 
 
 def _sound_items(path: str) -> Iterator[Terms | Comment]:

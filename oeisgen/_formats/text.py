@@ -1,6 +1,7 @@
 """Text files as people save them: any usual encoding and line ending, read in bounded chunks."""
 
 import codecs
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from oeisgen._errors import PathError
 from oeisgen._findings import Finding
 
 STANDARD_INPUT = "<stdin>"
+LFS_POINTER = "version https://git-lfs."  # how one begins
 MAX_LINE = 10**7  # characters
 _CHUNK = 2**17  # bytes
 
@@ -68,6 +70,17 @@ def peek(text: Text) -> tuple[str, Text]:
     return head, chain(seen, text)
 
 
+def head_of(path: str | os.PathLike[str]) -> str:
+    """The beginning of a file, whatever it is; nothing if it cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            head = file.read(_CHUNK // 2)
+    except OSError:
+        return ""
+    mark, encoding = _encoding(head)
+    return re.sub("\r\n?", "\n", head[len(mark) :].decode(encoding, "replace"))
+
+
 def numbered_lines(text: Text) -> Iterator[tuple[int, str] | Finding]:
     for item in text:
         if isinstance(item, Finding):
@@ -97,17 +110,13 @@ def read_lines(file: BinaryIO, path: str) -> Text:
 
 def decode_stray_bytes(line: str) -> str:
     """Read a line that is not UTF-8 as Windows-1252, or failing that as Latin-1."""
-    if not has_stray_bytes(line):
+    if not _UNDECODED.search(line):
         return line
     raw = line.encode("utf-8", "surrogateescape")
     try:
         return raw.decode("cp1252")
     except UnicodeDecodeError:
         return raw.decode("latin-1")
-
-
-def has_stray_bytes(text: str) -> bool:
-    return _UNDECODED.search(text) is not None
 
 
 def quoted(text: str) -> str:
@@ -140,7 +149,7 @@ def _refusal(head: bytes, encoding: str) -> tuple[str, str] | None:
         if head.startswith(magic):
             return "not-text", f"this is {description}"
     start = head[:1024].decode(encoding, "replace")
-    if start.startswith("version https://git-lfs."):
+    if start.startswith(LFS_POINTER):
         return "lfs-pointer", (
             "this is a Git LFS pointer, not the content; "
             "get that with `git lfs fetch -X= -I=PATH`, then `git lfs checkout PATH`"

@@ -15,7 +15,7 @@ from oeisgen._errors import FetchError, UsageError
 from oeisgen._findings import one_line
 from oeisgen._remote.cache import Cache
 
-CRAWL_DELAY = 10.0  # seconds, from robots.txt
+_CRAWL_DELAY = 10.0  # seconds, from robots.txt
 _ATTEMPTS = 3
 _LONGEST_WAIT = 120.0  # seconds that a Retry-After may ask for
 _PATIENCE = 20  # time-outs that one whole body may take, however steadily it drips
@@ -38,16 +38,22 @@ class _PassingError(Exception):
 
 class Client:
     def __init__(
-        self, base_url: str, cache: Cache, delay: float, timeout: float, tell: Callable[[str], None]
+        self,
+        base_url: str,
+        cache: Cache,
+        delay: float | None,
+        timeout: float,
+        tell: Callable[[str], None],
     ) -> None:
+        delay = _CRAWL_DELAY if delay is None else delay
         try:
             url = httpx.URL(base_url)
         except httpx.InvalidURL:
             url = httpx.URL()
         if url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
             raise UsageError(f"the base URL must be like https://oeis.org, not {base_url!r}")
-        if delay < CRAWL_DELAY and f".{url.host.rstrip('.')}".endswith(".oeis.org"):
-            raise UsageError(f"oeis.org asks for {CRAWL_DELAY:.0f} seconds between requests")
+        if not delay >= _CRAWL_DELAY and f".{url.host.rstrip('.')}".endswith(".oeis.org"):
+            raise UsageError(f"oeis.org asks for {_CRAWL_DELAY:.0f} seconds between requests")
         self.base_url = base_url.rstrip("/")
         self._delay, self._timeout, self._tell = delay, timeout, tell
         self._stamp = cache.prepare("hosts") / hashlib.sha256(url.netloc).hexdigest()[:16]

@@ -203,10 +203,14 @@ class Sequence:
         if self.last is None and end is not None:
             self._check_reach(end + 1)
 
+    def _blocks_towards(self, start: int) -> Iterator[Block]:
+        """Blocks from as near a(start) as the best hook can begin."""
+        plain = ("generate", "term") if start == self.offset else ("term", "generate")
+        return self._bounded_blocks(self._hook("_blocks", *plain), start)
+
     def _stream(self, start: int, wanted: int | None = None) -> Iterator[Block]:
         """Blocks from exactly a(start) on; they may end after the `wanted` number of terms."""
-        plain = ("generate", "term") if start == self.offset else ("term", "generate")
-        for block in self._bounded_blocks(self._hook("_blocks", *plain), start):
+        for block in self._blocks_towards(start):
             if block.last >= start:
                 yield block.starting_at(start)
 

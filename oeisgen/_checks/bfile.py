@@ -1,0 +1,70 @@
+"""Checking a b-file, in one pass."""
+
+import os
+from collections.abc import Iterator
+from itertools import chain
+
+from oeisgen._checks.collector import Collector
+from oeisgen._checks.comparison import Comparison
+from oeisgen._checks.context import Context, Evidence
+from oeisgen._checks.report import Result
+from oeisgen._findings import Finding
+from oeisgen._formats.bfile_reader import ORDER_CODES, Terms, long_terms, scan_bfile
+from oeisgen._formats.bfile_writer import UPLOAD_LIMIT, file_name
+from oeisgen._formats.names import sequence_of_file
+from oeisgen._formats.text import STANDARD_INPUT, Text
+
+
+def check_bfile(source: Text, path: str, context: Context) -> Result:
+    only_entry = context.entries[0].sequence if len(context.entries) == 1 else None
+    name = context.sequence or sequence_of_file(path) or only_entry
+    collector, evidence = Collector(path), Evidence(context, name, path)
+    comparison = Comparison(path, context.generator(name), evidence.for_bfile())
+    runs = _runs(source, collector)
+    opening = next(runs, None)
+    count = 0
+    if opening is not None:
+        runs = chain([opening], runs)
+        if opening.indices.step < 0 and comparison.has_sources:
+            # Generators only go up; a descending file is rare, and is turned round in memory.
+            ascending = [run.reversed() for run in runs][::-1]
+            opening, runs = ascending[0], iter(ascending)
+        for run in runs:
+            count += len(run.digits)
+            if comparison.has_sources:
+                comparison.take(run.indices.start, run.values(), run.line_of)
+        collector.extend(
+            comparison.findings(opening.indices.start, opening.line, context.incomplete)
+        )
+    collector.extend(evidence.findings)
+    if path is not STANDARD_INPUT:
+        _check_name_and_size(collector, name)
+    return collector.result(name, count, comparison, context.require_generator)
+
+
+def _runs(source: Text, collector: Collector) -> Iterator[Terms]:
+    disordered_line = None
+    for item in scan_bfile(source, collector.path):
+        if isinstance(item, Finding):
+            collector.extend([item])
+            disordered_line = item.line if item.code in ORDER_CODES else disordered_line
+        elif isinstance(item, Terms):
+            collector.extend(long_terms(item, collector.path))
+            # A lone index out of order is reported already, and could send a generator far away.
+            if len(item.digits) > 1 or item.line != disordered_line:
+                yield item
+
+
+def _check_name_and_size(collector: Collector, name: str | None) -> None:
+    path = collector.path
+    if not os.path.isfile(path):
+        return
+    if name is None:
+        message = "the name does not tell the sequence: call it bNNNNNN.txt, or give --sequence"
+        collector.add(None, "warning", "file-name", message)
+    elif os.path.basename(path) != file_name(name):
+        message = f"the b-file of {name} must be called {file_name(name)}"
+        collector.add(None, "warning", "file-name", message)
+    if (size := os.path.getsize(path)) > UPLOAD_LIMIT:
+        message = f"the file has {size / 1e6:,.1f} MB; the OEIS takes about 10 MB"
+        collector.add(None, "warning", "file-size", message)

@@ -1,0 +1,90 @@
+"""`check`: b-files and entries, against everything that is at hand offline."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from oeisgen._catalog.registry import canonical_name, get
+from oeisgen._checks.bfile import check_bfile
+from oeisgen._checks.context import DEFAULT_TIME_LIMIT, Context
+from oeisgen._checks.discovery import find_files, holds_entries
+from oeisgen._checks.entry import check_entries
+from oeisgen._checks.fix import fix_file
+from oeisgen._checks.report import Report, Result
+from oeisgen._errors import DefinitionError, FormatError, PathError, UsageError
+from oeisgen._findings import Compared, Finding
+from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
+from oeisgen._formats.names import is_a_number
+from oeisgen._formats.text import head_of, open_text, peek
+from oeisgen._remote.cache import Cache
+from oeisgen._remote.clone import Clone
+
+AnyPath = str | os.PathLike[str]
+
+
+def check(
+    *paths: AnyPath,
+    sequence: str | int | None = None,
+    entry: AnyPath | None = None,
+    strict: bool = False,
+    require_generator: bool = False,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    fix: bool = False,
+    oeisdata: AnyPath | None = None,
+    cache: AnyPath | None = None,
+) -> Report:
+    """Check b-files and entries, or folders of them; the options are those of `oeisgen check`.
+
+    A fault in a file is a finding in the report. Only a wrong call, such as a path that does not
+    exist or a folder with nothing to check, raises an error.
+    """
+    files = find_files(paths)
+    if fix and not all(map(os.path.isfile, files)):
+        raise UsageError("only a regular file can be fixed, not standard input or a pipe")
+    if not time_limit >= 0:
+        raise UsageError(f"the time limit must be 0 (for none) or more seconds, not {time_limit}")
+    entries = () if entry is None else tuple(read_entries(entry))
+    if entry is not None and not entries:
+        raise FormatError(os.fspath(entry), None, NO_ENTRY)
+    context = Context(
+        cache=Cache(cache),
+        clone=None if oeisdata is None else Clone(oeisdata),
+        sequence=None if sequence is None else sequence_name(sequence),
+        entries=entries,
+        entries_path=os.fspath(entry or ""),
+        time_limit=time_limit,
+        require_generator=require_generator,
+    )
+    one_file = _fix_and_check if fix else _check_file
+    return Report([result for file in files for result in one_file(file, context)], strict)
+
+
+def sequence_name(sequence: str | int) -> str:
+    """Any A-number, known or not, or the name of a known draft."""
+    name = canonical_name(sequence)
+    return name if is_a_number(name) else get(name).name
+
+
+def _check_file(path: str, context: Context) -> Iterator[Result]:
+    try:
+        with open_text(path) as source:
+            head, source = peek(source)
+            if holds_entries(path, head):
+                yield from check_entries(source, path, context)
+            else:
+                yield check_bfile(source, path, context)
+    except (PathError, DefinitionError) as error:
+        code = "unreadable" if isinstance(error, PathError) else "generator"
+        finding = Finding(path, None, "error", code, str(error))
+        yield Result(path, None, [finding], Compared(generator=0, published=0), "failed")
+
+
+def _fix_and_check(path: str, context: Context) -> Iterator[Result]:
+    results = list(_check_file(path, context))
+    findings = [finding for result in results for finding in result.findings]
+    if codes := fix_file(path, findings, is_entry=holds_entries(path, head_of(path))):
+        note = f"; fixed {', '.join(codes)}"
+        results = [
+            replace(each, summary=each.summary + note) for each in _check_file(path, context)
+        ]
+    yield from results

@@ -1,0 +1,154 @@
+"""Checking entries: their fields, their offset, and their DATA against every source."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from oeisgen._checks.collector import Collector
+from oeisgen._checks.comparison import Comparison
+from oeisgen._checks.context import Context, Evidence
+from oeisgen._checks.entry_keywords import PLACEHOLDERS, keyword_remarks
+from oeisgen._checks.entry_links import link_remarks
+from oeisgen._checks.entry_signatures import signature_remarks
+from oeisgen._checks.entry_style import style_remarks
+from oeisgen._checks.report import Result
+from oeisgen._checks.sources import Source, Stored
+from oeisgen._findings import Finding, Remark
+from oeisgen._formats.bfile_writer import file_name
+from oeisgen._formats.entry import ORDER, SIGNED_DATA_TAGS, Entry, scan_data
+from oeisgen._formats.entry_reader import NO_ENTRY, scan_entries
+from oeisgen._formats.entry_writer import second_offset
+from oeisgen._formats.names import is_a_number, sequence_of_file
+from oeisgen._formats.text import Text
+from oeisgen._integers import brief
+
+_REQUIRED = {
+    "I": "identification line",
+    "S": "terms",
+    "N": "name",
+    "K": "keywords",
+    "O": "offset",
+    "A": "author",
+}
+_SEARCH = 10_000  # terms beyond DATA in which the second offset number is sought
+
+
+def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]:
+    """A result for each entry in a file."""
+    collector = Collector(path)
+    held: tuple[Entry, Collector] | None = None  # until it is known whether another follows
+    several = False
+    for item in scan_entries(source, path):
+        if isinstance(item, Finding):
+            collector.extend([item])
+            continue
+        if held:
+            several = True
+            yield _check(*held, context)
+        held, collector = (item, collector), Collector(path)
+    leftover = collector.result(None, 0, Comparison(path, None, []), False)
+    if held is None:
+        if leftover.ok:
+            collector.add(None, "error", "no-entry", NO_ENTRY)
+        yield collector.result(context.sequence, 0, Comparison(path, None, []), False)
+        return
+    entry, collector = held
+    collector.extend(leftover.findings)
+    expected = context.sequence or sequence_of_file(path)
+    if not several and expected not in (None, entry.sequence):
+        message = f"this is the entry of {entry.sequence}, not of {expected}"
+        collector.add(entry._line("I"), "error", "a-number", message)
+    yield _check(entry, collector, context)
+
+
+def _check(entry: Entry, collector: Collector, context: Context) -> Result:
+    path, name = collector.path, entry.sequence
+    evidence = Evidence(context, name, path)
+    bfile, generator = evidence.bfile_beside(), context.generator(name)
+    published = evidence.for_entry() + ([Stored(file_name(name), bfile)] if bfile else [])
+    comparison = Comparison(path, generator, published)
+    data = _sound_data(entry)
+    lines, terms = [line for line, _ in data], [term for _, term in data]
+    sources = [*published[::-1], *([generator] if generator else [])]
+    # Without an offset of its own, DATA is still compared, from where the sources begin.
+    offsets = (entry.offset, *(source.offset for source in sources))
+    offset = next((each for each in offsets if each is not None), None)
+    if offset is not None and terms:
+        comparison.take(offset, terms, lambda n: lines[n - offset])
+        collector.extend(comparison.findings(offset, entry._line("O"), context.incomplete))
+    for remarks in (
+        _field_remarks(entry),
+        _second_offset_remarks(entry, terms, sources) if terms == entry.terms else (),
+        _number_remarks(entry),
+        keyword_remarks(entry),
+        link_remarks(entry, bfile, generator.sequence if generator else None),
+        signature_remarks(entry),
+        () if PLACEHOLDERS.intersection(entry.keywords) else style_remarks(entry),
+    ):
+        collector.extend(Finding(path, *remark) for remark in remarks)
+    collector.extend(evidence.findings)
+    return collector.result(name, len(terms), comparison, context.require_generator)
+
+
+def _sound_data(entry: Entry) -> list[tuple[int | None, int]]:
+    """DATA up to its first error, after which a term's index is in doubt."""
+    data = []
+    for item in scan_data(entry, ""):
+        if not isinstance(item, Finding):
+            data.append(item)
+        elif item.severity == "error":
+            break
+    return data
+
+
+def _field_remarks(entry: Entry) -> Iterator[Remark]:
+    keywords = set(entry.keywords)
+    excused = "SNOA" if keywords & PLACEHOLDERS else "A" if "dead" in keywords else ""
+    for tag, what in _REQUIRED.items():
+        present = entry.texts(tag) if tag == "I" else "".join(entry.texts(tag)).strip()
+        if not present and tag not in excused:
+            yield entry._line(tag), "error", "missing-field", f"the entry has no {what} (%{tag})"
+    if entry.texts(SIGNED_DATA_TAGS):
+        message = "%V, %W and %X are retired: signs belong in %S, %T and %U"
+        yield entry._line(SIGNED_DATA_TAGS), "warning", "retired-field", message
+    for before, field in pairwise(entry._tagged(ORDER)):
+        if ORDER.index(field.tag) < ORDER.index(before.tag):
+            yield field.line, "warning", "field-order", f"%{field.tag} goes before %{before.tag}"
+
+
+def _second_offset_remarks(
+    entry: Entry, terms: list[int], sources: list[Source]
+) -> Iterator[Remark]:
+    offset, stated, line = entry.offset, entry.second_offset, entry._line("O")
+    if offset is None or not terms:
+        return
+    position, searched = second_offset(terms), len(terms)
+    for source in sources:
+        while position is None and searched < len(terms) + _SEARCH:
+            n = offset + searched
+            if (term := source.terms(range(n, n + 1)).get(n)) is None:
+                break
+            searched += 1
+            position = searched if abs(term) > 1 else None
+    rule = "the position, counted from 1, of the first term above 1 in absolute value"
+    if position is not None and stated != position:
+        message = f"the second offset number must be {position}: {rule}"
+        # Old entries leave it out, or put 1 when DATA shows no such term.
+        lenient = stated is None or (stated == 1 and position > len(terms))
+        yield line, "warning" if lenient else "error", "second-offset", message
+    elif position is None and stated is not None and stated != 1 and stated <= searched:
+        message = f"the second offset number cannot be {brief(stated)}: it is {rule}, or else 1"
+        yield line, "error", "second-offset", message
+
+
+def _number_remarks(entry: Entry) -> Iterator[Remark]:
+    if not is_a_number(entry.sequence):
+        message = f"{entry.sequence} is a draft's name, and the OEIS will assign the A-number"
+        yield entry._line("I"), "warning", "draft", message
+    for field in entry._tagged("NCFeYE"):
+        digits = "{3,5}" if field.tag == "Y" else "{5}"
+        for match in re.finditer(
+            rf"(?<![\w/])A(?:[0-9]{digits}|[0-9]{{7,9}})(?![0-9])", field.text
+        ):
+            message = f"{match[0]} is not an A-number, which is A and six digits"
+            yield field.line, "error" if field.tag == "Y" else "warning", "a-number", message

@@ -1,0 +1,70 @@
+"""The link to an entry's b-file: its target, and its range."""
+
+import re
+from collections.abc import Iterator
+
+from oeisgen._findings import Remark, Severity
+from oeisgen._formats.bfile_reader import Survey
+from oeisgen._formats.bfile_writer import file_name
+from oeisgen._formats.entry import Entry
+from oeisgen._formats.links import BFileLink, bfile_links
+from oeisgen._formats.names import is_a_number
+from oeisgen._formats.text import quoted
+from oeisgen._integers import brief
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.tables import Table
+
+
+def link_remarks(entry: Entry, bfile: Survey | None, sequence: Sequence | None) -> Iterator[Remark]:
+    name, wanted = entry.sequence, file_name(entry.sequence)
+    if bfile and entry.offset is not None and bfile.indices.stop < entry.offset + len(entry.terms):
+        yield entry._line("S"), "warning", "short-b-file", f"{wanted} has fewer terms than DATA"
+    if entry._origin == "page":  # a pasted link has lost its address
+        return
+    links = list(bfile_links(entry))
+    own = [link for link in links if link.target == name]
+    for link in links:
+        # Another sequence's b-file may be cited, but not in the place of this one's.
+        stands_in = not own and re.match(r"table of n, a\(n\)|rows|antidiag", link.text.lower())
+        misplaced = is_a_number(name) and link.folder != link.target
+        if (misplaced and name in (link.folder, link.target)) or stands_in:
+            message = f"the link goes to {quoted(link.address)}, not to /{name}/{wanted}"
+            yield link.field.line, "error", "link-target", message
+    for link in own[:1]:
+        if link.field is not entry._tagged("H")[0]:
+            yield link.field.line, "warning", "link-order", "the b-file's link should come first"
+        yield from _range_remarks(entry, link, bfile, sequence)
+    if bfile and not bfile.synthesized and not own:
+        yield entry._line("H"), "warning", "link-missing", f"the entry has no link to {wanted}"
+
+
+def _range_remarks(
+    entry: Entry, link: BFileLink, bfile: Survey | None, sequence: Sequence | None
+) -> Iterator[Remark]:
+    line, offset = link.field.line, entry.offset
+    if link.first is None or link.last is None:
+        yield line, "warning", "link-range", "the link should give a range, such as n = 1..1000"
+        return
+    stated = f"the link says {'rows ' * link.counts_rows}n = {link.first}..{link.last}"
+    if link.last < link.first:
+        yield line, "error", "link-range", f"{stated}, which is empty"
+    elif offset is not None and link.first != offset:
+        # Rows are sometimes numbered apart from the flat index.
+        severity: Severity = "warning" if link.counts_rows else "error"
+        yield line, severity, "link-range", f"{stated}, but the offset is {brief(offset)}"
+    elif bfile and not bfile.synthesized:
+        last = (
+            _last_of_row(entry, sequence, link.first, link.last) if link.counts_rows else link.last
+        )
+        if last is not None and last != bfile.indices[-1]:
+            flat = f", which end at n = {brief(last)}" if link.counts_rows else ""
+            message = f"{stated}{flat}, but the b-file ends at n = {brief(bfile.indices[-1])}"
+            yield line, "error", "link-range", message
+
+
+def _last_of_row(entry: Entry, sequence: Sequence | None, offset: int, row: int) -> int | None:
+    """The flat index at which a row ends, if the class or the keyword tabl tells it."""
+    if isinstance(sequence, Table) and (following := sequence._row_start(row + 1)) is not None:
+        return following - 1
+    rows = row - offset + 1
+    return offset + rows * (rows + 1) // 2 - 1 if "tabl" in entry.keywords else None

@@ -1,0 +1,90 @@
+from collections.abc import Iterator
+
+import click
+
+from oeisgen._checks.check import check
+from oeisgen._checks.context import DEFAULT_TIME_LIMIT
+from oeisgen._checks.report import Report
+from oeisgen._cli.options import cache_options, format_option
+from oeisgen._cli.printing import show, show_json, tell
+from oeisgen._findings import one_line
+from oeisgen._integers import counted
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--sequence", metavar="SEQ", help="The sequence, if a file's name does not tell it.")
+@click.option("--entry", metavar="FILE", help="An entry whose DATA the terms must agree with.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--require-generator", is_flag=True, help="Fail unless every term was recomputed.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    default=DEFAULT_TIME_LIMIT,
+    show_default=True,
+    metavar="SECONDS",
+    help="Of computing for each file; 0 lifts the limit.",
+)
+@click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
+@format_option("text", "json", "github")
+@cache_options
+def command(
+    paths: tuple[str, ...],
+    sequence: str | None,
+    entry: str | None,
+    strict: bool,
+    require_generator: bool,
+    time_limit: float,
+    fix: bool,
+    form: str,
+    oeisdata: str | None,
+    cache: str | None,
+) -> int:
+    """Check b-files and entries, offline.
+
+    PATH is a file, a folder, or - for standard input. Besides the format, the offset and the terms
+    are compared with the generator and with every published term at hand.
+
+    \b
+    Examples:
+      oeisgen check b390860.txt
+      oeisgen check submissions/ --strict --format github
+    """
+    report = check(
+        *paths,
+        sequence=sequence,
+        entry=entry,
+        strict=strict,
+        require_generator=require_generator,
+        time_limit=time_limit,
+        fix=fix,
+        oeisdata=oeisdata,
+        cache=cache,
+    )
+    if form == "json":
+        show_json(report.to_json())
+    elif lines := list(_annotations(report)) if form == "github" else [str(report)]:
+        show("\n".join(lines))
+    if len(report.results) > 1 or form == "github":
+        failed = sum(not Report([result], strict).ok for result in report.results)
+        terms = counted(report.compared["generator"], "term")
+        tell(f"{len(report.results)} checked, {failed} failed; {terms} compared with a generator.")
+    return 0 if report.ok else 1
+
+
+def _annotations(report: Report) -> Iterator[str]:
+    """GitHub's workflow commands; a file's name or content cannot begin one of its own."""
+    for result in report.results:
+        for path, line, severity, code, message in result.findings:
+            place = f"file={_property(path)}" + ("" if line is None else f",line={line}")
+            yield f"::{severity} {place},title={code}::{_data(message)}"
+        if not result.compared["generator"]:
+            yield f"::notice file={_property(result.path)}::{_data(result.summary)}"
+
+
+def _data(text: str) -> str:
+    return one_line(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,80 @@
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+
+import click
+
+from oeisgen._catalog.registry import canonical_name
+from oeisgen._cli.options import cache_options
+from oeisgen._cli.printing import show, tell
+from oeisgen._errors import FetchError, UsageError
+from oeisgen._formats.names import is_a_number
+from oeisgen._remote.cache import Cache
+from oeisgen._remote.clone import Clone
+from oeisgen._remote.fetch import Fetched, from_clone, from_server
+
+_SERVER = "https://oeis.org"
+
+
+@click.command()
+@click.argument("sequences", nargs=-1, required=True, metavar="SEQ...")
+@click.option("--base-url", metavar="URL", help=f"A server to ask instead of {_SERVER}.")
+@click.option(
+    "--delay",
+    type=click.FloatRange(0, 3600),
+    metavar="SECONDS",
+    help="Between requests: 10, and never less for oeis.org.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="To wait for a silent server.",
+)
+@cache_options
+def command(
+    sequences: tuple[str, ...],
+    base_url: str | None,
+    delay: float | None,
+    timeout: float,
+    oeisdata: str | None,
+    cache: str | None,
+) -> int:
+    """Download entries and their b-files into the cache.
+
+    This is the only command that uses the network; `check` then compares with the cache.
+
+    \b
+    Examples:
+      oeisgen fetch A357913
+      oeisgen fetch A357913 --oeisdata ~/oeisdata
+    """
+    names = list(dict.fromkeys(map(canonical_name, sequences)))
+    if wrong := [name for name in names if not is_a_number(name)]:
+        raise UsageError(f"only an A-number can be fetched, not {wrong[0]!r}")
+    if oeisdata is not None and base_url is not None:
+        raise UsageError("give either --oeisdata or --base-url")
+    store = Cache(cache)
+    with ExitStack() as stack:
+        if oeisdata is not None:
+            clone = Clone(oeisdata)
+            jobs = [from_clone(name, clone, store) for name in names]
+        else:
+            from oeisgen._remote.client import Client
+
+            client = Client(_SERVER if base_url is None else base_url, store, delay, timeout, tell)
+            stack.enter_context(closing(client))
+            jobs = [from_server(name, client, store) for name in names]
+        outcomes = [_report(name, job) for name, job in zip(names, jobs, strict=True)]
+    return 0 if all(outcomes) else 1
+
+
+def _report(name: str, job: Iterator[Fetched]) -> bool:
+    try:
+        for path, description in job:
+            show(f"{name}: {description}" + (f": {path}" if path else ""))
+    except FetchError as error:
+        tell(f"oeisgen: error: {error}; it was not cached")
+        return False
+    return True

@@ -1,0 +1,153 @@
+"""CSV, spreadsheet exports and bare columns, with their titles and headers."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from oeisgen._errors import FormatError, UsageError
+from oeisgen._formats.bfile_lines import GROUPED, INVISIBLE, MINUS_SIGNS, strict_integer, term_fault
+from oeisgen._formats.lists import Number
+from oeisgen._formats.text import MAX_LINE, quoted
+
+Line = tuple[int, str]
+
+_SEPARATORS = "\t;,|:="
+_SAMPLE = 200  # lines from which the layout is told
+_INDEX_HEADERS = ("n", "index", "i")
+# Text that stands for a lost term must never pass for a title.
+_LOST = re.compile(
+    r"[-+]?(nan|inf(inity)?|none|null|na|n/a|true|false|indeterminate|err:\d+)", re.I
+)
+
+
+def begins_data(text: str) -> bool:
+    """Whether a line belongs to the table, and is no title or header."""
+    cells = re.split(f"[{_SEPARATORS}]", _plain(text).replace('"', ""))
+    first = next((cell.strip() for cell in cells if cell.strip()), "")
+    if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]+(?: +[^\W\d]{2,}){2,}.*", first):
+        return False
+    return bool(re.match(r"[-+'$]?[0-9?.#]", first) or _LOST.fullmatch(first))
+
+
+def parse_columns(
+    lines: Iterable[Line],
+    path: str,
+    separator: str | None,
+    columns: tuple[int, ...] | None,
+    note: Callable[[str], None],
+) -> Iterator[list[Number]]:
+    """Rows of one number (a term) or two (an index and a term); `columns` count from 1."""
+    lines = iter(lines)
+    titles: list[Line] = []
+    for line in lines:
+        # pandas heads an unnamed column with 0.
+        if begins_data(line[1]) and (titles or line[1].strip() != ",0"):
+            lines = chain([line], lines)
+            break
+        titles = [*titles[-1:], line] if _has_content(line[1]) else titles
+    sample = list(islice(lines, _SAMPLE))
+    if not sample:
+        return
+    header = titles[-1][1] if titles else ""
+    separator = separator or _separator(
+        path, [line for line in sample if _has_content(line[1])], header
+    )
+    # The header and the first row set the shape, so that a later row that differs is an error.
+    first = _cells(path, sample[0], separator)
+    names = _cells(path, titles[-1], separator) if titles else []
+    names = names if len(names) == len(first) else [""] * len(first)
+    filled = [i for i in range(len(first)) if first[i] or names[i] or columns]
+    chosen = [column - 1 for column in columns] if columns else _choose(path, filled, names)
+    if titles:
+        note(f"The text up to line {titles[-1][0]}, {quoted(header)}, was taken as a heading.")
+    yield from _numbers(path, chain(sample, lines), separator, chosen, {*filled, *chosen})
+
+
+def _plain(text: str) -> str:
+    """Programs print "a(5) = 6" and "5 -> 6" for a pair."""
+    text = text.translate(MINUS_SIGNS).strip(INVISIBLE)
+    return re.sub(r"^\s*[A-Za-z]\w*[(\[](-?[0-9]+)[)\]] *=", r"\1=", text).replace("->", "=")
+
+
+def _has_content(text: str) -> bool:
+    return bool(text.strip(f'{_SEPARATORS}"{INVISIBLE} \u00a0').strip())
+
+
+def _separator(path: str, sample: list[Line], header: str) -> str:
+    """A separator that the first row has outside quotes; white space is the last resort."""
+    line, text = sample[0] if sample else (1, "")
+    bare = re.sub(r'"[^"]*+"', "", _plain(text))
+    separator = next((each for each in _SEPARATORS if each in bare), " ")
+    if separator == "\t" and not any("\t\t" in each.strip() for _, each in sample):
+        return "\t" if header.count("\t") == text.count("\t") or '"' in text else " "
+    grouped = all(GROUPED.fullmatch(each.strip()) for _, each in sample)
+    if separator == "," and grouped and "," not in header:
+        raise UsageError(
+            f"{path}:{line}: the separator is ambiguous: {quoted(text)} may be one number with "
+            "grouped digits; if the comma separates numbers, give --separator ,"
+        )
+    return separator
+
+
+def _cells(path: str, line: Line, separator: str) -> list[str]:
+    text = _plain(line[1])
+    if separator == " ":
+        return [cell.strip(f'"{INVISIBLE}') for cell in text.split()]
+    if '"' not in text:
+        cells = text.split(separator)
+    else:
+        limit = csv.field_size_limit(MAX_LINE)
+        try:
+            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        except (csv.Error, ValueError) as error:
+            raise FormatError(path, line[0], f"this line is not CSV: {error}") from None
+        finally:
+            csv.field_size_limit(limit)
+    # A spreadsheet keeps all the digits of a long number only as text: '123 or ="123".
+    return [re.sub(r"""^'|^="(.*)"$""", r"\1", cell.strip().strip(INVISIBLE)) for cell in cells]
+
+
+def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
+    named = {name.lower().replace(" ", ""): i for i, name in enumerate(names)}
+    index = next((named[name] for name in _INDEX_HEADERS if name in named), None)
+    if index is not None and "a(n)" in named:
+        return [index, named["a(n)"]]
+    if len(filled) > 2:
+        raise UsageError(
+            f"{path} has {len(filled)} columns, so the terms are ambiguous: give --columns I,T for "
+            "the index and the term, or --columns T for the terms alone"
+        )
+    return filled[::-1] if filled[-1:] == [index] else filled or [0]
+
+
+def _numbers(
+    path: str, lines: Iterable[Line], separator: str, chosen: list[int], filled: set[int]
+) -> Iterator[list[Number]]:
+    blanks, last_blank, spacing, started = 0, 0, None, False
+    for number, text in lines:
+        if not _has_content(text):
+            blanks, last_blank = blanks + 1, number
+            continue
+        # With no indices to tell, an empty cell is a lost term, unless all rows are spaced alike.
+        if started and len(chosen) == 1:
+            spacing = blanks if spacing is None and blanks <= 1 else spacing
+            if blanks != spacing:
+                reason = "an empty line in a column may be a missing term; fill it or delete it"
+                raise FormatError(path, last_blank, reason)
+        blanks, started = 0, True
+        cells = _cells(path, (number, text), separator)
+        if any(cell for i, cell in enumerate(cells) if i not in filled):
+            rest = separator.join(cell for cell in cells[chosen[-1] :] if cell)
+            grouped = GROUPED.fullmatch(rest)
+            reason = term_fault(rest)[1] if grouped else f"{quoted(text)} has too many columns"
+            raise FormatError(path, number, reason)
+        yield [_number(path, number, cells, column) for column in chosen]
+
+
+def _number(path: str, line: int, cells: list[str], column: int) -> Number:
+    if column >= len(cells) or not cells[column]:
+        raise FormatError(path, line, f"column {column + 1} is empty, so a number is missing")
+    if (digits := strict_integer(cells[column])) is None:
+        raise FormatError(path, line, term_fault(cells[column])[1])
+    return Number(line, digits)

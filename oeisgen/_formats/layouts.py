@@ -1,0 +1,124 @@
+"""Telling how another program laid out its terms, and reading them as rows of numbers."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from oeisgen._errors import FormatError, UsageError
+from oeisgen._findings import Finding, raise_if_error
+from oeisgen._formats.bfile_lines import GROUPED, Comment
+from oeisgen._formats.columns import Line, begins_data, parse_columns
+from oeisgen._formats.lists import LABEL, OPENING, Number, parse_list
+from oeisgen._formats.text import Text, numbered_lines, quoted
+
+_MAX_LIST = 2 * 10**7  # characters; a list is parsed in memory
+_SPREADSHEET_DIGITS = 15
+_INTEGER = r"[-+\u2212]?[0-9]++"
+_BFILE_LINE = re.compile(rf"\s*+{_INTEGER}\s++{_INTEGER}\\?\s*+(#.*)?")
+_LABELLED_TERMS = re.compile(rf"{LABEL}\s*+{_INTEGER} *+,")
+_SPREADSHEET_ERROR = re.compile(r"\s*+#(##++\s*+$|[A-Z/0]++[!?]|N/A)")
+_PROMPT = re.compile(r"\s*+(?:\? +[A-Za-z\[]|>>> |> +[A-Za-z]|gp ?> |In ?\[[0-9]+\]|time = )")
+_IDLE_PROMPT = re.compile(r"\s*+(\?|>>>|>|time = .*)\s*+")
+
+
+@dataclass
+class Layout:
+    """Reads one file. `comments` fills as `rows` is consumed."""
+
+    path: str
+    separator: str | None
+    columns: tuple[int, ...] | None
+    note: Callable[[str], None]
+    comments: list[Comment] = field(default_factory=list)
+
+    def is_bfile(self, head: str) -> bool:
+        sample = _sample(head)
+        unguided = self.separator is None and self.columns is None
+        return not sample or (unguided and _BFILE_LINE.fullmatch(sample[0]) is not None)
+
+    def rows(self, head: str, source: Text) -> Iterable[list[Number]]:
+        """Rows of one number (a term) or two (an index and a term)."""
+        sample, lines = _sample(head), self._lines(source)
+        opening = next((i for i, line in enumerate(sample) if _opens_data(line)), len(sample))
+        if self.columns is None and sample[opening:] and self._is_list(sample[opening:], opening):
+            return self._list(lines)
+        rows = parse_columns(lines, self.path, self.separator, self.columns, self.note)
+        return self._watching_for_rounding(rows)
+
+    def _lines(self, source: Text) -> Iterator[Line]:
+        for item in numbered_lines(source):
+            if isinstance(item, Finding):
+                raise_if_error(item)
+            elif _is_comment(item[1]):
+                self.comments.append(Comment(item[0], item[1].strip()))
+            else:
+                yield item
+
+    def _is_list(self, sample: list[str], headings: int) -> bool:
+        """A list opens with a bracket or a label, or runs on across commas; a table does not."""
+        first = sample[0].strip()
+        if OPENING.match(first) or _LABELLED_TERMS.match(first):
+            return True
+        if len(sample) > 1:
+            runs_on = [line.rstrip().endswith((",", "\\")) for line in sample]
+            has_two_columns = first.rstrip(", ").count(",") == 1
+            return "," in first and all(runs_on[:-1]) and not (runs_on[-1] and has_two_columns)
+        numbers = len(re.findall(_INTEGER, first))
+        if numbers == 2 and headings:
+            return False
+        is_pair = re.fullmatch(rf"{_INTEGER} *+[,;] *+{_INTEGER}", first)
+        if self.separator is None and (is_pair or GROUPED.fullmatch(first)):
+            raise UsageError(
+                f"{self.path}: the separator is ambiguous in {quoted(first)}: give --separator if "
+                "it stands between terms, or --columns 1,2 for an index and a term"
+            )
+        return numbers > 1
+
+    def _list(self, lines: Iterator[Line]) -> list[list[Number]]:
+        parts: list[str] = []
+        start = size = 0
+        for number, text in lines:
+            if start or _opens_data(text):
+                start, size = start or number, size + len(text)
+                if size > _MAX_LIST:
+                    raise FormatError(self.path, number, f"a list may have {_MAX_LIST} characters")
+                parts += [""] * (number - start - len(parts))  # where comments stood
+                parts.append(text)
+            elif text.strip():
+                self.note(f"Line {number}, {quoted(text)}, was taken as a heading.")
+        while len(parts) > 1 and (not parts[-1].strip() or _IDLE_PROMPT.fullmatch(parts[-1])):
+            parts.pop()
+        text = "\n".join(parts).strip()
+        if self.separator and not OPENING.match(text):
+            text = text.replace(self.separator, ",")
+        elif not re.search(r"[,\n\[{(]", text):
+            text = re.sub(r"(?<=[0-9])(?:\s*+[;|]|\s++)", ",", text)
+        return parse_list(text, start, self.path, self.note)
+
+    def _watching_for_rounding(self, rows: Iterable[list[Number]]) -> Iterator[list[Number]]:
+        suspect, exact = None, False
+        for row in rows:
+            if len(digits := row[-1].digits.lstrip("-")) > _SPREADSHEET_DIGITS:
+                exact = exact or len(digits.rstrip("0")) > _SPREADSHEET_DIGITS
+                suspect = suspect or row[-1].line
+            yield row
+        if suspect and not exact:
+            self.note(
+                f"Warning: from line {suspect} on, every long term has only zeros after its "
+                f"{_SPREADSHEET_DIGITS}th digit, as if a spreadsheet had rounded it."
+            )
+
+
+def _sample(head: str) -> list[str]:
+    return [line for line in head.split("\n") if line.strip() and not _is_comment(line)]
+
+
+def _is_comment(text: str) -> bool:
+    return text.lstrip().startswith("#") and not _SPREADSHEET_ERROR.match(text)
+
+
+def _opens_data(text: str) -> bool:
+    if _PROMPT.match(text):
+        return False
+    opens_list = OPENING.match(text) and re.search(r"[\[{(]\s*+($|[-0-9]|f?mpz|np\.)", text)
+    return bool(opens_list or _LABELLED_TERMS.match(text)) or begins_data(text)

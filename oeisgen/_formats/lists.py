@@ -1,0 +1,132 @@
+"""Lists as PARI, Mathematica, Maple and Python print them, and DATA lines. Nothing is evaluated."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from oeisgen._errors import FormatError
+from oeisgen._formats.bfile_lines import strict_integer, term_fault
+from oeisgen._formats.text import quoted
+
+# What a session puts before a result: "%1 = ", "Out[2]= ", "a := ", or an A-number.
+LABEL = r"[ \t]*+(?:%[0-9]++ =|Out\[[0-9]++\] ?[=:]|[A-Za-z_]\w*+ *+:?=|A[0-9]{6} ,)"
+_WRAPPER = r"(?:(?:np\.|numpy\.)?array|Vec(?:small)?|List|Vector|Array|list)\("
+OPENING = re.compile(rf"(?:{LABEL})?[ \t]*+(?:{_WRAPPER})?[\[{{(]")
+
+_TYPED = re.compile(r"\b(?:mpz|fmpz|Integer|np\.u?int[0-9]+)\((-?[0-9]++)\)")
+_TOKEN = re.compile(
+    r"(?P<line>\n)|(?P<mark>[\[\]{}(),;:]|->)|(?P<word>(?:[^\[\]{}(),;:\n-]|-(?!>))++)"
+)
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+_MAX_DEPTH = 3
+
+
+class Number(NamedTuple):
+    line: int
+    digits: str
+
+
+Node = Number | list["Node"]
+
+
+def parse_list(text: str, line: int, path: str, note: Callable[[str], None]) -> list[list[Number]]:
+    """Rows of one number (a term) or two (an index and a term). The text begins on `line`."""
+    items = _Parser(_tokens(text, line, path), path).items(closer=None, depth=0)
+    if len(items) == 1 and isinstance(items[0], list):  # the outer brackets
+        items = items[0]
+    if all(isinstance(item, Number) for item in items):
+        return [[item] for item in items if isinstance(item, Number)]
+    rows = [_flat(item, line, path) for item in items]
+    widths = {len(row) for row in rows}
+    if widths <= {1} or widths == {2}:
+        return rows
+    if len(widths) == 1:
+        reason = "the order in which to read a rectangular table is ambiguous; flatten it first"
+        raise FormatError(path, line, reason)
+    if sum(len(row) == 2 for row in rows) > len(rows) / 2:
+        odd = next((row[0].line for row in rows if row and len(row) != 2), line)
+        raise FormatError(path, odd, "among pairs of an index and a term, one item is no pair")
+    note(f"The {len(rows)} inner lists were taken as the rows of a triangle.")
+    return [[number] for row in rows for number in row]
+
+
+def _flat(node: Node, line: int, path: str) -> list[Number]:
+    numbers = (
+        [each for each in node if isinstance(each, Number)] if isinstance(node, list) else None
+    )
+    if numbers is None or len(numbers) != len(node):
+        raise FormatError(path, line, "the list mixes numbers and lists, or is nested too deeply")
+    return numbers
+
+
+def _tokens(text: str, line: int, path: str) -> Iterator[tuple[int, str]]:
+    label = re.match(rf"{LABEL}[ \t]*+", text)
+    text = _TYPED.sub(r"\1", text[label.end() if label else 0 :])
+    if wrapper := re.match(_WRAPPER, text):
+        text = re.sub(
+            r"(?:, ?\s*+(?:dtype=\w++|shape=\([0-9, ]*+\)))*+\)\s*+$", "", text[wrapper.end() :]
+        )
+    text = text.rstrip().removesuffix(";").removesuffix("~")
+    # Maple and Mathematica break a long number with a backslash; the line feeds move behind it.
+    text = re.sub(
+        r"(?<![0-9])[0-9]++(?:\\\n[\s>]*+[0-9]++)++",
+        lambda match: re.sub("[^0-9]", "", match[0]) + "\n" * match[0].count("\n"),
+        text,
+    )
+    for match in _TOKEN.finditer(text):
+        if match["line"]:
+            line += 1
+        elif token := match[0].strip().removeprefix(">").strip().removesuffix("\\").strip():
+            yield line, token
+
+
+class _Parser:
+    def __init__(self, tokens: Iterator[tuple[int, str]], path: str) -> None:
+        self._tokens, self._path, self._line = tokens, path, 1
+
+    def items(self, closer: str | None, depth: int) -> list[Node]:
+        """The items up to `closer`; "a: b" and "a -> b" are pairs, and ";" ends a matrix row."""
+        rows: list[Node] = []
+        items: list[Node] = []
+        mark = ","  # what stands before the next item; "" if nothing does
+        for line, token in self._tokens:
+            self._line = line
+            if token == closer:
+                break
+            if token in (",", ";", ":", "->"):
+                if mark:
+                    raise self._error(f"a term is missing before {token!r}")
+                if token == ";":
+                    rows, items = [*rows, items], []
+                mark = token
+                continue
+            item = self._item(token, depth)
+            # A program that prints a list on each line puts no commas between them.
+            if not mark and not (
+                depth == 0 and isinstance(item, list) and isinstance(items[-1], list)
+            ):
+                raise self._error(f"a comma is missing before {quoted(token)}")
+            items.append([items.pop(), item] if mark in (":", "->") else item)
+            mark = ""
+        else:
+            if closer:
+                raise self._error(f"the list ends without its {closer}, so it was cut off")
+        if mark in (":", "->"):
+            raise self._error(f"a term is missing after {mark!r}")
+        return [*rows, items] if rows else items
+
+    def _item(self, token: str, depth: int) -> Node:
+        if token in _CLOSERS:
+            if depth == _MAX_DEPTH:
+                raise self._error("the list is nested too deeply")
+            return self.items(_CLOSERS[token], depth + 1)
+        if (digits := strict_integer(token)) is not None:
+            return Number(self._line, digits)
+        if re.search(r"\.\.\.|\u2026|<<|\+\+\+", token):
+            raise self._error(
+                f"{quoted(token)} stands for terms that were left out; print them all"
+            )
+        raise self._error(term_fault(token)[1])
+
+    def _error(self, reason: str) -> FormatError:
+        return FormatError(self._path, self._line, reason)

@@ -1,0 +1,93 @@
+"""The pytest plugin: each b-file and entry is a test. It is inert until given a path."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+_REMARK = "oeisgen"
+_SWITCHES = {
+    "strict": "fail on warnings too",
+    "require_generator": "fail unless every term was recomputed",
+}
+_TIME_LIMIT = "seconds of computing for each file; 0 lifts the limit"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("oeis", "checking OEIS b-files and entries")
+    what = "a b-file, an entry or a folder of them to check"
+    group.addoption("--oeis", action="append", metavar="PATH", help=f"{what}; may be repeated")
+    parser.addini("oeis", f"{what}, on each line", type="paths")
+    for name, meaning in _SWITCHES.items():
+        group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)
+        parser.addini(f"oeis_{name}", meaning, type="bool")
+    group.addoption("--oeis-time-limit", type=float, metavar="SECONDS", help=_TIME_LIMIT)
+    parser.addini("oeis_time_limit", _TIME_LIMIT)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "oeis: a b-file or an entry that oeisgen checks")
+
+
+@pytest.hookimpl(tryfirst=True)  # so that -k and -m see these items
+def pytest_collection_modifyitems(
+    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
+) -> None:
+    given = [config.invocation_params.dir / path for path in config.getoption("oeis") or ()]
+    if not (paths := given or config.getini("oeis")):
+        return
+    from oeisgen._checks.discovery import find_files
+    from oeisgen._errors import OeisgenError
+
+    try:
+        files = [Path(os.path.abspath(file)) for file in find_files(paths)]
+    except OeisgenError as error:
+        raise pytest.UsageError(f"--oeis: {error}") from None
+    for file in files:
+        inside = file.is_relative_to(config.rootpath)
+        name = (file.relative_to(config.rootpath) if inside else file).as_posix()
+        items += session.genitems(_File.from_parent(session, path=file, nodeid=name))
+
+
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
+    """What a passing file has to say must not vanish behind its dot."""
+    remarks = [
+        text
+        for report in terminalreporter.getreports("passed")
+        for key, text in report.user_properties
+        if key == _REMARK
+    ]
+    if remarks:
+        terminalreporter.section("oeisgen")
+        for text in remarks:
+            terminalreporter.line(str(text))
+
+
+class _File(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        item = _Check.from_parent(self, name="check")
+        item.add_marker("oeis")
+        yield item
+
+
+class _Check(pytest.Item):
+    def runtest(self) -> None:
+        from oeisgen._checks.check import check
+
+        options: dict[str, Any] = {name: bool(self._setting(name)) for name in _SWITCHES}
+        if (seconds := self._setting("time_limit")) != "":
+            options["time_limit"] = float(seconds)
+        report = check(self.path, **options)
+        if not report.ok:
+            pytest.fail(str(report), pytrace=False)
+        if report.findings or not all(each.compared["generator"] for each in report.results):
+            self.user_properties.append((_REMARK, str(report)))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+    def _setting(self, name: str) -> Any:
+        value = self.config.getoption(f"oeis_{name}")
+        return self.config.getini(f"oeis_{name}") if value is None or value is False else value

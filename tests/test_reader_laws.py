@@ -1,0 +1,12 @@
+"""The fuzzer's laws, on its seeds and on everything that it ever found."""
+
+import pytest
+
+from reader_laws import SEEDS, check_laws
+
+FOUND = []
+
+
+@pytest.mark.parametrize("data", SEEDS + FOUND, ids=lambda data: repr(data[:20]))
+def test_the_laws_hold(data, tmp_path):
+    check_laws(data, tmp_path)
