@@ -40,7 +40,8 @@ class Layout:
         """Rows of one number (a term) or two (an index and a term)."""
         sample, lines = _sample(head), self._lines(source)
         opening = next((i for i, line in enumerate(sample) if _opens_data(line)), len(sample))
-        if self.columns is None and sample[opening:] and self._is_list(sample[opening:], opening):
+        heading = sample[opening - 1] if opening else ""
+        if self.columns is None and sample[opening:] and self._is_list(sample[opening:], heading):
             return self._list(lines)
         rows = parse_columns(lines, self.path, self.separator, self.columns, self.note)
         return self._watching_for_rounding(rows)
@@ -54,17 +55,19 @@ class Layout:
             else:
                 yield item
 
-    def _is_list(self, sample: list[str], headings: int) -> bool:
+    def _is_list(self, sample: list[str], heading: str) -> bool:
         """A list opens with a bracket or a label, or runs on across commas; a table does not."""
         first = sample[0].strip()
         if OPENING.match(first) or _LABELLED_TERMS.match(first):
             return True
+        if 0 < heading.count(",") == first.count(","):  # a header over its columns
+            return False
         if len(sample) > 1:
             runs_on = [line.rstrip().endswith((",", "\\")) for line in sample]
             has_two_columns = first.rstrip(", ").count(",") == 1
             return "," in first and all(runs_on[:-1]) and not (runs_on[-1] and has_two_columns)
         numbers = len(re.findall(_INTEGER, first))
-        if numbers == 2 and headings:
+        if numbers == 2 and heading:
             return False
         is_pair = re.fullmatch(rf"{_INTEGER} *+[,;] *+{_INTEGER}", first)
         if self.separator is None and (is_pair or GROUPED.fullmatch(first)):
