@@ -210,7 +210,13 @@ def test_pari_writes_the_same_bytes(root, name, unit, last):
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_used(code, loaded):
-    watched = ["numpy", "gmpy2", "rich", *(f"oeisgen._catalog.{t}" for t in set(topics().values()))]
+    watched = [
+        "numpy",
+        "gmpy2",
+        "rich",
+        "httpx",
+        *(f"oeisgen._catalog.{t}" for t in set(topics().values())),
+    ]
     probe = f"{code}\nimport sys; print([m for m in {watched} if m in sys.modules])"
     output = subprocess.check_output([sys.executable, "-c", probe], text=True)
     assert output.splitlines()[-1] == str(loaded)

@@ -27,6 +27,9 @@ def test_examples(page, cli):
             continue
         for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
             command, _, expected = example.partition("\n")
+            if command.startswith("cat "):  # the page shows a file that later commands read
+                Path(command.removeprefix("cat ")).write_bytes(expected.encode())
+                continue
             assert command.startswith("oeisgen ")
             _, out, err = cli(command.removeprefix("oeisgen "))
             assert doctest.OutputChecker().check_output(expected, out + err, doctest.ELLIPSIS), (
@@ -43,3 +46,21 @@ def test_links_lead_somewhere(page):
 def test_the_example_script(capsys):
     runpy.run_path(str(ROOT / "examples" / "risk_table.py"))
     assert capsys.readouterr().out.splitlines()[-1].split()[:2] == ["1000", "855"]
+
+
+def test_the_ci_recipes_go_red_on_one_wrong_digit(cli, pytester):
+    page = (ROOT / "docs" / "checking.md").read_text("utf-8")
+    [command] = re.findall(r"- run: oeisgen (.*)", page)
+    pytester.makepyprojecttoml(re.search(r"```toml\n(.*?)```", page, re.S)[1])
+    path = pytester.mkdir("submissions") / "b390860.txt"
+    for content, status in ((b"1 3\n2 4\n", 0), (b"1 3\n2 5\n", 1)):
+        path.write_bytes(content)
+        assert (cli(command).status, pytester.runpytest().ret) == (status, status)
+
+
+def test_every_code_of_a_finding_is_documented():
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "oeisgen").rglob("*.py"))
+    in_use = set(re.findall(r'"(?:error|warning)",\s+"([a-z-]+)"', sources))
+    documented = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs" / "checking.md").read_text("utf-8")))
+    assert len(in_use) > 30
+    assert in_use - documented == set()

@@ -4,7 +4,9 @@ import pytest
 
 from reader_laws import SEEDS, check_laws
 
-FOUND = []
+FOUND = [
+    b"# a comment\n%H A167179 \0\n",  # NUL bytes were refused on the first line only
+]
 
 
 @pytest.mark.parametrize("data", SEEDS + FOUND, ids=lambda data: repr(data[:20]))

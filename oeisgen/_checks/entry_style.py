@@ -50,7 +50,7 @@ _RULES = (
         "write mathematics in ASCII",
     ),
     ("N", "style-name", r"^Numbers n such that", "write Numbers k such that"),
-    ("N", "style-name", r"[^.?!)\"]\s*$", "end the name with a period"),
+    ("N", "style-name", r"[^.?!)\"\s]\s*+$", "end the name with a period"),
     (
         _PROSE,
         "style-wording",

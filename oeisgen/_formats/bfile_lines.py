@@ -52,29 +52,31 @@ Scanned = Pairs | Comment | Finding
 
 
 def scan_lines(source: Text, path: str) -> Iterator[Scanned]:
-    carried, began = "", 0  # a term continued by backslashes, and its first line
+    parts: list[str] = []  # of a line continued by backslashes
+    began = size = 0
     for item in source:
-        if isinstance(item, Finding):
-            yield item
-            continue
-        for piece in _split(item, path, plain_first=bool(carried)):
+        pieces = [item] if isinstance(item, Finding) else _split(item, path, bool(parts))
+        for piece in pieces:
             if isinstance(piece, Pairs | Finding):
                 yield piece
                 continue
             line, text = piece
-            if carried:
-                line, text, carried = began, carried + text.lstrip(), ""
-            if not _is_continued(text):
-                yield from _loose_line(path, line, decode_stray_bytes(text))
-                continue
-            if line != began:
-                yield Finding(path, line, "warning", "continued-term", "a term must be on one line")
-            carried, began = text.rstrip()[:-1], line
-            if len(carried) > MAX_LINE:
+            began, size = (began, size + len(text)) if parts else (line, len(text))
+            parts.append(text.lstrip() if parts else text)
+            if size > MAX_LINE:
                 message = f"this term is longer than the limit of {MAX_LINE} characters"
-                yield Finding(path, line, "error", "line-too-long", message)
+                yield Finding(path, began, "error", "line-too-long", message)
                 return
-    if carried:
+            if _is_continued(text):
+                parts[-1] = parts[-1].rstrip()[:-1]
+                continue
+            if line > began:
+                yield Finding(
+                    path, began, "warning", "continued-term", "a term must be on one line"
+                )
+            yield from _loose_line(path, began, decode_stray_bytes("".join(parts)))
+            parts = []
+    if parts:
         yield Finding(path, began, "error", "bad-term", "the file ends inside a continued term")
 
 

@@ -91,6 +91,9 @@ def _scan_whole(source: Text, path: str, form: str | None) -> Iterator[Entry | F
 
 def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
     yield from (item for item in scan_data(entry, path) if isinstance(item, Finding))
+    for field in entry._fields:
+        if "\0" in field.text:
+            yield Finding(path, field.line, "error", "not-text", "this line has NUL bytes")
     for tag in SINGLE_TAGS:
         for field in entry._tagged(tag)[1:]:
             yield Finding(

@@ -97,7 +97,8 @@ class _Parser:
                 if mark:
                     raise self._error(f"a term is missing before {token!r}")
                 if token == ";":
-                    rows, items = [*rows, items], []
+                    rows.append(items)
+                    items = []
                 mark = token
                 continue
             item = self._item(token, depth)

@@ -1,4 +1,4 @@
-"""Fetched entries and b-files. docs/checking.md describes the layout, which is versioned."""
+"""Fetched entries and b-files. docs/importing.md describes the layout, which is versioned."""
 
 import hashlib
 import json
