@@ -47,6 +47,8 @@ def test_every_made_up_case(cli, shared, read_table):
         "a(1) = 3\na(2) = -4\na(3) = 500\n",
         "1: 3\n2: -4\n3: 500\n",
         "3\n-4\n500\n",
+        "```\n1 3\n2 -4\n3 500\n```\n",
+        "| n | a(n) |\n|---|---|\n| 1 | 3 |\n| 2 | -4 |\n| 3 | 500 |\n",
         "Terms\n\n3\n\n-4\n\n500\n\n",
         "3, -4, 500",
         "3,-4,\n500\n",
@@ -94,6 +96,10 @@ def test_our_own_csv_comes_back(cli, convert):
         ("3\n4\n1,000\n", "txt:3: '1,000' is ambiguous"),
         ("3\n4\n1 000\n", "txt:3: '1 000' is ambiguous"),
         ("3\n#NUM!\n5\n", "txt:2: '#NUM!' is not an integer"),
+        ("ca. 3\n4\n5\n", "txt:1: 'ca. 3' may be a heading or a term"),
+        ("n,a(n)\nca. 1,3\n2,4\n", "txt:2: 'ca. 1,3' may be a heading or a term"),
+        ("\uff13\n4\n5\n", "txt:1: '\uff13' is not an integer"),
+        ("n\n1\n2\n", "txt:1: the only column is that of the indices"),
         ("NaN\n4\n5\n", "txt:1: 'NaN' is not an integer"),
         ("2.7e+11\n4\n", "txt:1: '2.7e+11' is not an exact"),
         ("3\n4\n\n6\n", "txt:3: an empty line in a column"),
@@ -154,6 +160,7 @@ def test_comments_keep_their_places(convert):
 
 
 def test_warnings(convert):
+    assert "line 1 is empty" in convert('""\n4\n5\n').err
     assert "has 5000 digits" in convert(f"[1, {'7' * 5000}]").err
     assert "as if a spreadsheet" in convert("n,a(n)\n1,18080919199832600\n").err
     assert "spreadsheet" not in convert("n,a(n)\n1,18080919199832609\n").err

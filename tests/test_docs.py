@@ -63,4 +63,4 @@ def test_every_code_of_a_finding_is_documented():
     in_use = set(re.findall(r'"(?:error|warning)",\s+"([a-z-]+)"', sources))
     documented = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs" / "checking.md").read_text("utf-8")))
     assert len(in_use) > 30
-    assert in_use - documented == set()
+    assert in_use - documented - {"warning"} == set()

@@ -47,6 +47,7 @@ def test_reading_the_internal_format():
     "content",
     [
         GOOD.replace("\n", "\r\n").encode("utf-16"),
+        GOOD.replace(" ", "\u00a0"),
         GOOD.rstrip().encode("utf-8-sig"),
         REPLY.format("Showing 1-1 of 1", GOOD),
         GOOD.replace("%I A167179", "%I").replace(" A167179 ", " "),

@@ -20,7 +20,7 @@ _CONTINUED = re.compile(r"[^#]*+(?<=[0-9]\\)")
 _ROUNDED = re.compile(
     r"[-+]?(?=[.,]?[0-9])[0-9]*+([.,][0-9]*+)?( ?(e|\*10\^|\*\^)[-+]?[0-9]++)?", re.I
 )
-GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_][0-9]{3})++")
+GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_\u00a0\u202f][0-9]{3})++")
 _SYNTHESIZED = re.compile(r"#\s*A[0-9]+ \(b-file synthesized from sequence entry\)")
 CONVERT_HINT = "; `oeisgen convert` makes a b-file from CSV, a column or a list"
 

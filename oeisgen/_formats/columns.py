@@ -27,7 +27,9 @@ def begins_data(text: str) -> bool:
     first = next((cell.strip() for cell in cells if cell.strip()), "")
     if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]+(?: +[^\W\d]{2,}){2,}.*", first):
         return False
-    return bool(re.match(r"[-+'$]?[0-9?.#]", first) or _LOST.fullmatch(first))
+    if _has_content(text) and not re.search(r"[^\W\d_]", text):  # a heading has a letter
+        return not re.fullmatch(r"[-=_*+|: \t]{3,}", text)  # or else is a ruled line
+    return bool(re.match(r"[-+'$]?[\d?.#]", first) or _LOST.fullmatch(first))
 
 
 def parse_columns(
@@ -40,12 +42,16 @@ def parse_columns(
     """Rows of one number (a term) or two (an index and a term); `columns` count from 1."""
     lines = iter(lines)
     titles: list[Line] = []
+    blank = 0
     for line in lines:
         # pandas heads an unnamed column with 0.
         if begins_data(line[1]) and (titles or line[1].strip() != ",0"):
             lines = chain([line], lines)
             break
-        titles = [*titles[-1:], line] if _has_content(line[1]) else titles
+        if not _has_content(line[1]):
+            blank = line[0]
+        elif re.search(r"\w", line[1]):
+            titles = [line]
     sample = list(islice(lines, _SAMPLE))
     if not sample:
         return
@@ -60,8 +66,26 @@ def parse_columns(
     filled = [i for i in range(len(first)) if first[i] or names[i] or columns]
     chosen = [column - 1 for column in columns] if columns else _choose(path, filled, names)
     if titles:
+        _require_heading(path, titles[-1], sample[0][0], names, chosen)
         note(f"The text up to line {titles[-1][0]}, {quoted(header)}, was taken as a heading.")
+    elif blank and len(chosen) == 1:
+        note(f"Warning: line {blank} is empty; if a term is missing there, every index is wrong.")
     yield from _numbers(path, chain(sample, lines), separator, chosen, {*filled, *chosen})
+
+
+def _require_heading(path: str, line: Line, data: int, names: list[str], chosen: list[int]) -> None:
+    """A spoilt first row must not pass for a heading, nor a column of indices for terms."""
+    number, text = line
+    name = "".join(names[chosen[-1] : chosen[-1] + 1]) or (text if len(chosen) == 1 else "")
+    if (
+        number + 1 == data
+        and text.strip() != ",0"
+        and re.fullmatch(r"(\S+ )?-?[0-9]+", name.strip())
+    ):
+        reason = f"{quoted(text)} may be a heading or a term; correct it, or begin it with #"
+        raise FormatError(path, number, reason)
+    if len(names) == 1 and name.lower() in _INDEX_HEADERS:
+        raise FormatError(path, number, "the only column is that of the indices")
 
 
 def _plain(text: str) -> str:

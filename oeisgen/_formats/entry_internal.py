@@ -13,6 +13,7 @@ MAX_ENTRY = 10**7  # characters
 TOO_LARGE = f"this entry is larger than the limit of {MAX_ENTRY} characters"
 TOO_MANY = "the server found too many results to list them; narrow the search"
 
+_NO_BREAK_SPACE = "\u00a0"
 _FIELD = re.compile(r"%([A-Za-z])(?: (.*))?")
 _WRAPPER = re.compile(r"#|Search: |Showing [0-9]|No results\.|\s*$")
 
@@ -26,6 +27,9 @@ def scan_internal(source: Text, path: str) -> Iterator[Entry | Finding]:
             yield item
             continue
         line, text = item
+        if text.startswith("%") and _NO_BREAK_SPACE in text[:11]:
+            text = text.replace(_NO_BREAK_SPACE, " ")
+            yield Finding(path, line, "warning", "whitespace", "this line has no-break spaces")
         match = _FIELD.fullmatch(text)
         if match:
             field = Field(match[1], match[2] or "", line)

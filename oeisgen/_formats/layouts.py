@@ -13,6 +13,7 @@ from oeisgen._formats.text import Text, numbered_lines, quoted
 
 _MAX_LIST = 2 * 10**7  # characters; a list is parsed in memory
 _SPREADSHEET_DIGITS = 15
+_FENCE = "```"  # around text pasted from Markdown
 _INTEGER = r"[-+\u2212]?[0-9]++"
 _BFILE_LINE = re.compile(rf"\s*+{_INTEGER}\s++{_INTEGER}\\?\s*+(#.*)?")
 _LABELLED_TERMS = re.compile(rf"{LABEL}\s*+{_INTEGER} *+,")
@@ -33,7 +34,7 @@ class Layout:
 
     def is_bfile(self, head: str) -> bool:
         sample = _sample(head)
-        unguided = self.separator is None and self.columns is None
+        unguided = self.separator is None and self.columns is None and _FENCE not in head
         return not sample or (unguided and _BFILE_LINE.fullmatch(sample[0]) is not None)
 
     def rows(self, head: str, source: Text) -> Iterable[list[Number]]:
@@ -52,7 +53,7 @@ class Layout:
                 raise_if_error(item)
             elif _is_comment(item[1]):
                 self.comments.append(Comment(item[0], item[1].strip()))
-            else:
+            elif not item[1].startswith(_FENCE):
                 yield item
 
     def _is_list(self, sample: list[str], heading: str) -> bool:
@@ -113,7 +114,8 @@ class Layout:
 
 
 def _sample(head: str) -> list[str]:
-    return [line for line in head.split("\n") if line.strip() and not _is_comment(line)]
+    lines = (line for line in head.split("\n") if line.strip())
+    return [line for line in lines if not (_is_comment(line) or line.startswith(_FENCE))]
 
 
 def _is_comment(text: str) -> bool:
