@@ -33,6 +33,12 @@ def open_output(path: str) -> Iterator[Write]:
         yield from _replacing(path)
 
 
+def copy_file(source: str | os.PathLike[str], target: str) -> None:
+    with open_output(target) as write, open(source, "rb") as file:
+        while chunk := file.read(2**20):
+            write(chunk)
+
+
 def _flush_standard_output() -> None:
     with _naming("standard output"):
         if sys.stdout is None:

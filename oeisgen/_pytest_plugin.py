@@ -7,6 +7,8 @@ from typing import Any
 
 import pytest
 
+_FILES = pytest.StashKey[dict[Path, None]]()  # an ordered set
+_OPTIONS = pytest.StashKey[dict[str, Any]]()
 _REMARK = "oeisgen"
 _SWITCHES = {
     "strict": "fail on warnings too",
@@ -31,21 +33,39 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "oeis: a b-file or an entry that oeisgen checks")
 
 
-@pytest.hookimpl(tryfirst=True)  # so that -k and -m see these items
-def pytest_collection_modifyitems(
-    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
-) -> None:
+def pytest_sessionstart(session: pytest.Session) -> None:
+    config = session.config
     given = [config.invocation_params.dir / path for path in config.getoption("oeis") or ()]
     if not (paths := given or config.getini("oeis")):
         return
     from oeisgen._checks.discovery import find_files
     from oeisgen._errors import OeisgenError
 
+    options: dict[str, Any] = {name: bool(_setting(config, name)) for name in _SWITCHES}
     try:
-        files = [Path(os.path.abspath(file)) for file in find_files(paths)]
-    except OeisgenError as error:
-        raise pytest.UsageError(f"--oeis: {error}") from None
-    for file in files:
+        if (seconds := _setting(config, "time_limit")) != "":
+            options["time_limit"] = float(seconds)
+        config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
+    except (OeisgenError, ValueError) as error:
+        raise pytest.UsageError(f"oeis: {error}") from None
+    config.stash[_OPTIONS] = options
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """A file that is named on the command line, as when one test is run again."""
+    if file_path in parent.config.stash.get(_FILES, {}) and parent.session.isinitpath(file_path):
+        return _File.from_parent(parent, path=file_path)
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)  # so that -k and -m see these items
+def pytest_collection_modifyitems(
+    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
+) -> None:
+    """All the files, wherever they lie, unless some were singled out."""
+    if any(isinstance(item, _Check) for item in items):
+        return
+    for file in config.stash.get(_FILES, {}):
         inside = file.is_relative_to(config.rootpath)
         name = (file.relative_to(config.rootpath) if inside else file).as_posix()
         items += session.genitems(_File.from_parent(session, path=file, nodeid=name))
@@ -76,10 +96,7 @@ class _Check(pytest.Item):
     def runtest(self) -> None:
         from oeisgen._checks.check import check
 
-        options: dict[str, Any] = {name: bool(self._setting(name)) for name in _SWITCHES}
-        if (seconds := self._setting("time_limit")) != "":
-            options["time_limit"] = float(seconds)
-        report = check(self.path, **options)
+        report = check(self.path, **self.config.stash[_OPTIONS])
         if not report.ok:
             pytest.fail(str(report), pytrace=False)
         if report.findings or not all(each.compared["generator"] for each in report.results):
@@ -88,6 +105,7 @@ class _Check(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
 
-    def _setting(self, name: str) -> Any:
-        value = self.config.getoption(f"oeis_{name}")
-        return self.config.getini(f"oeis_{name}") if value is None or value is False else value
+
+def _setting(config: pytest.Config, name: str) -> Any:
+    value = config.getoption(f"oeis_{name}")
+    return config.getini(f"oeis_{name}") if value is None or value is False else value

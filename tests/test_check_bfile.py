@@ -206,7 +206,7 @@ def test_standard_input(cli, monkeypatch):
 
 def test_a_folder_gives_its_b_files_and_entries_alone():
     wanted = [write(SIX, "s/b390860.txt"), write(ENTRY, "s/deep/reply.txt")]
-    for name in ("s/a390860.txt", "s/A390860-notes.txt", "s/.git/b000001.txt", "s/build.txt"):
+    for name in ("s/a390860.txt", "s/A390860-notes.txt", "s/.git/b000001.txt", "s/b2024-notes.txt"):
         write("notes\n", name)
     write('{"name": "other"}', "s/package.json")
     assert [Path(result.path) for result in check("s", wanted[0]).results] == wanted
@@ -262,3 +262,15 @@ def test_fix_on_an_entry():
     path = write(ENTRY.replace("\n", "\r\n").encode("utf-8-sig"), "A999999.seq")
     check(path, fix=True)
     assert path.read_bytes() == ENTRY.encode()
+
+
+def test_fix_keeps_the_bytes_of_a_comment_in_an_unknown_encoding():
+    comment = "# \u041f\u0440\u0438\u0432\u0435\u0442".encode("cp1251")
+    path = write(comment + b"\r\n1 3\r\n")
+    check(path, fix=True)
+    assert path.read_bytes() == comment + b"\n1 3\n"
+
+
+def test_a_file_shorter_than_the_data_beside_it():
+    write(ENTRY, "A999999.seq")
+    assert found(write("1 3\n", "b999999.txt")) == [(None, "warning", "short-b-file")]

@@ -49,7 +49,13 @@ def test_every_made_up_case(cli, shared, read_table):
         "3\n-4\n500\n",
         "```\n1 3\n2 -4\n3 500\n```\n",
         "| n | a(n) |\n|---|---|\n| 1 | 3 |\n| 2 | -4 |\n| 3 | 500 |\n",
-        "Terms\n\n3\n\n-4\n\n500\n\n",
+        "Terms\n\n3\n-4\n500\n\n",
+        "a(n),k\n3,1\n-4,2\n500,3\n",
+        "a(n) = 3, -4,\n500\n",
+        "DATA 3, -4,\n500\n",
+        "[  3  -4\n 500]\n",
+        "\n[1   3]\n\n[2  -4]\n\n[3 500]\n\n",
+        "[[  1   3]\n [  2  -4]\n [  3 500]]\n",
         "3, -4, 500",
         "3,-4,\n500\n",
         "3 -4 500\n",
@@ -100,6 +106,15 @@ def test_our_own_csv_comes_back(cli, convert):
         ("n,a(n)\nca. 1,3\n2,4\n", "txt:2: 'ca. 1,3' may be a heading or a term"),
         ("\uff13\n4\n5\n", "txt:1: '\uff13' is not an integer"),
         ("n\n1\n2\n", "txt:1: the only column is that of the indices"),
+        ("Terms are 1, 2, 3,\n4, 5,\n6\n", "txt:1: 'Terms are 1, 2, 3,' may be a heading"),
+        ("mpz(3)\n4\n5\n", "may be a heading"),
+        ("+oo\n4\n5\n", "txt:1: '+oo' is not an integer"),
+        ('a(n)\n""\n4\n5\n', "txt:2: an empty line in a column"),
+        ("3\n4\n#\u00dcBERLAUF!\n6\n", "txt:3: '#\u00dcBERLAUF!' is not an integer"),
+        ("A390860\nName.\n1, 2, -\n4, 5\nOFFSET\n1,2\n", "terms broken at commas"),
+        ("%S A390860 1,2,\n%T A390860\n%U A390860 5,6\n", "txt:3: %U has terms but %T has none"),
+        ("%S A390860 1,2,3\n%V A390860 1,-9,3\n", "txt:2: the signed terms"),
+        ("1 3\n2 12#34\n", "txt:2: '12#34' is not an integer"),
         ("NaN\n4\n5\n", "txt:1: 'NaN' is not an integer"),
         ("2.7e+11\n4\n", "txt:1: '2.7e+11' is not an exact"),
         ("3\n4\n\n6\n", "txt:3: an empty line in a column"),
@@ -138,6 +153,9 @@ def test_a_doubt_is_refused_with_its_place(convert, content, words):
             "--separator , --offset 0",
             "0 1\n1 234\n2 567\n",
         ),
+        ("[9, 1,234]", "is ambiguous", "--separator , --offset 1", "1 9\n2 1\n3 234\n"),
+        ("By size, rising\n1,000\n2,500\n", "is ambiguous", "--separator ,", "1 0\n2 500\n"),
+        ("a(n)\n1,5\n2,25\n", "is ambiguous", "--separator ,", "1 5\n2 25\n"),
         ("1,3", "the separator is ambiguous", "--columns 1,2", "1 3\n"),
         ("1,5,7\n2,6,8\n", "has 3 columns", "--columns 1,3", "1 7\n2 8\n"),
     ],
@@ -151,7 +169,8 @@ def test_an_ambiguity_names_the_option_that_settles_it(convert, content, words, 
 
 
 def test_indices_are_renumbered_only_on_request(convert):
-    assert convert("0 3\n1 4\n", "--offset 1")[:2] == (2, "")
+    for content in ("0 3\n1 4\n", "%S A390860 3,4\n%O A390860 0,1\n"):
+        assert convert(content, "--offset 1")[:2] == (2, "")
     assert convert("0 3\n1 4\n", "--offset 1 --columns 2").out == "1 3\n2 4\n"
 
 
@@ -160,7 +179,9 @@ def test_comments_keep_their_places(convert):
 
 
 def test_warnings(convert):
-    assert "line 1 is empty" in convert('""\n4\n5\n').err
+    assert "line 1 is empty" in convert("\n4\n5\n").err
+    assert "ends with a comma" in convert("%S A390860 3,4,\n").err
+    assert "as if a spreadsheet" in convert("1\t18080919199832600\n").err
     assert "has 5000 digits" in convert(f"[1, {'7' * 5000}]").err
     assert "as if a spreadsheet" in convert("n,a(n)\n1,18080919199832600\n").err
     assert "spreadsheet" not in convert("n,a(n)\n1,18080919199832609\n").err
@@ -175,3 +196,12 @@ def test_an_output_file_is_extended_but_not_lost(convert):
     assert target.read_text() == STRICT
     assert convert("9\n9\n", "-o b390860.txt --force", "in.txt").status == 0
     assert target.read_text() == "1 9\n2 9\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "status"), [(b"1 3\n2 4", 2), (b"# c\n1 3\n", 2), (b"1\t3\r\n\n", 0)]
+)
+def test_an_old_output_file_is_compared_by_its_terms(convert, old, status):
+    Path("b390860.txt").write_bytes(old)
+    outcome = convert("1 3\n2 45\n", "-o b390860.txt", "in.txt")
+    assert (outcome.status, "Converted" in outcome.err) == (status, status == 0)

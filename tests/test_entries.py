@@ -174,6 +174,13 @@ def test_a_good_entry_with_its_b_file_has_no_finding():
         ("nonn,easy", "nonn,nonn", 10, "warning", "keyword-repeated"),
         ("nonn,easy", "nonn,tabl,new,tabf", 10, "error", "keyword-conflict"),
         ("/A167179/b", "/A167178/b", 6, "error", "link-target"),
+        ("b167179.txt", "B167179.text", 6, "error", "link-target"),
+        ('"/A167179/b', '"A167179/b', 6, "error", "link-target"),
+        ("An Author, <a", "<a", 6, "warning", "signature"),
+        ("_\u00c9. Author_, Feb 03", "An Author, Feb 30", 5, "error", "date"),
+        ("_, Jan 05 2026", "_, Foo 05 2026", 12, "warning", "date"),
+        ("nonn,easy", ",", 10, "error", "missing-field"),
+        ("nonn,easy", "nonn,,easy", 10, "warning", "whitespace"),
         ("n = 1..20", "n = 0..20", 6, "error", "link-range"),
         ("n = 1..20", "n=1,...,21", 6, "error", "link-range"),
         (" for n = 1..20", "", 6, "warning", "link-range"),
@@ -247,3 +254,28 @@ def test_our_own_entries_pass_and_their_row_ranges_are_checked(cli, name, form):
     assert check("e.txt").ok
     write_bfile(name, count=130)
     assert [f.code for f in check("e.txt").findings if f.severity == "error"] == ["link-range"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ok"),
+    [
+        ("Table of n, a(n) for rows n = 1..3, flattened", True),
+        ("Table of n, a(n) for n = 1..3, flattened", True),
+        ("The first 3 rows: Table of n, a(n) for n = 1..6", True),
+        ("Table of n, a(n) for n = 1..3", False),
+        ("Rows n = 1..6, flattened", False),
+    ],
+)
+def test_whether_a_link_counts_rows_or_terms(text, ok):
+    write_bfile("A167179", n=6)
+    entry = GOOD.replace("Table of n, a(n) for n = 1..20", text).replace("easy", "tabl")
+    assert check(write(entry)).ok == ok
+
+
+def test_faults_of_an_entry_file_as_a_whole():
+    assert found(write(GOOD.replace("1..20", "1..5"))) == [(6, "warning", "link-range")]
+    assert found(write(GOOD.replace("\u2028", "").encode("cp1252"))) == [
+        (5, "warning", "stray-bytes")
+    ]
+    write(GOOD + GOOD.replace("167179", "999999"))
+    assert [check("A167179.seq", sequence=number).ok for number in (167179, 45)] == [True, False]

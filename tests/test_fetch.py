@@ -18,7 +18,14 @@ from oeisgen._remote.cache import Cache
 
 ENTRY_ROUTE, BFILE_ROUTE = "/A999999?fmt=json", "/A999999/b999999.txt"
 LINK = '<a href="/A999999/b999999.txt">Table of n, a(n) for n = 1..3</a>'
-RECORD = {"number": 999999, "data": "3,4", "name": "N.", "offset": "1,1", "link": [LINK]}
+RECORD = {
+    "number": 999999,
+    "data": "3,4",
+    "name": "N.",
+    "keyword": "nonn",
+    "offset": "1,1",
+    "link": [LINK],
+}
 ENTRY, BFILE = json.dumps(RECORD).encode(), b"1 3\n2 4\n3 5\n"
 MODIFIED = "Mon, 05 Jan 2026 10:00:00 GMT"
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
@@ -133,6 +140,8 @@ def test_a_synthesized_b_file_is_marked_and_is_no_evidence(server):
         (BFILE_ROUTE, reply(b"", 429, Retry_After=9999), "try in 9999 seconds", 1),
         (BFILE_ROUTE, "silence", "no answer within 0.3 seconds", 3),
         (ENTRY_ROUTE, reply(ENTRY[:-9]), "broken or truncated", 1),
+        (ENTRY_ROUTE, reply(b"%I A999999\n%S A999999 3,4"), "truncated", 1),
+        (BFILE_ROUTE, reply(b"", 503, Retry_After=MODIFIED), "try in", 1),
         (ENTRY_ROUTE, reply(b"null"), "no results", 1),
         (ENTRY_ROUTE, reply(b'{"number": 45}'), "the entry of A000045", 1),
     ],
@@ -151,6 +160,12 @@ def test_retries_wait_longer_each_time_and_heed_retry_after(server):
     server.routes[ENTRY_ROUTE][:0] = [reply(status=500), reply(status=429, Retry_After=77)]
     assert server.fetch().status == 0
     assert [request.at for request in server.seen] == [0, 20, 97, 107]
+
+
+def test_a_whole_file_that_is_shorter_than_its_link_is_cached_with_a_remark(server):
+    server.routes[BFILE_ROUTE] = [reply(b"1 3\n")]
+    assert "shorter than the entry's link" in server.fetch().out
+    assert cached("b-file") == b"1 3\n"
 
 
 def test_an_endless_body_is_cut_off(server, monkeypatch):
@@ -185,7 +200,9 @@ def test_settings_that_are_refused_before_any_client_exists(url, words, monkeypa
 def clone():
     for folder in ("clone/seq/A999", "clone/files/A999"):
         os.makedirs(folder)
-    Path("clone/seq/A999/A999999.seq").write_text("%I A999999\n%S A999999 3,4\n%O A999999 1,1\n")
+    Path("clone/seq/A999/A999999.seq").write_text(
+        "%S A999999 3,4\n%N A999999 N.\n%K A999999 nonn\n%O A999999 1,1\n"
+    )
     Path("b999999.txt").write_bytes(BFILE)
     return Path("clone/files/A999/b999999.txt")
 

@@ -29,6 +29,7 @@ def test_each_file_is_a_test(project):
     [
         ("-m oeis", 2, 1),
         ("-k 357913", 1, 0),
+        ("submissions/b390860.txt::check", 0, 1),
         ("--oeis-strict", 2, 2),
         ("--oeis-strict --oeis-require-generator --oeis-time-limit 0", 1, 3),
     ],

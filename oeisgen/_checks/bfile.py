@@ -30,12 +30,14 @@ def check_bfile(source: Text, path: str, context: Context) -> Result:
             ascending = [run.reversed() for run in runs][::-1]
             opening, runs = ascending[0], iter(ascending)
         for run in runs:
-            count += len(run.digits)
+            count, last = count + len(run.digits), run.indices[-1]
             if comparison.has_sources:
                 comparison.take(run.indices.start, run.values(), run.line_of)
         collector.extend(
             comparison.findings(opening.indices.start, opening.line, context.incomplete)
         )
+        if evidence.last_of_own_data is not None and last < evidence.last_of_own_data:
+            collector.add(None, "warning", "short-b-file", "the file ends before the entry's DATA")
     collector.extend(evidence.findings)
     if path is not STANDARD_INPUT:
         _check_name_and_size(collector, name)

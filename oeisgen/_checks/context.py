@@ -48,6 +48,7 @@ class Evidence:
     def __init__(self, context: Context, name: str | None, path: str) -> None:
         self._context, self._name, self._path = context, name, path
         self.findings: list[Finding] = []
+        self.last_of_own_data: int | None = None  # in the entry that goes with the file
 
     def for_bfile(self) -> list[Source]:
         sources = self.for_entry()
@@ -55,7 +56,7 @@ class Evidence:
             for suffix in (".seq", ".json", ".txt"):
                 beside = Path(self._path).with_name(self._name + suffix)
                 if suffix != ".txt" or entry_form(head_of(beside)):
-                    sources += self._entry(beside, f"the DATA of {beside.name}")
+                    sources += self._own(self._entry(beside, f"the DATA of {beside.name}"))
         return sources
 
     def for_entry(self) -> list[Source]:
@@ -67,7 +68,7 @@ class Evidence:
         sources: list[Source] = [
             Listed(each.source, each.offset, each.terms) for each in references
         ]
-        sources += self._given(name)
+        sources += self._own(self._given(name))
         if not is_a_number(name):
             return sources
         for place, copy in (("the cache", context.cache), ("the clone", context.clone)):
@@ -84,7 +85,12 @@ class Evidence:
             return None
         return self._survey(Path(self._path).with_name(file_name(self._name)))
 
-    def _given(self, name: str) -> Iterator[Source]:
+    def _own(self, sources: Iterator[Listed]) -> Iterator[Listed]:
+        for source in sources:
+            self.last_of_own_data = source.last
+            yield source
+
+    def _given(self, name: str) -> Iterator[Listed]:
         entries, path = self._context.entries, self._context.entries_path
         matching = [entry for entry in entries if entry.sequence == name]
         if entries and not matching:
@@ -93,7 +99,7 @@ class Evidence:
         for entry in matching:
             yield from self._data(entry, path, f"the DATA of {path}")
 
-    def _entry(self, path: Path, label: str) -> Iterator[Source]:
+    def _entry(self, path: Path, label: str) -> Iterator[Listed]:
         if not self._is_another_file(path):
             return
         try:
@@ -106,7 +112,7 @@ class Evidence:
         for entry in entries[:1]:
             yield from self._data(entry, str(path), label)
 
-    def _data(self, entry: Entry, path: str, label: str) -> Iterator[Source]:
+    def _data(self, entry: Entry, path: str, label: str) -> Iterator[Listed]:
         if entry.offset is not None:
             yield Listed(label, entry.offset, dict(enumerate(entry.terms, entry.offset)))
         elif entry.terms:

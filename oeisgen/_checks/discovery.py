@@ -8,7 +8,7 @@ from oeisgen._errors import PathError, UsageError
 from oeisgen._formats.entry_reader import entry_form
 from oeisgen._formats.text import STANDARD_INPUT, head_of
 
-_BFILE_NAME = re.compile(r"[Bb](?:[0-9]{2}.*|_\w+)\.(?:txt|TXT)")
+_BFILE_NAME = re.compile(r"[Bb](?:[0-9]+|[0-9]{6}\W.*|[0-9]{6}_.*|_\w+)\.(?:txt|TXT)")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
 
 

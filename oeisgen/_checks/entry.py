@@ -37,13 +37,13 @@ def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]
     """A result for each entry in a file."""
     collector = Collector(path)
     held: tuple[Entry, Collector] | None = None  # until it is known whether another follows
-    several = False
+    earlier: set[str] = set()
     for item in scan_entries(source, path):
         if isinstance(item, Finding):
             collector.extend([item])
             continue
         if held:
-            several = True
+            earlier.add(held[0].sequence)
             yield _check(*held, context)
         held, collector = (item, collector), Collector(path)
     leftover = collector.result(None, 0, Comparison(path, None, []), False)
@@ -54,9 +54,10 @@ def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]
         return
     entry, collector = held
     collector.extend(leftover.findings)
-    expected = context.sequence or sequence_of_file(path)
-    if not several and expected not in (None, entry.sequence):
-        message = f"this is the entry of {entry.sequence}, not of {expected}"
+    # A file of several entries is often named after a search, not after one of them.
+    expected = context.sequence or (None if earlier else sequence_of_file(path))
+    if expected not in (None, entry.sequence, *earlier):
+        message = f"this is the entry of {entry.sequence}, and the file has none of {expected}"
         collector.add(entry._line("I"), "error", "a-number", message)
     yield _check(entry, collector, context)
 
@@ -105,7 +106,7 @@ def _field_remarks(entry: Entry) -> Iterator[Remark]:
     keywords = set(entry.keywords)
     excused = "SNOA" if keywords & PLACEHOLDERS else "A" if "dead" in keywords else ""
     for tag, what in _REQUIRED.items():
-        present = entry.texts(tag) if tag == "I" else "".join(entry.texts(tag)).strip()
+        present = entry.texts(tag) if tag == "I" else "".join(entry.texts(tag)).strip(" ,\t")
         if not present and tag not in excused:
             yield entry._line(tag), "error", "missing-field", f"the entry has no {what} (%{tag})"
     if entry.texts(SIGNED_DATA_TAGS):

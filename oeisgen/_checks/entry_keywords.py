@@ -1,5 +1,6 @@
 """The keywords of an entry: which exist, and which go together."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -31,14 +32,7 @@ _CONFLICTS = (
 
 def keyword_remarks(entry: Entry) -> Iterator[Remark]:
     line, words = entry._line("K"), set(entry.keywords)
-    for word, count in Counter(entry.keywords).most_common(100):
-        if word in _RETIRED:
-            yield line, "warning", "keyword-retired", f"the keyword {word} is retired"
-        elif word not in _VALID:
-            hint = "".join(f"; perhaps {each}" for each in get_close_matches(word[:20], _VALID, 1))
-            yield line, "error", "keyword-unknown", f"there is no keyword {quoted(word)}{hint}"
-        elif count > 1:
-            yield line, "warning", "keyword-repeated", f"the keyword {word} is repeated"
+    yield from _spelling(entry, words, line)
     for one, other in _CONFLICTS:
         if {one, other} <= words:
             yield line, "error", "keyword-conflict", f"{one} and {other} exclude each other"
@@ -47,6 +41,23 @@ def keyword_remarks(entry: Entry) -> Iterator[Remark]:
             yield line, "warning", "keyword-conflict", f"{alone[0]} should stand alone"
     elif words:
         yield from _against_the_entry(entry, words, line)
+
+
+def _spelling(entry: Entry, words: set[str], line: int | None) -> Iterator[Remark]:
+    for word, count in Counter(entry.keywords).most_common(100):
+        if word in _RETIRED:
+            yield line, "warning", "keyword-retired", f"the keyword {word} is retired"
+        elif word not in _VALID:
+            hint = "".join(f"; perhaps {each}" for each in get_close_matches(word[:20], _VALID, 1))
+            yield line, "error", "keyword-unknown", f"there is no keyword {quoted(word)}{hint}"
+        elif count > 1:
+            yield line, "warning", "keyword-repeated", f"the keyword {word} is repeated"
+    if (
+        words
+        and entry._origin != "page"
+        and any(re.search(r"^,|,\s*+(,|$)|\s", text) for text in entry.texts("K"))
+    ):
+        yield line, "warning", "whitespace", "keywords are joined by single commas, with no spaces"
 
 
 def _against_the_entry(entry: Entry, words: set[str], line: int | None) -> Iterator[Remark]:

@@ -17,7 +17,7 @@ from oeisgen._sequence.tables import Table
 
 def link_remarks(entry: Entry, bfile: Survey | None, sequence: Sequence | None) -> Iterator[Remark]:
     name, wanted = entry.sequence, file_name(entry.sequence)
-    if bfile and entry.offset is not None and bfile.indices.stop < entry.offset + len(entry.terms):
+    if bfile and bfile.indices.stop < _end_of_data(entry):
         yield entry._line("S"), "warning", "short-b-file", f"{wanted} has fewer terms than DATA"
     if entry._origin == "page":  # a pasted link has lost its address
         return
@@ -26,13 +26,16 @@ def link_remarks(entry: Entry, bfile: Survey | None, sequence: Sequence | None) 
     for link in links:
         # Another sequence's b-file may be cited, but not in the place of this one's.
         stands_in = not own and re.match(r"table of n, a\(n\)|rows|antidiag", link.text.lower())
-        misplaced = is_a_number(name) and link.folder != link.target
+        misplaced = is_a_number(name) and link.address != f"/{name}/{wanted}"
         if (misplaced and name in (link.folder, link.target)) or stands_in:
             message = f"the link goes to {quoted(link.address)}, not to /{name}/{wanted}"
             yield link.field.line, "error", "link-target", message
     for link in own[:1]:
         if link.field is not entry._tagged("H")[0]:
             yield link.field.line, "warning", "link-order", "the b-file's link should come first"
+        if not re.match(r"[^_<]+, <a ", link.field.text):
+            message = "the link begins with its author's name, without underscores or a date"
+            yield link.field.line, "warning", "signature", message
         yield from _range_remarks(entry, link, bfile, sequence)
     if bfile and not bfile.synthesized and not own:
         yield entry._line("H"), "warning", "link-missing", f"the entry has no link to {wanted}"
@@ -53,13 +56,22 @@ def _range_remarks(
         severity: Severity = "warning" if link.counts_rows else "error"
         yield line, severity, "link-range", f"{stated}, but the offset is {brief(offset)}"
     elif bfile and not bfile.synthesized:
-        last = (
-            _last_of_row(entry, sequence, link.first, link.last) if link.counts_rows else link.last
-        )
-        if last is not None and last != bfile.indices[-1]:
-            flat = f", which end at n = {brief(last)}" if link.counts_rows else ""
-            message = f"{stated}{flat}, but the b-file ends at n = {brief(bfile.indices[-1])}"
+        end, row_end = bfile.indices[-1], _last_of_row(entry, sequence, link.first, link.last)
+        last = row_end if link.counts_rows else link.last
+        # "n = 0..100, flattened" may count either.
+        may_be_rows = "flatten" in link.text and row_end in (None, end)
+        if last not in (None, end) and not may_be_rows:
+            flat = f", which end at n = {brief(last or 0)}" if link.counts_rows else ""
+            message = f"{stated}{flat}, but the b-file ends at n = {brief(end)}"
             yield line, "error", "link-range", message
+    elif (
+        not link.counts_rows and "flatten" not in link.text and link.last + 1 < _end_of_data(entry)
+    ):
+        yield line, "warning", "link-range", f"{stated}, which is less than DATA has"
+
+
+def _end_of_data(entry: Entry) -> int:
+    return (entry.offset or 0) + len(entry.terms)
 
 
 def _last_of_row(entry: Entry, sequence: Sequence | None, offset: int, row: int) -> int | None:

@@ -13,7 +13,9 @@ _ANY_DATE = (
     rf"{_MONTH} [0-9]{{1,2}}(?:st|nd|rd|th)?,? [0-9]{{2,4}}|[0-9]{{1,2}} {_MONTH},? [0-9]{{4}}"
     r"|[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4}"
 )
-_SIGNED_DATE = re.compile(rf"(?<=[^\W_]_|\._),? ({_ANY_DATE})\b", re.IGNORECASE)
+_SIGNED_DATE = re.compile(
+    rf"(?:(?<=[^\W_]_|\._),?| - _?[A-Z][^-,]{{1,60}}+,) ({_ANY_DATE})\b", re.IGNORECASE
+)
 _AUTHORS_DATE = re.compile(rf"\b({_ANY_DATE})\b", re.IGNORECASE)
 
 
@@ -40,6 +42,8 @@ def signature_remarks(entry: Entry) -> Iterator[Remark]:
 
 def _author_remarks(entry: Entry) -> Iterator[Remark]:
     author = entry.author or ""
+    if re.search(r", [A-Za-z]+ [0-9]+ [0-9]+\.?$", author) and not _AUTHORS_DATE.search(author):
+        yield entry._line("A"), "warning", "date", "write the date in the form Feb 03 2025"
     # An old line without a registered user gives an address instead; a browser drops underscores.
     if not author or "(AT)" in author or entry._origin == "page":
         return

@@ -7,7 +7,7 @@ from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry_reader import entry_form
-from oeisgen._formats.text import Text, head_of, numbered_lines, open_text
+from oeisgen._formats.text import Text, head_of, open_text
 from oeisgen._output import open_output
 
 _TEXT_HABITS = {"bom", "encoding", "line-ending"}
@@ -28,18 +28,18 @@ def fix_file(path: str, findings: list[Finding], *, is_entry: bool) -> list[str]
     try:
         with open_output(path) as write, open_text(path) as source:
             for text in _entry_text(source) if is_entry else _bfile_text(source, path):
-                write(text.encode())
+                write(text.encode("utf-8", "surrogateescape"))
     except FormatError:
         return []
     return codes
 
 
 def _entry_text(source: Text) -> Iterator[str]:
-    for item in numbered_lines(source):
+    for item in source:
         if isinstance(item, Finding):
             raise_if_error(item)
         else:
-            yield f"{item[1]}\n"
+            yield item.text
 
 
 def _bfile_text(source: Text, path: str) -> Iterator[str]:
@@ -47,4 +47,4 @@ def _bfile_text(source: Text, path: str) -> Iterator[str]:
         if isinstance(item, Finding):
             raise_if_error(item)
         else:
-            yield f"{item.text}\n" if isinstance(item, Comment) else item.strict_text()
+            yield f"{item.raw}\n" if isinstance(item, Comment) else item.strict_text()

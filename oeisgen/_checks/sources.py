@@ -28,6 +28,7 @@ class Listed:
 
     def __init__(self, label: str, offset: int | None, terms: Mapping[int, int]) -> None:
         self.label, self.offset, self._terms = label, offset, terms
+        self.last = max(terms, default=None)
 
     def terms(self, indices: range) -> Mapping[int, int]:
         return self._terms

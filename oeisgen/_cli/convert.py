@@ -1,8 +1,5 @@
 import os
 import re
-from collections.abc import Iterator
-from tempfile import TemporaryFile
-from typing import IO
 
 import click
 
@@ -15,7 +12,7 @@ from oeisgen._driver.convert import Conversion
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._output import is_special, open_output
+from oeisgen._integers import brief
 from oeisgen._remote.cache import Cache
 
 
@@ -70,32 +67,11 @@ def command(
         raise UsageError("to write into a folder, give --sequence, which names the file")
     target = destination(output, name or "")
     conversion = Conversion(path, offset, lambda: _offset(name, path), separator, columns, tell)
-    # Nothing goes out until all of it is known to be sound.
-    with TemporaryFile() as spool:
-        for text in conversion.strict_text():
-            spool.write(text.encode())
-        if not force and _would_lose(target, spool):
-            raise UsageError(f"{target} holds something else; --force would replace it")
-        with open_output(target) as write:
-            for chunk in _chunks(spool):
-                write(chunk)
+    indices = conversion.write(target, force)
+    tell(f"Converted the terms for n = {brief(indices[0])}..{brief(indices[-1])}.")
 
 
 def _offset(name: str | None, path: str) -> int | None:
     context = Context(Cache())
     sources = [context.generator(name), *Evidence(context, name, path).for_bfile()]
     return next((source.offset for source in sources if source), None)
-
-
-def _would_lose(target: str, spool: IO[bytes]) -> bool:
-    """Whether the target holds anything but the beginning of the new content."""
-    if target == "-" or is_special(target) or not os.path.isfile(target):
-        return False
-    spool.seek(0)
-    with open(target, "rb") as old:
-        return any(chunk != spool.read(len(chunk)) for chunk in _chunks(old))
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(lambda: file.read(2**20), b"")

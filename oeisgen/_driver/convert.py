@@ -1,20 +1,32 @@
 """Terms saved by another program, made into a strict b-file. A doubt is an error, never a guess."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
+from tempfile import TemporaryDirectory
 
-from oeisgen._errors import UsageError
+from oeisgen._errors import FormatError, UsageError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import CONVERT_HINT, Comment, Pairs, Scanned, scan_lines
-from oeisgen._formats.bfile_reader import Terms, in_order, long_terms, turned_round
+from oeisgen._formats.bfile_reader import (
+    Terms,
+    in_order,
+    long_terms,
+    read_bfile,
+    survey_bfile,
+    turned_round,
+)
+from oeisgen._formats.entry import scan_data
 from oeisgen._formats.entry_reader import entry_form, only_entry, sound_entries
 from oeisgen._formats.layouts import Layout
 from oeisgen._formats.lists import Number
 from oeisgen._formats.text import Text, open_text, peek
 from oeisgen._integers import brief, to_decimal
+from oeisgen._output import copy_file, is_special
 
 _BATCH = 4096  # rows
+_SPREADSHEET_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -30,24 +42,37 @@ class Conversion:
 
     def strict_text(self) -> Iterator[str]:
         """The b-file, piece by piece; an error may come after some of it."""
-        indices: range | None = None
+        started = False
         with open_text(self.path) as source:
-            for item in _ascending(self._sound(in_order(self._scan(source), self.path))):
+            items = self._sound(in_order(self._scan(source), self.path))
+            for item in _ascending(self._watching_for_rounding(items)):
                 if isinstance(item, Comment):
                     yield f"{item.text}\n"
                     continue
-                if indices is None:
+                if not started:
                     self._check_offset(item.indices.start)
-                indices = range((indices or item.indices).start, item.indices.stop)
+                started = True
                 yield item.strict_text()
-        if indices:
-            self.note(f"Converted the terms for n = {brief(indices[0])}..{brief(indices[-1])}.")
+
+    def write(self, target: str, force: bool) -> range:
+        """Nothing goes out until all of it is known to be sound. Returns the indices."""
+        with TemporaryDirectory() as scratch:
+            draft = os.path.join(scratch, "draft")
+            with open(draft, "wb") as file:
+                file.writelines(text.encode() for text in self.strict_text())
+            if not force and _would_lose(target, draft):
+                raise UsageError(f"{target} holds something else; --force would replace it")
+            copy_file(draft, target)
+            return survey_bfile(draft).indices
 
     def _scan(self, source: Text) -> Iterator[Scanned]:
         head, source = peek(source)
         layout = Layout(self.path, self.separator, self.columns, self.note)
         if entry_form(head):
             entry = only_entry(sound_entries(source, self.path), self.path)
+            for item in scan_data(entry, self.path):
+                if isinstance(item, Finding) and item.code == "data-comma":
+                    self.note(f"Warning: {item.message}")
             rows = ([Number(entry._line("S") or 1, to_decimal(term))] for term in entry.terms)
             yield from self._pairs(rows, entry.offset, [])
         elif layout.is_bfile(head):
@@ -76,7 +101,7 @@ class Conversion:
         yield from comments
 
     def _first_index(self, stated: int | None) -> int:
-        offset = stated if self.offset is None else self.offset
+        offset = self.offset if stated is None else stated
         if offset is None and (offset := self.known_offset()) is None:
             raise UsageError(
                 f"{self.path} has terms but no indices, so the offset is ambiguous: give --offset"
@@ -111,6 +136,21 @@ class Conversion:
                     self.note(f"Warning: the comment on line {item.line} is not printable ASCII.")
                 yield item
 
+    def _watching_for_rounding(self, items: Iterable[Terms | Comment]) -> Iterator[Terms | Comment]:
+        suspect, exact = None, False
+        for item in items:
+            if isinstance(item, Terms) and not exact:
+                for n, digits in zip(item.indices, item.digits, strict=True):
+                    if len(digits.lstrip("-")) > _SPREADSHEET_DIGITS:
+                        exact = exact or len(digits.strip("-0")) > _SPREADSHEET_DIGITS
+                        suspect = suspect or item.line_of(n)
+            yield item
+        if suspect and not exact:
+            self.note(
+                f"Warning: from line {suspect} on, every long term has only zeros after its "
+                f"{_SPREADSHEET_DIGITS}th digit, as if a spreadsheet had rounded it."
+            )
+
 
 def _ascending(items: Iterator[Terms | Comment]) -> Iterator[Terms | Comment]:
     for item in items:
@@ -118,3 +158,15 @@ def _ascending(items: Iterator[Terms | Comment]) -> Iterator[Terms | Comment]:
             yield from turned_round(chain([item], items))
         else:
             yield item
+
+
+def _would_lose(target: str, draft: str) -> bool:
+    """Whether the target has any term or comment that the draft has not."""
+    if target == "-" or is_special(target) or not os.path.isfile(target):
+        return False
+    try:
+        old, new = read_bfile(target), read_bfile(draft)
+    except FormatError:
+        return os.path.getsize(target) > 0
+    extends = old.offset == new.offset and old.terms == new.terms[: len(old.terms)]
+    return not (extends and set(old.comments) <= set(new.comments))

@@ -34,10 +34,14 @@ class Pairs(NamedTuple):
 
 
 class Comment(NamedTuple):
-    """A comment as written, from its # on."""
+    """A comment from its # on; `raw` still has the bytes that are not UTF-8, as surrogates."""
 
     line: int
-    text: str
+    raw: str
+
+    @property
+    def text(self) -> str:
+        return decode_stray_bytes(self.raw).rstrip()
 
     @property
     def is_plain_ascii(self) -> bool:
@@ -74,7 +78,7 @@ def scan_lines(source: Text, path: str) -> Iterator[Scanned]:
                 yield Finding(
                     path, began, "warning", "continued-term", "a term must be on one line"
                 )
-            yield from _loose_line(path, began, decode_stray_bytes("".join(parts)))
+            yield from _loose_line(path, began, "".join(parts))
             parts = []
     if parts:
         yield Finding(path, began, "error", "bad-term", "the file ends inside a continued term")
@@ -136,7 +140,10 @@ def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
     def warning(code: str, message: str) -> Finding:
         return Finding(path, line, "warning", code, message)
 
-    data, hash_sign, remark = text.partition("#")
+    # "12#34" and "7#" may be spoilt terms or primorials, so they hold no comment.
+    glued = re.match(r"[^#]*+(?<=[0-9])#(?![^0-9])", text)
+    data, hash_sign, remark = (text, "", "") if glued else text.partition("#")
+    data = decode_stray_bytes(data)
     fields = [field for each in data.split(maxsplit=100) if (field := each.strip(INVISIBLE))]
     numbers = [number for field in fields if (number := strict_integer(field))]
     if len(fields) == len(numbers) == 2:

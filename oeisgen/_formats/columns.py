@@ -14,10 +14,13 @@ Line = tuple[int, str]
 
 _SEPARATORS = "\t;,|:="
 _SAMPLE = 200  # lines from which the layout is told
+_EMPTY_CELL = "an empty line in a column may be a missing term; fill it or delete it"
 _INDEX_HEADERS = ("n", "index", "i")
 # Text that stands for a lost term must never pass for a title.
 _LOST = re.compile(
-    r"[-+]?(nan|inf(inity)?|none|null|na|n/a|true|false|indeterminate|err:\d+)", re.I
+    r"[-+$]?(nan|(complex)?inf(inity)?|z?oo|none|null|na|n/a|true|false|indeterminate|undefined"
+    r"|failed|overflow|err(or|:\d+))",
+    re.IGNORECASE,
 )
 
 
@@ -41,36 +44,49 @@ def parse_columns(
 ) -> Iterator[list[Number]]:
     """Rows of one number (a term) or two (an index and a term); `columns` count from 1."""
     lines = iter(lines)
-    titles: list[Line] = []
-    blank = 0
+    title: Line | None = None
+    blank: Line | None = None
     for line in lines:
         # pandas heads an unnamed column with 0.
-        if begins_data(line[1]) and (titles or line[1].strip() != ",0"):
+        if begins_data(line[1]) and (title or line[1].strip() != ",0"):
             lines = chain([line], lines)
             break
         if not _has_content(line[1]):
-            blank = line[0]
+            blank = line
         elif re.search(r"\w", line[1]):
-            titles = [line]
+            refuse_heading_with_terms(path, line)
+            title, blank = line, None
     sample = list(islice(lines, _SAMPLE))
     if not sample:
-        return
-    header = titles[-1][1] if titles else ""
+        raise FormatError(path, None, "no terms were found: no line begins with a number or a list")
+    header = title[1] if title else ""
     separator = separator or _separator(
         path, [line for line in sample if _has_content(line[1])], header
     )
     # The header and the first row set the shape, so that a later row that differs is an error.
     first = _cells(path, sample[0], separator)
-    names = _cells(path, titles[-1], separator) if titles else []
+    names = _cells(path, title, separator) if title else []
     names = names if len(names) == len(first) else [""] * len(first)
     filled = [i for i in range(len(first)) if first[i] or names[i] or columns]
     chosen = [column - 1 for column in columns] if columns else _choose(path, filled, names)
-    if titles:
-        _require_heading(path, titles[-1], sample[0][0], names, chosen)
-        note(f"The text up to line {titles[-1][0]}, {quoted(header)}, was taken as a heading.")
-    elif blank and len(chosen) == 1:
-        note(f"Warning: line {blank} is empty; if a term is missing there, every index is wrong.")
+    if title:
+        _require_heading(path, title, sample[0][0], names, chosen)
+        note(f"The text up to line {title[0]}, {quoted(header)}, was taken as a heading.")
+    if blank and len(chosen) == 1:
+        if blank[1].strip():  # an empty cell, in quotes or between separators
+            raise FormatError(path, blank[0], _EMPTY_CELL)
+        note(f"Warning: line {blank[0]} is empty; if a term is missing, every index is wrong.")
     yield from _numbers(path, chain(sample, lines), separator, chosen, {*filled, *chosen})
+
+
+def refuse_heading_with_terms(path: str, line: Line) -> None:
+    if re.search(r"[0-9], ?-?[0-9]++, ?-?[0-9]|[(\[{]-?[0-9]++[)\]}]\s*+$", _plain(line[1])):
+        raise _heading_or_term(path, line)
+
+
+def _heading_or_term(path: str, line: Line) -> FormatError:
+    reason = f"{quoted(line[1])} may be a heading or a term; correct it, or begin it with '# '"
+    return FormatError(path, line[0], reason)
 
 
 def _require_heading(path: str, line: Line, data: int, names: list[str], chosen: list[int]) -> None:
@@ -82,8 +98,7 @@ def _require_heading(path: str, line: Line, data: int, names: list[str], chosen:
         and text.strip() != ",0"
         and re.fullmatch(r"(\S+ )?-?[0-9]+", name.strip())
     ):
-        reason = f"{quoted(text)} may be a heading or a term; correct it, or begin it with #"
-        raise FormatError(path, number, reason)
+        raise _heading_or_term(path, line)
     if len(names) == 1 and name.lower() in _INDEX_HEADERS:
         raise FormatError(path, number, "the only column is that of the indices")
 
@@ -106,10 +121,11 @@ def _separator(path: str, sample: list[Line], header: str) -> str:
     if separator == "\t" and not any("\t\t" in each.strip() for _, each in sample):
         return "\t" if header.count("\t") == text.count("\t") or '"' in text else " "
     grouped = all(GROUPED.fullmatch(each.strip()) for _, each in sample)
-    if separator == "," and grouped and "," not in header:
+    has_two_names = re.search(r'(?i)^"?(n|k|i|index)"?,|,\S', header)
+    if separator == "," and ((grouped and not has_two_names) or header.strip() == "a(n)"):
         raise UsageError(
-            f"{path}:{line}: the separator is ambiguous: {quoted(text)} may be one number with "
-            "grouped digits; if the comma separates numbers, give --separator ,"
+            f"{path}:{line}: the separator is ambiguous: {quoted(text)} may be one number; "
+            "if the comma separates numbers, give --separator ,"
         )
     return separator
 
@@ -135,6 +151,8 @@ def _cells(path: str, line: Line, separator: str) -> list[str]:
 def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
     named = {name.lower().replace(" ", ""): i for i, name in enumerate(names)}
     index = next((named[name] for name in _INDEX_HEADERS if name in named), None)
+    if index is None and "a(n)" in named and len(filled) == 2:
+        index = next(i for i in filled if i != named["a(n)"])
     if index is not None and "a(n)" in named:
         return [index, named["a(n)"]]
     if len(filled) > 2:
@@ -148,18 +166,13 @@ def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
 def _numbers(
     path: str, lines: Iterable[Line], separator: str, chosen: list[int], filled: set[int]
 ) -> Iterator[list[Number]]:
-    blanks, last_blank, spacing, started = 0, 0, None, False
+    blank = None
     for number, text in lines:
         if not _has_content(text):
-            blanks, last_blank = blanks + 1, number
+            blank = blank or number
             continue
-        # With no indices to tell, an empty cell is a lost term, unless all rows are spaced alike.
-        if started and len(chosen) == 1:
-            spacing = blanks if spacing is None and blanks <= 1 else spacing
-            if blanks != spacing:
-                reason = "an empty line in a column may be a missing term; fill it or delete it"
-                raise FormatError(path, last_blank, reason)
-        blanks, started = 0, True
+        if blank and len(chosen) == 1:  # there are no indices to tell
+            raise FormatError(path, blank, _EMPTY_CELL)
         cells = _cells(path, (number, text), separator)
         if any(cell for i, cell in enumerate(cells) if i not in filled):
             rest = separator.join(cell for cell in cells[chosen[-1] :] if cell)

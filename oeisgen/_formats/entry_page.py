@@ -41,7 +41,7 @@ def scan_page(text: str, path: str) -> Iterator[Entry | Finding]:
         if body is None:
             return
         if (top := _top(lines[:body])) is None:
-            message = "the pasted page must show the A-number, the name and the terms above Offset"
+            message = "above Offset must stand the A-number, the name, and terms broken at commas"
             yield Finding(path, lines[body][0], "error", "bad-page", message)
             return
         name, fields = top
@@ -72,7 +72,10 @@ def _top(lines: list[tuple[int, str]]) -> tuple[str, list[Field]] | None:
     # A name on a line of its own may itself begin with an A-number.
     at, title = next(((i, m) for i, m in titles[::-1] if not m[2]), titles[-1])
     words = [title[2] or "", *(line.strip() for _, line in lines[at + 1 : end])]
-    name = " ".join(word for word in words if word and not re.fullmatch(r"\+?[0-9]+", word))
+    words = [word for word in words if word and not re.fullmatch(r"\+?[0-9]{1,5}", word)]
+    if not all(re.search(r"[^\W\d]", word) for word in words):  # terms, wrapped in an odd place
+        return None
+    name = " ".join(words)
     data = " ".join(line for _, line in lines[end:]).partition("(list;")[0]
     wrapped = wrap_data([term.strip() for term in data.split(",")])
     return title[1], [

@@ -7,11 +7,19 @@ from typing import Literal
 
 from oeisgen._errors import FormatError
 from oeisgen._findings import Finding, raise_if_error
-from oeisgen._formats.entry import SINGLE_TAGS, Entry, scan_data
+from oeisgen._formats.entry import SIGNED_DATA_TAGS, SINGLE_TAGS, Entry, scan_data
 from oeisgen._formats.entry_internal import MAX_ENTRY, TOO_LARGE, scan_internal
 from oeisgen._formats.entry_json import scan_json
 from oeisgen._formats.entry_page import is_page, scan_page
-from oeisgen._formats.text import Text, decode_stray_bytes, open_text, peek, quoted
+from oeisgen._formats.text import (
+    STRAY_BYTE,
+    Lines,
+    Text,
+    decode_stray_bytes,
+    open_text,
+    peek,
+    quoted,
+)
 
 NO_ENTRY = "the file has no entry"
 
@@ -64,7 +72,9 @@ def scan_entries(source: Text, path: str) -> Iterator[Entry | Finding]:
     head, source = peek(source)
     form = entry_form(head)
     items = (
-        _scan_whole(source, path, form) if form in ("json", "page") else scan_internal(source, path)
+        _scan_whole(source, path, form)
+        if form in ("json", "page")
+        else scan_internal(_noting_stray_bytes(source, path), path)
     )
     for item in items:
         if isinstance(item, Entry):
@@ -72,6 +82,15 @@ def scan_entries(source: Text, path: str) -> Iterator[Entry | Finding]:
             yield item
         elif item.code != "final-newline":
             yield item
+
+
+def _noting_stray_bytes(source: Text, path: str) -> Text:
+    for item in source:
+        if isinstance(item, Lines) and (stray := STRAY_BYTE.search(item.text)):
+            line = item.first + item.text.count("\n", 0, stray.start())
+            message = "this line is not UTF-8, and was read as Windows-1252"
+            yield Finding(path, line, "warning", "stray-bytes", message)
+        yield item
 
 
 def _scan_whole(source: Text, path: str, form: str | None) -> Iterator[Entry | Finding]:
@@ -99,9 +118,14 @@ def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
             yield Finding(
                 path, field.line, "error", "repeated-field", f"%{tag} may stand only once"
             )
+    if (signed := entry.texts(SIGNED_DATA_TAGS)) and (
+        re.sub(r"[-\s]", "", "".join(signed)) != re.sub(r"[-\s]", "", "".join(entry.texts("STU")))
+    ):
+        message = "the signed terms of %V, %W and %X are not those of %S, %T and %U"
+        yield Finding(path, entry._line(SIGNED_DATA_TAGS), "error", "wrong-term", message)
     for tag, before in ("TS", "UT"):
-        if entry.texts(tag) and not entry.texts(before):
-            message = f"%{tag} stands without %{before}, so terms are missing"
+        if "".join(entry.texts(tag)).strip() and not "".join(entry.texts(before)).strip():
+            message = f"%{tag} has terms but %{before} has none, so some are missing"
             yield Finding(path, entry._line(tag), "error", "missing-field", message)
     if len(texts := entry.texts("O")) == 1 and entry.offset is None:
         message = f"the offset {quoted(texts[0])} is not one or two integers, such as 0,4"

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 
 from oeisgen._errors import FormatError, UsageError
 from oeisgen._findings import Finding, raise_if_error
-from oeisgen._formats.bfile_lines import GROUPED, Comment
-from oeisgen._formats.columns import Line, begins_data, parse_columns
+from oeisgen._formats.bfile_lines import GROUPED, MINUS_SIGNS, Comment
+from oeisgen._formats.columns import Line, begins_data, parse_columns, refuse_heading_with_terms
 from oeisgen._formats.lists import LABEL, OPENING, Number, parse_list
 from oeisgen._formats.text import Text, numbered_lines, quoted
 
 _MAX_LIST = 2 * 10**7  # characters; a list is parsed in memory
-_SPREADSHEET_DIGITS = 15
 _FENCE = "```"  # around text pasted from Markdown
 _INTEGER = r"[-+\u2212]?[0-9]++"
 _BFILE_LINE = re.compile(rf"\s*+{_INTEGER}\s++{_INTEGER}\\?\s*+(#.*)?")
 _LABELLED_TERMS = re.compile(rf"{LABEL}\s*+{_INTEGER} *+,")
-_SPREADSHEET_ERROR = re.compile(r"\s*+#(##++\s*+$|[A-Z/0]++[!?]|N/A)")
+# Such as #N/A or #NUM!, in any language: a lost term, and no comment.
+_SPREADSHEET_ERROR = re.compile(r"\s*+#(?!A[0-9]{6})[^\sa-z,;]++\s*+($|[,;])")
+_GROUPED_IN_LIST = re.compile(r"[0-9][, ]0[0-9]{2}(?![0-9])")
 _PROMPT = re.compile(r"\s*+(?:\? +[A-Za-z\[]|>>> |> +[A-Za-z]|gp ?> |In ?\[[0-9]+\]|time = )")
 _IDLE_PROMPT = re.compile(r"\s*+(\?|>>>|>|time = .*)\s*+")
 
@@ -33,7 +34,7 @@ class Layout:
     comments: list[Comment] = field(default_factory=list)
 
     def is_bfile(self, head: str) -> bool:
-        sample = _sample(head)
+        sample = [line for line in _sample(head) if not line.lstrip().startswith("#")]
         unguided = self.separator is None and self.columns is None and _FENCE not in head
         return not sample or (unguided and _BFILE_LINE.fullmatch(sample[0]) is not None)
 
@@ -44,8 +45,7 @@ class Layout:
         heading = sample[opening - 1] if opening else ""
         if self.columns is None and sample[opening:] and self._is_list(sample[opening:], heading):
             return self._list(lines)
-        rows = parse_columns(lines, self.path, self.separator, self.columns, self.note)
-        return self._watching_for_rounding(rows)
+        return parse_columns(lines, self.path, self.separator, self.columns, self.note)
 
     def _lines(self, source: Text) -> Iterator[Line]:
         for item in numbered_lines(source):
@@ -89,28 +89,33 @@ class Layout:
                 parts += [""] * (number - start - len(parts))  # where comments stood
                 parts.append(text)
             elif text.strip():
+                if not _PROMPT.match(text):
+                    refuse_heading_with_terms(self.path, (number, text))
                 self.note(f"Line {number}, {quoted(text)}, was taken as a heading.")
         while len(parts) > 1 and (not parts[-1].strip() or _IDLE_PROMPT.fullmatch(parts[-1])):
             parts.pop()
-        text = "\n".join(parts).strip()
-        if self.separator and not OPENING.match(text):
-            text = text.replace(self.separator, ",")
-        elif not re.search(r"[,\n\[{(]", text):
-            text = re.sub(r"(?<=[0-9])(?:\s*+[;|]|\s++)", ",", text)
+        text = self._with_commas("\n".join(parts).strip(), start)
         return parse_list(text, start, self.path, self.note)
 
-    def _watching_for_rounding(self, rows: Iterable[list[Number]]) -> Iterator[list[Number]]:
-        suspect, exact = None, False
-        for row in rows:
-            if len(digits := row[-1].digits.lstrip("-")) > _SPREADSHEET_DIGITS:
-                exact = exact or len(digits.rstrip("0")) > _SPREADSHEET_DIGITS
-                suspect = suspect or row[-1].line
-            yield row
-        if suspect and not exact:
-            self.note(
-                f"Warning: from line {suspect} on, every long term has only zeros after its "
-                f"{_SPREADSHEET_DIGITS}th digit, as if a spreadsheet had rounded it."
+    def _with_commas(self, text: str, line: int) -> str:
+        if self.separator is None and (grouped := _grouped_number(text)):
+            line += text.count("\n", 0, grouped.start())
+            raise UsageError(
+                f"{self.path}:{line}: the separator is ambiguous: {quoted(grouped[0])} may be part "
+                "of one number with grouped digits; if it is not, give --separator"
             )
+        if self.separator not in (None, " ") and not OPENING.match(text):
+            return text.replace(self.separator or ",", ",")
+        if "," in text:
+            return text
+        text = text if OPENING.match(text) else re.sub("[;|]", ",", text)
+        return re.sub(r"(?<=[0-9])(?=\s++[-\u2212]?[0-9])", ",", text)  # as numpy and PARI print
+
+
+def _grouped_number(text: str) -> re.Match[str] | None:
+    """No term begins with 0, and a list that puts a space after its commas does so throughout."""
+    spaced = re.search(r"[0-9], [-0-9]", text)
+    return _GROUPED_IN_LIST.search(text) or (spaced and re.search(r"[0-9],[0-9]{3}(?![0-9])", text))
 
 
 def _sample(head: str) -> list[str]:
@@ -125,5 +130,6 @@ def _is_comment(text: str) -> bool:
 def _opens_data(text: str) -> bool:
     if _PROMPT.match(text):
         return False
+    text = text.translate(MINUS_SIGNS)
     opens_list = OPENING.match(text) and re.search(r"[\[{(]\s*+($|[-0-9]|f?mpz|np\.)", text)
     return bool(opens_list or _LABELLED_TERMS.match(text)) or begins_data(text)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from oeisgen._formats.entry import Entry, Field
 
 _ANCHOR = re.compile(r"""<a href=["']?([^"'<> ]*+)["']?>([^<]*+)""", re.IGNORECASE)
-_ADDRESS = re.compile(
-    r"(?:(?:https?://(?:www\.)?oeis\.org)?/([^/]*+)/)?b(?:([0-9]++)|_(\w++))\.txt"
-)
+_SERVER = re.compile(r"^https?://(?:www\.)?oeis\.org")
+_ADDRESS = re.compile(r"/?(?:([^/]*+)/)?[Bb](?:([0-9]++)|_(\w++))(?:\.(?i:te?xt))?")
 _RANGE = re.compile(
     r"= *+(-?[0-9]{1,30}) *+,? *+(?:\.\.\.?|to) *+,? *+(-?[0-9]{1,30})(?![0-9^*]|,[0-9])"
 )
@@ -27,14 +26,14 @@ class BFileLink(NamedTuple):
     @property
     def counts_rows(self) -> bool:
         """Whether the range counts rows or antidiagonals, and not terms."""
-        counted = self.text.partition("=")[0].lower()
-        return bool(re.search("row|diagonal", counted)) and "table of n" not in counted
+        counted = self.text.lower().partition("=")[0].rpartition("table of n")[2]
+        return re.search("row|diagonal", counted) is not None
 
 
 def bfile_links(entry: Entry) -> Iterator[BFileLink]:
     for field in entry._tagged("H"):
         for address, text in _ANCHOR.findall(field.text):
-            if match := _ADDRESS.fullmatch(address):
+            if match := _ADDRESS.fullmatch(address := _SERVER.sub("", address)):
                 ends = _RANGE.search(text)
                 first, last = map(int, ends.groups()) if ends else (None, None)
                 target = match[3] or f"A{match[2]}"

@@ -9,8 +9,10 @@ from oeisgen._formats.bfile_lines import strict_integer, term_fault
 from oeisgen._formats.text import quoted
 
 # What a session puts before a result: "%1 = ", "Out[2]= ", "a := ", or an A-number.
-LABEL = r"[ \t]*+(?:%[0-9]++ =|Out\[[0-9]++\] ?[=:]|[A-Za-z_]\w*+ *+:?=|A[0-9]{6} ,)"
-_WRAPPER = r"(?:(?:np\.|numpy\.)?array|Vec(?:small)?|List|Vector|Array|list)\("
+LABEL = (
+    r"[ \t]*+(?:%[0-9]++ =|Out\[[0-9]++\] ?[=:]|[A-Za-z_]\w*+(?:\(n\))? *+:?=|A[0-9]{6} ,|DATA\b:?)"
+)
+_WRAPPER = r"(?:(?:np\.|numpy\.)?array|Vec(?:small)?|Mat|List|Vector|Array|list)\("
 OPENING = re.compile(rf"(?:{LABEL})?[ \t]*+(?:{_WRAPPER})?[\[{{(]")
 
 _TYPED = re.compile(r"\b(?:mpz|fmpz|Integer|np\.u?int[0-9]+)\((-?[0-9]++)\)")
@@ -103,9 +105,7 @@ class _Parser:
                 continue
             item = self._item(token, depth)
             # A program that prints a list on each line puts no commas between them.
-            if not mark and not (
-                depth == 0 and isinstance(item, list) and isinstance(items[-1], list)
-            ):
+            if not mark and not (isinstance(item, list) and isinstance(items[-1], list)):
                 raise self._error(f"a comma is missing before {quoted(token)}")
             items.append([items.pop(), item] if mark in (":", "->") else item)
             mark = ""

@@ -19,7 +19,7 @@ def sequence_of_file(path: str) -> str | None:
     name = os.path.basename(path)
     if match := re.fullmatch(r"b_(\w+)\.txt", name):
         return match[1]
-    match = re.match(r"[Bb]([0-9]{2,6})(?![0-9])", name) or re.search(
+    match = re.match(r"[Bb]([0-9]{2,6})(?:\.| \()", name) or re.search(
         r"(?<![A-Za-z0-9])[AaBb]([0-9]{6})(?![0-9])", name
     )
     return f"A{match[1].zfill(6)}" if match else None

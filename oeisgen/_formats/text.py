@@ -32,7 +32,7 @@ _NOT_TEXT = (
     (b"{\\rtf", "a rich-text file; save it as plain text"),
 )
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
-_UNDECODED = re.compile("[\udc80-\udcff]")
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Lines(NamedTuple):
@@ -67,7 +67,7 @@ def peek(text: Text) -> tuple[str, Text]:
         head += item.text if isinstance(item, Lines) else ""
         if len(head) >= _CHUNK // 2:
             break
-    return head, chain(seen, text)
+    return decode_stray_bytes(head), chain(seen, text)
 
 
 def head_of(path: str | os.PathLike[str]) -> str:
@@ -108,15 +108,14 @@ def read_lines(file: BinaryIO, path: str) -> Text:
     yield from _whole_lines(texts, path)
 
 
-def decode_stray_bytes(line: str) -> str:
-    """Read a line that is not UTF-8 as Windows-1252, or failing that as Latin-1."""
-    if not _UNDECODED.search(line):
-        return line
-    raw = line.encode("utf-8", "surrogateescape")
-    try:
-        return raw.decode("cp1252")
-    except UnicodeDecodeError:
-        return raw.decode("latin-1")
+def decode_stray_bytes(text: str) -> str:
+    """Read each byte that is not UTF-8 as Windows-1252, or failing that as Latin-1."""
+
+    def decode(match: re.Match[str]) -> str:
+        byte = match[0].encode("utf-8", "surrogateescape")
+        return byte.decode("cp1252", "ignore") or byte.decode("latin-1")
+
+    return STRAY_BYTE.sub(decode, text)
 
 
 def quoted(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from oeisgen._errors import PathError
 from oeisgen._formats.bfile_writer import file_name
-from oeisgen._output import open_output
+from oeisgen._output import copy_file, open_output
 
 Kind = Literal["entry", "b-file"]
 
@@ -39,9 +39,7 @@ class Cache:
     def store(self, name: str, kind: Kind, content: Path, notes: dict[str, Any]) -> None:
         """Copy in a file that was found sound, with notes on where it came from."""
         self.prepare(name)
-        with open_output(str(self.path(name, kind))) as write, content.open("rb") as file:
-            while chunk := file.read(2**20):
-                write(chunk)
+        copy_file(content, str(self.path(name, kind)))
         with open_output(str(self._notes_path(name, kind))) as write:
             write(json.dumps(notes | {"sha256": _digest(content)}, indent=2).encode() + b"\n")
 

@@ -1,9 +1,11 @@
 """Polite downloads: spaced, conditional, bounded in time and size, and retried a few times."""
 
 import hashlib
+import math
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +56,8 @@ class Client:
             raise UsageError(f"the base URL must be like https://oeis.org, not {base_url!r}")
         if not delay >= _CRAWL_DELAY and f".{url.host.rstrip('.')}".endswith(".oeis.org"):
             raise UsageError(f"oeis.org asks for {_CRAWL_DELAY:.0f} seconds between requests")
+        if math.isnan(delay + timeout):
+            raise UsageError("the delay and the time-out must be numbers")
         self.base_url = base_url.rstrip("/")
         self._delay, self._timeout, self._tell = delay, timeout, tell
         self._stamp = cache.prepare("hosts") / hashlib.sha256(url.netloc).hexdigest()[:16]
@@ -131,9 +135,8 @@ class Client:
 def _require_success(url: str, response: httpx.Response) -> None:
     status = response.status_code
     if status == 429 or status >= 500:
-        wait = response.headers.get("Retry-After", "")
-        seconds = float(wait) if wait.isascii() and wait.isdigit() else 0
-        raise _PassingError(f"HTTP {status}, the server is busy or failing", seconds)
+        wait = _seconds_until(response.headers.get("Retry-After", ""))
+        raise _PassingError(f"HTTP {status}, the server is busy or failing", wait)
     if 300 <= status < 400 and "Location" in response.headers:
         where = one_line(response.headers["Location"][:200])
         raise FetchError(f"{url}: HTTP {status}, a redirect to {where}, which is not followed")
@@ -141,3 +144,11 @@ def _require_success(url: str, response: httpx.Response) -> None:
         raise FetchError(f"{url}: HTTP {status}, {_REASONS.get(status, 'an unexpected status')}")
     if "html" in response.headers.get("Content-Type", "").lower():
         raise FetchError(f"{url}: the server sent an HTML page, perhaps a challenge, and no data")
+
+
+def _seconds_until(retry_after: str) -> float:
+    if retry_after.isascii() and retry_after.isdigit():
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0

@@ -42,12 +42,16 @@ def from_server(name: str, client: "Client", cache: Cache) -> Iterator[Fetched]:
                 url, body, notes["validators"] if notes.get("url") == url else {}
             )
             content = _inspect(name, kind, body if download else cached, url)
+            remark = "" if download else ", unchanged"
+            if kind == "b-file" and _is_short(content, cache.path(name, "entry")):
+                remark += ", shorter than the entry's link says"
             if download:
-                if kind == "b-file" and not download.length_known:
-                    _require_whole(body, content, cache.path(name, "entry"), url)
+                # With no length from the server, the content must vouch for its own end.
+                if kind == "b-file" and not download.length_known and (remark or _is_torn(body)):
+                    raise FetchError(f"{url}: the reply was truncated")
                 notes = {"url": url, "validators": download.validators}
                 cache.store(name, kind, body, notes | {"synthesized": content.synthesized})
-        yield Fetched(cached, content.description + ("" if download else ", unchanged"))
+        yield Fetched(cached, content.description + remark)
 
 
 def from_clone(name: str, clone: Clone, cache: Cache) -> Iterator[Fetched]:
@@ -78,6 +82,8 @@ def _entry(name: str, path: str) -> _Content:
     entry = read_entry(path)
     if entry.sequence != name:
         raise FormatError(path, None, f"this is the entry of {entry.sequence}")
+    if not (entry.texts("N") and entry.keywords):
+        raise FormatError(path, None, "the entry has no name or no keywords, so it was truncated")
     return _Content(f"entry, {counted(len(entry.terms), 'term')}")
 
 
@@ -91,16 +97,16 @@ def _bfile(path: str) -> _Content:
     return _Content(f"b-file, {extent}{mark}", survey.synthesized, indices[-1] if indices else None)
 
 
-def _require_whole(body: Path, content: _Content, entry: Path, url: str) -> None:
-    """With no length from the server, the last byte and the entry's link must vouch for the end."""
+def _is_torn(body: Path) -> bool:
     with body.open("rb") as file:
         file.seek(-1, os.SEEK_END)
-        ends_a_line = file.read() in b"\r\n"
-    record = read_entry(entry)
-    promised = [
-        link.last
-        for link in bfile_links(record)
-        if link.target == record.sequence and link.last is not None and not link.counts_rows
-    ]
-    if not ends_a_line or (promised and content.last is not None and content.last < promised[0]):
-        raise FetchError(f"{url}: the reply was truncated")
+        return file.read() not in b"\r\n"
+
+
+def _is_short(content: _Content, entry_path: Path) -> bool:
+    entry = read_entry(entry_path)
+    return any(
+        link.last is not None and content.last is not None and content.last < link.last
+        for link in bfile_links(entry)
+        if link.target == entry.sequence and not link.counts_rows
+    )
