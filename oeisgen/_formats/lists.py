@@ -8,7 +8,7 @@ from oeisgen._errors import FormatError
 from oeisgen._formats.bfile_lines import strict_integer, term_fault
 from oeisgen._formats.text import quoted
 
-# What a session puts before a result: "%1 = ", "Out[2]= ", "a := ", or an A-number.
+# What an interpreter puts before a result: "%1 = ", "Out[2]= ", "a := ", or an A-number.
 LABEL = (
     r"[ \t]*+(?:%[0-9]++ =|Out\[[0-9]++\] ?[=:]|[A-Za-z_]\w*+(?:\(n\))? *+:?=|A[0-9]{6} ,|DATA\b:?)"
 )
