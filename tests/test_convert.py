@@ -63,6 +63,7 @@ def test_every_made_up_case(cli, shared, read_table):
         "A390860 ,3,-4,500,\n",
         "? vector(3, n, a(n))\ntime = 1 ms.\n%1 = [3, -4, 500]\n? \n",
         "[3, -4, 500]~",
+        "\x1b[0;35m[3, -4, 500]\x1b[0m\n\x1b[0m",
         "Vecsmall([3, -4, 500])",
         "[1, 3; 2, -4; 3, 500]",
         "[1, 3]\n[2, -4]\n[3, 500]\n",

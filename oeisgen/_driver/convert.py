@@ -1,6 +1,7 @@
 """Terms saved by another program, made into a strict b-file. A doubt is an error, never a guess."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
@@ -21,7 +22,7 @@ from oeisgen._formats.entry import scan_data
 from oeisgen._formats.entry_reader import entry_form, only_entry, sound_entries
 from oeisgen._formats.layouts import Layout
 from oeisgen._formats.lists import Number
-from oeisgen._formats.text import Text, open_text, peek
+from oeisgen._formats.text import Lines, Text, open_text, peek
 from oeisgen._integers import brief, to_decimal
 from oeisgen._output import copy_file, is_special
 
@@ -66,7 +67,7 @@ class Conversion:
             return survey_bfile(draft).indices
 
     def _scan(self, source: Text) -> Iterator[Scanned]:
-        head, source = peek(source)
+        head, source = peek(_without_colours(source))
         layout = Layout(self.path, self.separator, self.columns, self.note)
         if entry_form(head):
             entry = only_entry(sound_entries(source, self.path), self.path)
@@ -150,6 +151,14 @@ class Conversion:
                 f"Warning: from line {suspect} on, every long term has only zeros after its "
                 f"{_SPREADSHEET_DIGITS}th digit, as if a spreadsheet had rounded it."
             )
+
+
+def _without_colours(source: Text) -> Text:
+    """PARI/GP, as Debian sets it up, colours its output even in a pipe."""
+    for item in source:
+        if isinstance(item, Lines):
+            item = item._replace(text=re.sub(r"\x1b\[[0-9;]*+m", "", item.text))
+        yield item
 
 
 def _ascending(items: Iterator[Terms | Comment]) -> Iterator[Terms | Comment]:
