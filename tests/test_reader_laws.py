@@ -7,6 +7,7 @@ from reader_laws import SEEDS, check_laws
 FOUND = [
     b"# a comment\n%H A167179 \0\n",  # NUL bytes were refused on the first line only
     b"10\xa06\n",  # convert told the layout before decoding a Windows-1252 no-break space
+    b"\n#a\0\n0\n",  # convert moved a comment with NUL bytes to the first line
 ]
 
 

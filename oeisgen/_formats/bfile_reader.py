@@ -144,6 +144,8 @@ def in_order(items: Iterable[Scanned], path: str) -> Iterator[Terms | Comment | 
             silent = False
             yield from order.take(item)
             continue
+        if isinstance(item, Comment) and "\0" in item.raw:  # a crash leaves them in place of data
+            item = Finding(path, item.line, "error", "not-text", "this line has NUL bytes")
         if isinstance(item, Finding) and item.severity == "error":
             silent = False
             order.unreadable_lines += 1
