@@ -9,7 +9,7 @@ from oeisgen._checks.comparison import Comparison
 from oeisgen._checks.context import Context, Evidence
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding
-from oeisgen._formats.bfile_reader import ORDER_CODES, Terms, long_terms, scan_bfile
+from oeisgen._formats.bfile_reader import ORDER_CODES, Terms, long_terms, scan_bfile, turned_round
 from oeisgen._formats.bfile_writer import UPLOAD_LIMIT, file_name
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT, Text
@@ -26,9 +26,10 @@ def check_bfile(source: Text, path: str, context: Context) -> Result:
     if opening is not None:
         runs = chain([opening], runs)
         if opening.indices.step < 0 and comparison.has_sources:
-            # Generators only go up; a descending file is rare, and is turned round in memory.
-            ascending = [run.reversed() for run in runs][::-1]
-            opening, runs = ascending[0], iter(ascending)
+            # Generators only go up.
+            runs = (run for run in turned_round(runs) if isinstance(run, Terms))
+            opening = next(runs)
+            runs = chain([opening], runs)
         for run in runs:
             count, last = count + len(run.digits), run.indices[-1]
             if comparison.has_sources:

@@ -15,7 +15,7 @@ from oeisgen._errors import DefinitionError, FormatError, PathError, UsageError
 from oeisgen._findings import Compared, Finding
 from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
 from oeisgen._formats.names import is_a_number
-from oeisgen._formats.text import head_of, open_text, peek
+from oeisgen._formats.text import open_text, peek
 from oeisgen._remote.cache import Cache
 from oeisgen._remote.clone import Clone
 
@@ -80,11 +80,5 @@ def _check_file(path: str, context: Context) -> Iterator[Result]:
 
 
 def _fix_and_check(path: str, context: Context) -> Iterator[Result]:
-    results = list(_check_file(path, context))
-    findings = [finding for result in results for finding in result.findings]
-    if codes := fix_file(path, findings, is_entry=holds_entries(path, head_of(path))):
-        note = f"; fixed {', '.join(codes)}"
-        results = [
-            replace(each, summary=each.summary + note) for each in _check_file(path, context)
-        ]
-    yield from results
+    note = f"; fixed {', '.join(codes)}" if (codes := fix_file(path)) else ""
+    return (replace(each, summary=each.summary + note) for each in _check_file(path, context))

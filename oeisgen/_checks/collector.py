@@ -17,6 +17,10 @@ class Collector:
         self._kept: list[Finding] = []
         self._counts: Counter[tuple[Severity, str]] = Counter()
 
+    @property
+    def has_errors(self) -> bool:
+        return any(severity == "error" for severity, _ in self._counts)
+
     def add(self, line: int | None, severity: Severity, code: str, message: str) -> None:
         self.extend([Finding(self.path, line, severity, code, message)])
 
@@ -26,20 +30,23 @@ class Collector:
             if self._counts[finding.severity, finding.code] <= MAX_PER_KIND:
                 self._kept.append(finding)
 
-    def result(
-        self, sequence: str | None, terms: int, comparison: Comparison, require_generator: bool
-    ) -> Result:
-        if require_generator and terms and not comparison.has_generator:
-            missing = f"for {sequence}" if sequence else "without a sequence; give --sequence"
-            self.add(None, "error", "no-generator", f"there is no generator {missing}")
+    def findings(self) -> list[Finding]:
         findings = sorted(self._kept, key=lambda each: (each.line is None, each.line or 0))
         findings += (
             Finding(self.path, None, severity, code, f"and {count - MAX_PER_KIND} more of {code}")
             for (severity, code), count in self._counts.items()
             if count > MAX_PER_KIND
         )
-        errors = any(severity == "error" for severity, _ in self._counts)
-        verdict = "failed" if errors else "ok, with warnings" if findings else "ok"
+        return findings
+
+    def result(
+        self, sequence: str | None, terms: int, comparison: Comparison, require_generator: bool
+    ) -> Result:
+        if require_generator and terms and not comparison.has_generator:
+            missing = f"for {sequence}" if sequence else "without a sequence; give --sequence"
+            self.add(None, "error", "no-generator", f"there is no generator {missing}")
+        findings = self.findings()
+        verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"
         subject = counted(terms, "term") + (f" of {sequence}" if sequence else "")
         summary = f"{verdict}: {subject}; {comparison.summary()}"
         return Result(self.path, sequence, findings, comparison.compared, summary)

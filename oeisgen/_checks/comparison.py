@@ -108,7 +108,7 @@ class Comparison:
                 continue
             self.compared["generator"] += len(shared)
             if len(shared) < len(terms) and self._first_unknown is None:
-                missed = (n for n in terms if n not in shared and n >= (tally.source.offset or 0))
+                missed = (n for n in terms if n not in shared and n >= tally.source.offset)
                 self._first_unknown = next(((n, line_of(n)) for n in missed), None)
         self.compared["published"] += len(published)
 
@@ -117,8 +117,8 @@ class Comparison:
         offsets: dict[int, list[_Tally]] = {}
         mismatches: dict[tuple[int, int], list[_Tally]] = {}
         for tally in self._tallies:
-            if tally.source.offset not in (None, first):
-                offsets.setdefault(tally.source.offset or 0, []).append(tally)
+            if tally.source.offset != first:
+                offsets.setdefault(tally.source.offset, []).append(tally)
             if tally.mismatch:
                 mismatches.setdefault((tally.mismatch.n, tally.mismatch.expected), []).append(tally)
         for offset, tallies in offsets.items():

@@ -46,14 +46,14 @@ def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]
             earlier.add(held[0].sequence)
             yield _check(*held, context)
         held, collector = (item, collector), Collector(path)
-    leftover = collector.result(None, 0, Comparison(path, None, []), False)
     if held is None:
-        if leftover.ok:
+        if not collector.has_errors:
             collector.add(None, "error", "no-entry", NO_ENTRY)
         yield collector.result(context.sequence, 0, Comparison(path, None, []), False)
         return
+    leftover = collector.findings()
     entry, collector = held
-    collector.extend(leftover.findings)
+    collector.extend(leftover)
     # A file of several entries is often named after a search, not after one of them.
     expected = context.sequence or (None if earlier else sequence_of_file(path))
     if expected not in (None, entry.sequence, *earlier):
@@ -72,8 +72,7 @@ def _check(entry: Entry, collector: Collector, context: Context) -> Result:
     lines, terms = [line for line, _ in data], [term for _, term in data]
     sources = [*published[::-1], *([generator] if generator else [])]
     # Without an offset of its own, DATA is still compared, from where the sources begin.
-    offsets = (entry.offset, *(source.offset for source in sources))
-    offset = next((each for each in offsets if each is not None), None)
+    offset = sources[0].offset if entry.offset is None and sources else entry.offset
     if offset is not None and terms:
         comparison.take(offset, terms, lambda n: lines[n - offset])
         collector.extend(comparison.findings(offset, entry._line("O"), context.incomplete))

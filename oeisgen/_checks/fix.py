@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from oeisgen._errors import FormatError
+from oeisgen._checks.discovery import holds_entries
+from oeisgen._errors import FormatError, PathError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
@@ -16,14 +17,14 @@ _BFILE_HABITS = _TEXT_HABITS.union(
 )
 
 
-def fix_file(path: str, findings: list[Finding], *, is_entry: bool) -> list[str]:
+def fix_file(path: str) -> list[str]:
     """Rewrite a file atomically, and return the codes repaired.
 
     A b-file is left alone if any line of it cannot be read for certain.
     """
-    habits = _TEXT_HABITS if is_entry else _BFILE_HABITS
-    codes = sorted({finding.code for finding in findings if finding.code in habits})
-    if not codes or (is_entry and entry_form(head_of(path)) != "internal"):
+    head = head_of(path)
+    is_entry = holds_entries(path, head)
+    if (is_entry and entry_form(head) != "internal") or not (codes := _habits(path, is_entry)):
         return []
     try:
         with open_output(path) as write, open_text(path) as source:
@@ -32,6 +33,16 @@ def fix_file(path: str, findings: list[Finding], *, is_entry: bool) -> list[str]
     except FormatError:
         return []
     return codes
+
+
+def _habits(path: str, is_entry: bool) -> list[str]:
+    repairable = _TEXT_HABITS if is_entry else _BFILE_HABITS
+    try:
+        with open_text(path) as source:
+            items = source if is_entry else scan_bfile(source, path)
+            return sorted({item.code for item in items if isinstance(item, Finding)} & repairable)
+    except PathError:  # the check that follows reports it
+        return []
 
 
 def _entry_text(source: Text) -> Iterator[str]:

@@ -17,7 +17,7 @@ _WORTH_A_JUMP = 10**5
 
 class Source(Protocol):
     label: str
-    offset: int | None  # None if the source does not settle it
+    offset: int
 
     def terms(self, indices: range) -> Mapping[int, int]:
         """The terms that it has at these indices, and perhaps others."""
@@ -26,7 +26,7 @@ class Source(Protocol):
 class Listed:
     """Terms that are all in memory, such as an entry's DATA."""
 
-    def __init__(self, label: str, offset: int | None, terms: Mapping[int, int]) -> None:
+    def __init__(self, label: str, offset: int, terms: Mapping[int, int]) -> None:
         self.label, self.offset, self._terms = label, offset, terms
         self.last = max(terms, default=None)
 
@@ -63,7 +63,7 @@ class _Streamed:
     def _advance(self, start: int, stop: int) -> None:
         span = self._span
         if span is None or not span.start <= start <= span.stop + _WORTH_A_JUMP:
-            # Only a file whose indices are already in error asks twice.
+            # Only a file that is already in error asks twice.
             self._restarts += 1
             if self._restarts > _MAX_RESTARTS or not self._may_go_on():
                 return
@@ -87,11 +87,11 @@ class Stored(_Streamed):
 
     def __init__(self, label: str, survey: Survey) -> None:
         super().__init__(survey.indices.start, self._blocks)
-        self.label, self.survey = label, survey
-        self.offset: int | None = survey.indices.start
+        self.label, self._survey = label, survey
+        self.offset = survey.indices.start
 
     def _blocks(self, start: int) -> Iterator[Block]:
-        for item in self.survey.ascending():
+        for item in self._survey.ascending():
             if isinstance(item, Terms) and item.indices.stop > start:
                 yield Block(item.indices.start, item.values())
 
@@ -104,7 +104,7 @@ class Generated(_Streamed):
     def __init__(self, sequence: Sequence, seconds: float) -> None:
         super().__init__(sequence.offset, self._blocks)
         self.sequence, self._seconds, self._spent = sequence, seconds, 0.0
-        self.offset: int | None = sequence.offset
+        self.offset = sequence.offset
         self.end = None if sequence.last is None else sequence.last + 1
         self.gave_up: str | None = None
         self._since = 0.0

@@ -73,5 +73,6 @@ def command(
 
 def _offset(name: str | None, path: str) -> int | None:
     context = Context(Cache())
-    sources = [context.generator(name), *Evidence(context, name, path).for_bfile()]
-    return next((source.offset for source in sources if source), None)
+    if generator := context.generator(name):
+        return generator.offset
+    return next((source.offset for source in Evidence(context, name, path).for_bfile()), None)

@@ -92,13 +92,15 @@ class Conversion:
             if len(row) == 1 and indices is None:
                 indices = count(self._first_index(stated_offset))
             if size == _BATCH or line != batch.line + size:
-                yield from [batch] * bool(size)
+                if size:
+                    yield batch
                 batch = Pairs(line, [], [])
             while comments and comments[0].line < line:
                 yield comments.pop(0)
             batch.indices.append(row[0].digits if indices is None else to_decimal(next(indices)))
             batch.terms.append(row[-1].digits)
-        yield from [batch] * bool(batch.terms)
+        if batch.terms:
+            yield batch
         yield from comments
 
     def _first_index(self, stated: int | None) -> int:

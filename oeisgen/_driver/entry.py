@@ -73,8 +73,8 @@ def _data(sequence: Sequence, n: int | None, count: int | None, rows: int | None
     if span.last is not None:
         require_integer("the number of terms in DATA", span.last - offset + 1, limit=_MAX_DATA)
     # Every published term is compared, however few DATA shows.
-    for reference in references_for(sequence):
-        for _ in Run(sequence, Span(offset, max(reference.terms))):
+    if ends := [max(reference.terms) for reference in references_for(sequence)]:
+        for _ in Run(sequence, Span(offset, max(ends))):
             pass
     run = Run(sequence, span)
     terms = (term for block in run for term in block.terms)

@@ -261,7 +261,8 @@ class Sequence:
                 raise self._cannot_search()
         while size > 1:
             size //= 2
-            low += size * (self[low + size] < number)
+            if self[low + size] < number:
+                low += size
         return number in (self[low], self[low + 1])
 
     def _checked_index(self, index: object) -> int:
