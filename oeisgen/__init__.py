@@ -11,25 +11,30 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oeisgen import models
-    from oeisgen._catalog.registry import get, names, register
+    from oeisgen._catalog.registry import get, load, names, register
     from oeisgen._checks.check import check
     from oeisgen._checks.report import Report
     from oeisgen._checks.verify import verify
     from oeisgen._driver.bfile import BFileSummary, write_bfile
     from oeisgen._errors import (
+        DefinitionError,
         FormatError,
+        HookError,
         LimitError,
         MismatchError,
         OeisgenError,
         PathError,
         UnknownSequenceError,
         UsageError,
+        WorkerError,
     )
     from oeisgen._findings import Finding
     from oeisgen._formats.bfile_reader import BFile, read_bfile
     from oeisgen._formats.entry import Entry
     from oeisgen._formats.entry_reader import read_entries, read_entry
     from oeisgen._sequence.base import Sequence
+    from oeisgen._sequence.expansion import DecimalExpansion
+    from oeisgen._sequence.filter import Filter
     from oeisgen._sequence.tables import Array, Triangle
 
 __version__ = "0.1.0"
@@ -38,9 +43,13 @@ __all__ = [
     "Array",
     "BFile",
     "BFileSummary",
+    "DecimalExpansion",
+    "DefinitionError",
     "Entry",
+    "Filter",
     "Finding",
     "FormatError",
+    "HookError",
     "LimitError",
     "MismatchError",
     "OeisgenError",
@@ -50,8 +59,10 @@ __all__ = [
     "Triangle",
     "UnknownSequenceError",
     "UsageError",
+    "WorkerError",
     "check",
     "get",
+    "load",
     "models",
     "names",
     "read_bfile",
@@ -63,7 +74,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "_catalog.registry": ("get", "names", "register"),
+    "_catalog.registry": ("get", "load", "names", "register"),
     "_checks.check": ("check",),
     "_checks.report": ("Report",),
     "_checks.verify": ("verify",),
@@ -74,6 +85,8 @@ _HOMES = {
     "_formats.entry": ("Entry",),
     "_formats.entry_reader": ("read_entries", "read_entry"),
     "_sequence.base": ("Sequence",),
+    "_sequence.expansion": ("DecimalExpansion",),
+    "_sequence.filter": ("Filter",),
     "_sequence.tables": ("Array", "Triangle"),
 }
 

@@ -25,6 +25,21 @@ class DefinitionError(OeisgenError, TypeError):
     """A sequence class is incomplete, or gave a term that is not an integer."""
 
 
+class HookError(OeisgenError):
+    """A user's code raised an exception; `traceback` is theirs, as text."""
+
+    def __init__(self, message: str, traceback: str) -> None:
+        super().__init__(message, traceback)
+        self.traceback = traceback
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class WorkerError(OeisgenError):
+    """Workers keep dying, or cannot be reached."""
+
+
 class UndecidableError(OeisgenError, TypeError):
     """`x in a` or `len(a)` has no answer that a bounded search could give."""
 
@@ -34,7 +49,7 @@ class MismatchError(OeisgenError):
 
 
 class NothingReachedError(OeisgenError):
-    """A run ended before its first term, so there is no file to write."""
+    """A run ended before it had a term to add, so there is no file to write."""
 
 
 class FormatError(OeisgenError, ValueError):

@@ -30,7 +30,10 @@ def open_output(path: str) -> Iterator[Write]:
         with _descriptor(path, path, os.O_WRONLY | os.O_APPEND) as descriptor:
             yield from _buffered(descriptor, path)
     else:
-        yield from _replacing(path)
+        check_writable(path)
+        target = Replacement(path)
+        with target.writing(f".oeisgen-{os.urandom(6).hex()}.tmp") as write:
+            yield write
 
 
 def copy_file(source: str | os.PathLike[str], target: str) -> None:
@@ -40,51 +43,67 @@ def copy_file(source: str | os.PathLike[str], target: str) -> None:
 
 
 def _flush_standard_output() -> None:
-    with _naming("standard output"):
+    with naming("standard output"):
         if sys.stdout is None:
             raise OSError(errno.EBADF, "it is closed")
         sys.stdout.flush()
 
 
 def _to_standard_output(data: bytes) -> None:
-    with _naming("standard output"):
+    with naming("standard output"):
         if hasattr(sys.stdout, "buffer"):
             sys.stdout.buffer.write(data)
         else:  # a notebook has only the text layer
             sys.stdout.write(data.decode())
 
 
-def _replacing(path: str) -> Iterator[Write]:
-    target = os.path.realpath(path)  # so that a symbolic link stays one
-    folder = os.path.dirname(target)
-    temporary = os.path.join(folder, f".oeisgen-{os.urandom(6).hex()}.tmp")
-    before = _version(target)
-    with _naming(path):
+def check_writable(path: str) -> None:
+    target = os.path.realpath(path)
+    with naming(path):
         if os.path.isdir(target):
             raise OSError(errno.EISDIR, "it is a folder")
-        if before and not os.access(target, os.W_OK):
+        if os.path.exists(target) and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "the file is read-only")
-        if not os.path.exists(folder):
+        if not os.path.exists(folder := os.path.dirname(target)):
             raise OSError(errno.ENOENT, f"there is no folder {folder}")
-    try:
-        with _descriptor(temporary, path, os.O_WRONLY | os.O_CREAT | os.O_EXCL) as descriptor:
-            yield from _buffered(descriptor, path)
-            with _naming(path):
-                os.fsync(descriptor)
-        with _naming(path):
-            if _version(target) != before:
+
+
+class Replacement:
+    """A file that is replaced in one step, and only if nobody has changed it meanwhile."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._target = os.path.realpath(path)  # so that a symbolic link stays one
+        self._before = _version(self._target)
+
+    @contextmanager
+    def writing(self, draft: str) -> Iterator[Write]:
+        """The content goes to `draft` first, which is relative to the file's folder."""
+        draft = os.path.join(os.path.dirname(self._target), draft)
+        try:
+            with _descriptor(
+                draft, self._path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+            ) as descriptor:
+                yield from _buffered(descriptor, self._path)
+                with naming(self._path):
+                    os.fsync(descriptor)
+            self.replace_with(draft)
+        finally:
+            with suppress(OSError):
+                os.unlink(draft)
+
+    def replace_with(self, finished: str) -> None:
+        with naming(self._path):
+            if _version(self._target) != self._before:
                 raise OSError(errno.EBUSY, "another program changed it during the run")
-            if before:
-                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
-            os.replace(temporary, target)
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
+            if self._before:
+                os.chmod(finished, stat.S_IMODE(os.stat(self._target).st_mode))
+            os.replace(finished, self._target)
 
 
 @contextmanager
 def _descriptor(path: str, shown: str, flags: int) -> Iterator[int]:
-    with _naming(shown):
+    with naming(shown):
         descriptor = os.open(path, flags | getattr(os, "O_BINARY", 0), 0o666)
     try:
         yield descriptor
@@ -99,7 +118,7 @@ def _buffered(descriptor: int, path: str) -> Iterator[Write]:
     buffer = bytearray()
 
     def flush() -> None:
-        with _naming(path):
+        with naming(path):
             while buffer:
                 del buffer[: os.write(descriptor, buffer)]
 
@@ -121,10 +140,14 @@ def _version(path: str) -> tuple[int, int, int] | None:
 
 
 @contextmanager
-def _naming(path: str) -> Iterator[None]:
+def naming(path: str) -> Iterator[None]:
+    """Say of any OSError that `path` cannot be written."""
     try:
         yield
-    except BrokenPipeError:
+    except (BrokenPipeError, PathError):
         raise
     except OSError as error:
-        raise PathError(f"cannot write {path}: {error.strerror}") from error
+        named = PathError(f"cannot write {path}: {error.strerror}")
+        for note in getattr(error, "__notes__", ()):
+            named.add_note(note)
+        raise named from error

@@ -22,6 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     what = "a b-file, an entry or a folder of them to check"
     group.addoption("--oeis", action="append", metavar="PATH", help=f"{what}; may be repeated")
     parser.addini("oeis", f"{what}, on each line", type="paths")
+    what = "a Python file with sequences of your own"
+    group.addoption("--oeis-load", action="append", metavar="FILE", help=f"{what}; may be repeated")
     for name, meaning in _SWITCHES.items():
         group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)
         parser.addini(f"oeis_{name}", meaning, type="bool")
@@ -38,16 +40,21 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     given = [config.invocation_params.dir / path for path in config.getoption("oeis") or ()]
     if not (paths := given or config.getini("oeis")):
         return
+    from oeisgen._catalog.registry import load, load_project
     from oeisgen._checks.discovery import find_files
-    from oeisgen._errors import OeisgenError
+    from oeisgen._errors import HookError, OeisgenError
 
     options: dict[str, Any] = {name: bool(_setting(config, name)) for name in _SWITCHES}
     try:
         if (seconds := _setting(config, "time_limit")) != "":
             options["time_limit"] = float(seconds)
         config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
+        load_project(config.rootpath)
+        for path in config.getoption("oeis_load") or ():
+            load(config.invocation_params.dir / path)
     except (OeisgenError, ValueError) as error:
-        raise pytest.UsageError(f"oeis: {error}") from None
+        details = f"\n{error.traceback}" if isinstance(error, HookError) else ""
+        raise pytest.UsageError(f"oeis: {error}{details}") from None
     config.stash[_OPTIONS] = options
 
 

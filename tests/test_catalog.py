@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 from itertools import islice
-from math import comb
+from math import comb, gcd
 from pathlib import Path
 
 import pytest
@@ -50,10 +50,10 @@ def test_verify_fails_on_any_altered_term_or_offset(name, monkeypatch):
     for i in (0, len(terms) // 2, len(terms) - 1):
         monkeypatch.setattr(cls, "published", (*terms[:i], terms[i] + 1, *terms[i + 1 :]))
         [finding] = verify(name).findings
-        assert finding.message.startswith(f"a({cls.offset + i}) is computed as {terms[i]}, but")
+        assert (finding.code, f"a({cls.offset + i}) " in finding.message) == ("wrong-term", True)
     monkeypatch.setattr(cls, "published", terms)
     monkeypatch.setattr(cls, "offset", cls.offset + 1)
-    assert verify(name).findings[0].code == "offset"
+    assert "the offset is" in verify(name).findings[0].message
 
 
 def test_a_users_class_shadows_a_built_in_and_meets_its_published_terms(cli):
@@ -164,18 +164,48 @@ def test_the_formulas_of_the_arrays_hold():
             )
 
 
-# The SHA-256 of each b-file on oeis.org, which ends with one empty line.
+# The SHA-256 of each b-file on oeis.org, which ends with some empty lines.
 @pytest.mark.parametrize(
-    ("name", "digest"),
+    ("name", "last", "empty_lines", "digest"),
     [
-        ("A366451", "5be9adb68548483b07b5fb454b155d07d60b53fb9772d689324f1156f3a3c8a4"),
-        ("A060644", "72de083df6332acf631b7a17f41ac8d512fd46d3c82623524c2c8ef3d4b01921"),
-        ("A357913", "00fc4b7d768e5ec5d1220c150a0f582be125d5fa4501b26bef12e8828f692951"),
+        ("A366451", 10000, 1, "5be9adb68548483b07b5fb454b155d07d60b53fb9772d689324f1156f3a3c8a4"),
+        ("A060644", 10000, 1, "72de083df6332acf631b7a17f41ac8d512fd46d3c82623524c2c8ef3d4b01921"),
+        ("A357913", 10000, 1, "00fc4b7d768e5ec5d1220c150a0f582be125d5fa4501b26bef12e8828f692951"),
+        ("A000040", 10000, 7, "ef3beecd3bca4a02ca5053e5a3afc3e0d69e43b49b9aaa91073fc4fb9e4d50de"),
+        ("A000045", 2000, 3, "fb52264d1faa56aa9d3bc9f52eb42fe5c9beaba71cef4a0e50689bbbbeb923e4"),
+        ("A007318", 10152, 7, "9af78eceae509970a41cee3befe1051b07cf92bd03a5be216c9b0b984b7efe23"),
+        ("A001113", 50000, 5, "9eef3a3fe766065b330d8f1f398efc62f19cd3af299af8ca252ef98818a3dc9d"),
+        ("A000796", 20000, 4, "f8772370d624d403f056e3e3d4aadb15fec135d5075b5506053eb86460f4e20b"),
+        ("A005117", 60794, 4, "e6dd24e74e6d93ad8533b1d111943240a9f20f1da2a34576e6aed2de6c8d2a71"),
+        ("A000010", 100000, 5, "45f52ba41aaa661c8cd9d8dc1dde084aee95cc4a700fa3c1056f510eba2f2864"),
+        ("A000203", 100000, 4, "c3e2cd7e7fb1b7374cea5a5bb69c7ecf9e52033d3a3a898b13edd94e89d0bb2d"),
     ],
 )
-def test_the_published_b_files_are_reproduced(name, digest):
-    written = Path(write_bfile(name).path).read_bytes()
-    assert hashlib.sha256(written + b"\n").hexdigest() == digest
+def test_the_published_b_files_are_reproduced(name, last, empty_lines, digest):
+    written = Path(write_bfile(name, n=last).path).read_bytes()
+    assert hashlib.sha256(written + b"\n" * empty_lines).hexdigest() == digest
+
+
+def test_the_classics_against_their_definitions():
+    for n in range(1, 200):
+        divisors = [d for d in range(1, n + 1) if n % d == 0]
+        assert (get("A000005")[n], get("A000203")[n]) == (len(divisors), sum(divisors))
+        assert get("A000010")[n] == sum(gcd(k, n) == 1 for k in range(1, n + 1))
+        assert (n in get("A005117")) == all(n % d**2 for d in divisors[1:])
+        assert (n in get("A000040")) == definitions.is_prime(n)
+        assert get("A007318").row(n) == [comb(n, k) for k in range(n + 1)]
+    partitions, catalan = [1] + [0] * 299, [1]
+    for part in range(1, 300):
+        for total in range(part, 300):
+            partitions[total] += partitions[total - part]
+        catalan.append(sum(a * b for a, b in zip(catalan, reversed(catalan), strict=True)))
+    assert (get("A000041").first(300), get("A000108").first(300)) == (partitions, catalan)
+
+
+@pytest.mark.parametrize("name", ["A000005", "A000040", "A000041", "A000045", "A000108", "A000796"])
+def test_a_classic_refuses_what_it_could_not_finish(name):
+    with pytest.raises(oeisgen.LimitError):
+        get(name)[10**100]
 
 
 @pytest.mark.skipif(not shutil.which("gp"), reason="PARI/GP is not installed")
@@ -213,6 +243,9 @@ def test_nothing_heavy_is_imported_before_it_is_used(code, loaded):
     watched = [
         "numpy",
         "gmpy2",
+        "flint",
+        "sympy",
+        "loky",
         "rich",
         "httpx",
         *(f"oeisgen._catalog.{t}" for t in set(topics().values())),

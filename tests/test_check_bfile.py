@@ -2,6 +2,7 @@ import io
 import json
 import re
 import sys
+import time
 from itertools import count
 from pathlib import Path
 
@@ -178,7 +179,7 @@ def test_a_broken_entry_beside_the_file_is_not_passed_over():
 
 
 def test_a_time_limit_is_never_passed_silently(monkeypatch):
-    ticks = count()
+    ticks = count(time.monotonic())
     monkeypatch.setattr(sources, "time", type("Clock", (), {"monotonic": lambda: next(ticks)}))
     path = write(lines(get("A167179").first(200)), "b167179.txt")
     report = check(path, time_limit=100)

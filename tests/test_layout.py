@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 LAYERS = [
-    {"_errors", "_findings", "_integers", "_output"},
+    {"_balls", "_deadline", "_errors", "_findings", "_integers", "_output", "_user_code"},
     {"_sequence", "models"},
     {"_catalog", "_formats"},
-    {"_remote"},
+    {"_computing", "_remote"},
+    {"_checkpoint"},
     {"_driver", "_checks"},
     {"_cli", "_pytest_plugin"},
 ]

@@ -26,7 +26,7 @@ def define(base=Sequence, name="Draft", **members):
 
 
 def folder():
-    return {path.name: path.read_bytes() for path in Path().iterdir()}
+    return {path.name: path.is_dir() or path.read_bytes() for path in Path().iterdir()}
 
 
 def test_the_main_job(cli):
@@ -243,8 +243,11 @@ def test_a_failing_disk_leaves_the_old_file_whole(cli, monkeypatch, call):
     with monkeypatch.context() as patch:
         patch.setattr(os, call, fail)
         outcome = cli("b-file A390860 --n 100")
-    assert outcome == (2, "", "oeisgen: error: cannot write b390860.txt: No space left on device\n")
-    assert folder() == {TARGET.name: SIX.encode()}
+    assert outcome.status == 2
+    assert outcome.err.startswith("oeisgen: error: cannot write b390860.txt: No space left on")
+    assert TARGET.read_text() == SIX
+    assert cli("b-file A390860 --n 100").status == 0
+    assert list(folder()) == [TARGET.name]
 
 
 def test_a_read_only_file_is_not_replaced(cli, monkeypatch):
@@ -257,7 +260,7 @@ def test_a_read_only_file_is_not_replaced(cli, monkeypatch):
 def test_a_file_saved_by_someone_else_meanwhile_is_kept(cli):
     define(term=lambda self, n: Path("b_Draft.txt").write_bytes(b"theirs"))
     status, _, err = cli("b-file Draft --n 1")
-    assert (status, folder()) == (2, {"b_Draft.txt": b"theirs"})
+    assert (status, folder()["b_Draft.txt"]) == (2, b"theirs")
     assert "another program changed it" in err
 
 

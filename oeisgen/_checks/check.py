@@ -11,8 +11,8 @@ from oeisgen._checks.discovery import find_files, holds_entries
 from oeisgen._checks.entry import check_entries
 from oeisgen._checks.fix import fix_file
 from oeisgen._checks.report import Report, Result
-from oeisgen._errors import DefinitionError, FormatError, PathError, UsageError
-from oeisgen._findings import Compared, Finding
+from oeisgen._deadline import checked_time_limit
+from oeisgen._errors import DefinitionError, FormatError, HookError, PathError, UsageError
 from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import open_text, peek
@@ -41,8 +41,6 @@ def check(
     files = find_files(paths)
     if fix and not all(map(os.path.isfile, files)):
         raise UsageError("only a regular file can be fixed, not standard input or a pipe")
-    if not time_limit >= 0:
-        raise UsageError(f"the time limit must be 0 (for none) or more seconds, not {time_limit}")
     entries = () if entry is None else tuple(read_entries(entry))
     if entry is not None and not entries:
         raise FormatError(os.fspath(entry), None, NO_ENTRY)
@@ -52,7 +50,7 @@ def check(
         sequence=None if sequence is None else sequence_name(sequence),
         entries=entries,
         entries_path=os.fspath(entry or ""),
-        time_limit=time_limit,
+        time_limit=checked_time_limit(time_limit),
         require_generator=require_generator,
     )
     one_file = _fix_and_check if fix else _check_file
@@ -62,7 +60,7 @@ def check(
 def sequence_name(sequence: str | int) -> str:
     """Any A-number, known or not, or the name of a known draft."""
     name = canonical_name(sequence)
-    return name if is_a_number(name) else get(name).name
+    return name if is_a_number(name) else get(sequence).name
 
 
 def _check_file(path: str, context: Context) -> Iterator[Result]:
@@ -73,10 +71,10 @@ def _check_file(path: str, context: Context) -> Iterator[Result]:
                 yield from check_entries(source, path, context)
             else:
                 yield check_bfile(source, path, context)
-    except (PathError, DefinitionError) as error:
-        code = "unreadable" if isinstance(error, PathError) else "generator"
-        finding = Finding(path, None, "error", code, str(error))
-        yield Result(path, None, [finding], Compared(generator=0, published=0), "failed")
+    except PathError as error:
+        yield Result.of_failure(path, None, "unreadable", error)
+    except (DefinitionError, HookError) as error:
+        yield Result.of_failure(path, None, "generator", error)
 
 
 def _fix_and_check(path: str, context: Context) -> Iterator[Result]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from oeisgen._errors import HookError
 from oeisgen._findings import Compared, Finding, one_line
 
 
@@ -15,13 +16,23 @@ class Result:
     findings: list[Finding]
     compared: Compared
     summary: str
+    traceback: str = ""  # from a user's code
+
+    @classmethod
+    def of_failure(cls, path: str, sequence: str | None, code: str, error: Exception) -> "Result":
+        findings = [Finding(path, None, "error", code, str(error))]
+        traceback = error.traceback if isinstance(error, HookError) else ""
+        return cls(
+            path, sequence, findings, Compared(generator=0, published=0), "failed", traceback
+        )
 
     @property
     def ok(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.findings), one_line(f"{self.path}: {self.summary}")])
+        lines = [*map(str, self.findings), one_line(f"{self.path}: {self.summary}")]
+        return "\n".join([*self.traceback.splitlines(), *lines])
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
+from oeisgen._deadline import TimeUp, cut_off
 from oeisgen._errors import LimitError
 from oeisgen._formats.bfile_reader import Survey, Terms
 from oeisgen._sequence.base import Sequence
@@ -76,6 +77,8 @@ class _Streamed:
             if block is None:
                 self.end = span.stop
                 break
+            if not block.terms:
+                continue
             self._held.append(block)
             while self._held and self._held[0].last < start - REACH_BACK:
                 self._held.popleft()
@@ -97,7 +100,7 @@ class Stored(_Streamed):
 
 
 class Generated(_Streamed):
-    """A generator, given so many seconds of computing; the clock is read between its blocks."""
+    """A generator, given so many seconds of computing."""
 
     label = "the generator"
 
@@ -118,14 +121,25 @@ class Generated(_Streamed):
 
     def _advance(self, start: int, stop: int) -> None:
         try:
-            super()._advance(start, stop)
+            with cut_off(self._deadline):
+                super()._advance(start, stop)
         except LimitError as error:
             self.gave_up = str(error)
+        except TimeUp:
+            self._run_out()
+
+    @property
+    def _deadline(self) -> float:
+        return self._since + self._seconds - self._spent
 
     def _may_go_on(self) -> bool:
-        if self._seconds and self._spent + time.monotonic() - self._since > self._seconds:
-            self.gave_up = f"the time limit of {self._seconds:g} s ran out; --time-limit 0 lifts it"
+        if time.monotonic() > self._deadline:
+            self._run_out()
         return self.gave_up is None
+
+    def _run_out(self) -> None:
+        reason = f"the time limit of {self._seconds:g} s ran out; --time-limit 0 lifts it"
+        self.gave_up = self.gave_up or reason
 
     def _blocks(self, start: int) -> Iterator[Block]:
         # Not _stream: the blocks before `start` must come out too, for the clock to be read.

@@ -1,53 +1,104 @@
 """Generators against published terms."""
 
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from oeisgen._catalog.references import Reference, references_for
 from oeisgen._catalog.registry import SequenceLike, names, resolve
 from oeisgen._checks.report import Report, Result
+from oeisgen._deadline import TimeUp, cut_off
+from oeisgen._errors import DefinitionError, HookError
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._formats.names import is_a_number
 from oeisgen._integers import brief, counted
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.filter import Filter
+
+_CROSS_CHECK_TERMS = 5000
+_CROSS_CHECK_SECONDS = 5
 
 
 def verify(*sequences: SequenceLike) -> Report:
     """Compare each sequence's offset and terms with the published ones; all of them by default.
 
-    Terms are computed both by streaming and by indexing, which may use different methods.
+    A sequence with two methods has them compared with each other too, on further terms.
 
-    >>> print(verify("A390860"))
-    A390860: ok: the offset and 67 terms agree with OEIS A390860
+    >>> print(verify("A357913"))
+    A357913: ok: the offset and 66 terms agree with OEIS A357913
     """
     return Report([_verify(sequence) for sequence in list(map(resolve, sequences or names()))])
 
 
 def _verify(sequence: Sequence) -> Result:
-    name, references = sequence.name, references_for(sequence)
+    try:
+        return _compare(sequence, references_for(sequence))
+    except (DefinitionError, HookError) as error:
+        return Result.of_failure(sequence.name, sequence.name, "generator", error)
+
+
+def _compare(sequence: Sequence, references: list[Reference]) -> Result:
+    name = sequence.name
     findings: list[Finding] = []
     if not references:
         severity: Severity = "error" if is_a_number(name) else "warning"
         message = "there are no published terms; give the class a `published` tuple"
         findings.append(Finding(name, None, severity, "no-published-terms", message))
-        return Result(name, name, findings, Compared(generator=0, published=0), "nothing compared")
     compared: set[int] = set()
     for reference in references:
+        if fault := _rejected_term(sequence, reference):
+            findings.append(Finding(name, None, "error", "wrong-term", fault))
+            continue
         # Terms are paired by position, so that a wrong offset is one finding, not one per term.
         length = max(reference.terms) - reference.offset + 1
         computed = dict(enumerate(islice(sequence, length), reference.offset))
         compared |= computed.keys() & reference.terms.keys()
         faults = _faults(sequence, reference, computed)
         findings += (Finding(name, None, "error", *fault) for fault in faults)
+    crossed, fault = _cross_check(sequence)
+    if fault and not any(finding.code == "hooks-disagree" for finding in findings):
+        findings.append(Finding(name, None, "error", "hooks-disagree", fault))
     sources = " and ".join(reference.source for reference in references)
     terms = counted(len(compared), "term")
-    summary = (
-        f"failed: the offset and {terms} were compared with {sources}"
-        if findings
-        else f"ok: the offset and {terms} agree with {sources}"
-    )
+    if not references:
+        summary = "nothing published was compared"
+    elif findings:
+        summary = f"failed: the offset and {terms} were compared with {sources}"
+    else:
+        summary = f"ok: the offset and {terms} agree with {sources}"
+    if crossed and not fault:
+        summary += f"; two methods agree on {counted(crossed, 'term')}"
     counts = Compared(generator=len(compared), published=len(compared))
     return Result(name, name, findings, counts, summary)
+
+
+def _rejected_term(sequence: Sequence, reference: Reference) -> str | None:
+    """A filter that rejects a published term might search for ever; one that accepts all cannot."""
+    if isinstance(sequence, Filter):
+        for n, k in reference.terms.items():
+            if k < sequence.start or not sequence._verdict(k):
+                return f"{brief(k)} is not accepted, but is a({n}) in {reference.source}"
+    return None
+
+
+def _cross_check(sequence: Sequence) -> tuple[int, str | None]:
+    """On how many terms two methods of one sequence agree, and how they first differ."""
+    agreed, deadline = 0, time.monotonic() + _CROSS_CHECK_SECONDS
+    if (other := sequence._other_method()) is None:
+        return agreed, None
+    label, terms = other
+    with suppress(TimeUp), cut_off(deadline):
+        for (n, term), second in zip(sequence.items(), terms, strict=False):
+            if term != second:
+                return (
+                    agreed,
+                    f"a({n}) is {brief(term)} by streaming, but {brief(second)} by {label}",
+                )
+            agreed += 1
+            if agreed == _CROSS_CHECK_TERMS or time.monotonic() > deadline:
+                break
+    return agreed, None
 
 
 def _faults(

@@ -12,9 +12,9 @@ from importlib import import_module
 import click
 
 from oeisgen import __version__
-from oeisgen._cli.options import debug_option
+from oeisgen._cli.options import debug_option, load_option
 from oeisgen._cli.printing import tell
-from oeisgen._errors import OeisgenError, UnknownSequenceError, UsageError
+from oeisgen._errors import HookError, OeisgenError, UnknownSequenceError, UsageError
 
 _COMMANDS = {
     "b-file": "bfile",
@@ -26,6 +26,7 @@ _COMMANDS = {
     "fetch": "fetch",
     "list": "catalog",
 }
+_WITHOUT_SEQUENCES = ("fetch",)
 
 
 class _Stopped(BaseException):
@@ -38,7 +39,7 @@ class _Stopped(BaseException):
 @cache
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[name]}").command
-    return debug_option(command)
+    return debug_option(command if name in _WITHOUT_SEQUENCES else load_option(command))
 
 
 class _Commands(click.Group):
@@ -60,8 +61,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            raise _Stopped(signal.SIGINT) from None
+        except KeyboardInterrupt as interrupt:
+            stopped = _Stopped(signal.SIGINT)
+            stopped.__notes__ = getattr(interrupt, "__notes__", [])
+            raise stopped from interrupt
         except BrokenPipeError:
             return 0
 
@@ -91,8 +94,10 @@ def run(arguments: list[str]) -> int:
     except (Exception, _Stopped) as error:
         if "--debug" in arguments:
             traceback.print_exc()
+        elif isinstance(error, HookError):
+            tell(error.traceback)
         message, status = _outcome(error)
-        tell(f"oeisgen: {message}")
+        tell("; ".join([f"oeisgen: {message}", *getattr(error, "__notes__", [])]))
         return status
     finally:
         _abandon_unwritable_output()

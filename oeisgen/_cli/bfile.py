@@ -1,11 +1,16 @@
+import sys
+
 import click
 
 from oeisgen._catalog.registry import get
-from oeisgen._cli.options import range_options
+from oeisgen._cli.options import integer_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
-from oeisgen._cli.progress import progress
-from oeisgen._driver.bfile import BFileJob
-from oeisgen._formats.bfile_writer import DIGIT_LIMIT
+from oeisgen._computing.computation import Means
+from oeisgen._deadline import checked_time_limit
+from oeisgen._driver.bfile import plan_run, write_run
+from oeisgen._driver.job import Settings
+from oeisgen._driver.progress import is_watched
+from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
 
 
 @click.command()
@@ -24,7 +29,13 @@ from oeisgen._formats.bfile_writer import DIGIT_LIMIT
     "--comment", multiple=True, help="A comment for the top of the file; may be repeated."
 )
 @click.option("--author", metavar="NAME", help="Your name, for the link line.")
+@click.option("--credit", metavar="NAME", help="The old file's author, for the link line.")
 @click.option("--force", is_flag=True, help="Replace the old file, whatever it holds.")
+@click.option("--trust-existing", is_flag=True, help="Recompute only the old file's last terms.")
+@click.option("--restart", is_flag=True, help="Give up the checkpoint, and begin afresh.")
+@time_limit_option(None, "Write what is reached in this time, such as 90, 30m, 8h or 2d.")
+@integer_option("-j", "--jobs", metavar="N", help="Use N processes; 0 means one for each core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 def command(
     seq: str,
     n: int | None,
@@ -34,22 +45,38 @@ def command(
     max_digits: int,
     comment: tuple[str, ...],
     author: str | None,
+    credit: str | None,
     force: bool,
+    trust_existing: bool,
+    restart: bool,
+    time_limit: float | None,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> int:
     """Write a sequence's b-file.
 
     It goes to n = 10000 unless told otherwise. The terms must agree with the published ones and
-    with a file already there, which is extended and never shortened.
+    with a file already there, which is extended and never shortened. After an interruption, the
+    same command resumes.
 
     \b
     Examples:
       oeisgen b-file A390860 --n 1000
       oeisgen b-file A365443 --rows 100 -o submissions/
+      oeisgen b-file mine.py:A123456 --jobs 4 --time-limit 8h
     """
-    job = BFileJob(get(seq), output, n=n, count=count, rows=rows, max_digits=max_digits)
-    with progress(job.run, job.path == "-") as advance:
-        summary = job.write(
-            comment="\n".join(comment), author=author, force=force, on_progress=advance
-        )
+    run = plan_run(get(seq), n=n, count=count, rows=rows, max_digits=max_digits)
+    settings = Settings(
+        header=comment_lines("\n".join(comment)),
+        force=force,
+        trust_existing=trust_existing,
+        restart=restart,
+        time_limit=checked_time_limit(time_limit),
+        means=Means(jobs, None, scheduler).checked(),
+    )
+    shares_terminal = output == "-" and sys.stdout is not None and sys.stdout.isatty()
+    summary = write_run(
+        run, output, settings, author, credit, tell, is_watched() and not shares_terminal
+    )
     tell(str(summary))
     return 0 if summary.complete else 1

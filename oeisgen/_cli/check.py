@@ -5,7 +5,7 @@ import click
 from oeisgen._checks.check import check
 from oeisgen._checks.context import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
-from oeisgen._cli.options import cache_options, format_option
+from oeisgen._cli.options import cache_options, format_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._findings import one_line
 from oeisgen._integers import counted
@@ -17,14 +17,7 @@ from oeisgen._integers import counted
 @click.option("--entry", metavar="FILE", help="An entry whose DATA the terms must agree with.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--require-generator", is_flag=True, help="Fail unless every term was recomputed.")
-@click.option(
-    "--time-limit",
-    type=click.FloatRange(min=0),
-    default=DEFAULT_TIME_LIMIT,
-    show_default=True,
-    metavar="SECONDS",
-    help="Of computing for each file; 0 lifts the limit.",
-)
+@time_limit_option(DEFAULT_TIME_LIMIT, "Of computing for each file; 0 lifts the limit.")
 @click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
 @format_option("text", "json", "github")
 @cache_options

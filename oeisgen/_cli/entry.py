@@ -1,17 +1,27 @@
 import click
 
 from oeisgen._catalog.registry import get
-from oeisgen._cli.options import format_option, range_options
+from oeisgen._cli.options import format_option, range_options, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
+from oeisgen._deadline import checked_time_limit
 from oeisgen._driver.entry import build_entry
+from oeisgen._errors import UsageError
+from oeisgen._findings import Finding, raise_if_error
+from oeisgen._formats.entry_writer import submission_form
+from oeisgen._formats.text import numbered_lines, open_text
+
+_DEFAULT_SECONDS = 20
 
 
 @click.command()
 @click.argument("seq")
 @range_options
-@format_option("text", "json")
+@format_option("text", "json", "form")
 @click.option("--author", metavar="NAME", help="Add an author line; a date may follow the name.")
 @click.option("--b-file", metavar="FILE", help="Recompute this b-file, and add its link line.")
+@click.option("--trust-existing", is_flag=True, help="Recompute only that b-file's last terms.")
+@click.option("--program", metavar="FILE.py", help="Add this file as the Python program.")
+@time_limit_option(None, f"For DATA; {_DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
 def command(
     seq: str,
     n: int | None,
@@ -20,15 +30,24 @@ def command(
     form: str,
     author: str | None,
     b_file: str | None,
+    trust_existing: bool,
+    program: str | None,
+    time_limit: float | None,
 ) -> None:
-    """Print a sequence's entry in the internal format.
+    """Print a sequence's entry.
 
-    DATA is as long as the published DATA, or about 260 characters, unless a range is given.
+    DATA is as long as the published DATA, or about 260 characters, unless a range is given. The
+    text is the OEIS's internal format; "form" gives the fields of its submission form.
 
     \b
-    Example:
+    Examples:
       oeisgen entry A390860 --b-file b390860.txt --author "Your Name"
+      oeisgen entry mine.py:Idea --format form --program mine.py
     """
+    if trust_existing and b_file is None:
+        raise UsageError("--trust-existing needs a file to trust: give --b-file")
+    if time_limit is None and (n, count, rows) == (None, None, None):
+        time_limit = _DEFAULT_SECONDS
     entry = build_entry(
         get(seq),
         n=n,
@@ -36,9 +55,23 @@ def command(
         rows=rows,
         author=author,
         b_file=b_file,
+        trust_existing=trust_existing,
+        time_limit=checked_time_limit(time_limit),
+        program=None if program is None else _read(program),
         warn=lambda message: tell(f"Warning: {message}."),
     )
     if form == "json":
         show_json(entry.to_json())
     else:
-        show(entry.to_text().removesuffix("\n"))
+        show((submission_form(entry) if form == "form" else entry.to_text()).removesuffix("\n"))
+
+
+def _read(path: str) -> str:
+    lines = []
+    with open_text(path) as source:
+        for item in numbered_lines(source):
+            if isinstance(item, Finding):
+                raise_if_error(item)
+            else:
+                lines.append(item[1])
+    return "\n".join(lines)

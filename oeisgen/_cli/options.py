@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import click
@@ -11,6 +12,7 @@ from oeisgen._integers import from_decimal
 Decorated = TypeVar("Decorated", bound=Callable[..., object])
 
 _MAX_BITS = 10**6
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 class _Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic in newer click
@@ -33,9 +35,27 @@ class _Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # gen
         return (-1 if sign == "-" else 1) * factor * int(base**exponent)
 
 
+class _Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    """Seconds, also written as 30m, 8h or 2d."""
+
+    name = "duration"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number, unit = re.split("(s|min|m|h|d|)$", str(value).strip().lower(), maxsplit=1)[:2]
+        try:
+            seconds = float(number) * _SECONDS[unit[:1] or "s"]
+        except ValueError:
+            seconds = -1
+        if not seconds >= 0:
+            self.fail(f"{value!r} is not a time such as 90 (seconds), 30m, 8h or 2d", param, ctx)
+        return seconds
+
+
 def _only_once(ctx: click.Context, param: click.Parameter, values: tuple[int, ...]) -> int | None:
     if len(values) > 1:
-        raise click.UsageError(f"{param.opts[0]} is given twice", ctx)
+        raise click.UsageError(f"{param.opts[-1]} is given twice", ctx)
     return values[0] if values else None
 
 
@@ -55,6 +75,17 @@ def range_options(function: Decorated) -> Decorated:
     return function
 
 
+def time_limit_option(default: float | None, help: str) -> Callable[[Decorated], Decorated]:
+    return click.option(
+        "--time-limit",
+        type=_Duration(),
+        default=default,
+        show_default=bool(default),
+        metavar="SECONDS",
+        help=help,
+    )
+
+
 def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
@@ -66,6 +97,27 @@ def cache_options(function: Decorated) -> Decorated:
         "--oeisdata", metavar="DIR", help="A local clone of oeis/oeisdata to read."
     )
     return clone(cache(function))
+
+
+def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) -> None:
+    from oeisgen._catalog.registry import load, load_project
+
+    if not ctx.resilient_parsing:  # completing a word must run nothing
+        load_project(Path.cwd())
+        for path in paths:
+            load(path)
+
+
+def load_option(target: Decorated) -> Decorated:
+    option = click.option(
+        "--load",
+        metavar="FILE.py",
+        multiple=True,
+        callback=_load,
+        expose_value=False,
+        help="Make this file's sequences known by name; may be repeated.",
+    )
+    return option(target)
 
 
 def debug_option(target: Decorated) -> Decorated:

@@ -1,12 +1,14 @@
 import json
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import click
 
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.progress import progress
+from oeisgen._driver.progress import Meter, Reading, is_watched, progress
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import plan_span
 from oeisgen._integers import to_decimal, to_decimals
@@ -38,10 +40,14 @@ def command(
     span = plan_span(sequence, n=n, count=count, rows=rows, start=start, default_last=default_last)
     run = Run(sequence, span)
     layout = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
-    with open_output("-") as write, progress(run, to_standard_output=True) as advance:
-        for text in layout(run):
-            write(text.encode())
-            advance()
+    shown = progress(sequence.name, Meter(span.first, span.last), lambda: Reading(run.last))
+    with open_output("-") as write:
+        on_terminal = sys.stdout.isatty()
+        with shown if is_watched() and not on_terminal else nullcontext():
+            for text in layout(run):
+                write(text.encode())
+                if on_terminal:  # slow terms show as they come
+                    sys.stdout.flush()
     if run.fell_short:
         tell(f"The range was not reached: {run.early_end}.")
     return 1 if run.fell_short else 0

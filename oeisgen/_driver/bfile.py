@@ -1,34 +1,33 @@
-"""Writing a b-file: compute, compare, and only then put it in place."""
+"""`write_bfile`: its arguments, and its summary."""
 
 import os
-import shutil
+import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from oeisgen._catalog.registry import SequenceLike, resolve
-from oeisgen._driver.old_file import OldFile
+from oeisgen._computing.computation import Means
+from oeisgen._computing.goal import Status
+from oeisgen._deadline import checked_time_limit
+from oeisgen._driver import progress as display
+from oeisgen._driver.credit import UNKNOWN, earlier_credit
+from oeisgen._driver.job import Job, Settings
 from oeisgen._driver.run import Run
-from oeisgen._driver.span import Span, plan_span
-from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
-from oeisgen._formats.bfile_lines import Comment
-from oeisgen._formats.bfile_writer import (
-    DIGIT_LIMIT,
-    UPLOAD_LIMIT,
-    comment_lines,
-    data_lines,
-    file_name,
-)
+from oeisgen._driver.span import plan_span
+from oeisgen._errors import UsageError
+from oeisgen._formats.bfile_writer import DIGIT_LIMIT, UPLOAD_LIMIT, comment_lines, file_name
 from oeisgen._formats.names import Author
 from oeisgen._integers import brief, counted, require_integer
-from oeisgen._output import is_special, open_output
+from oeisgen._output import is_special
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.block import Block
-from oeisgen._sequence.tables import Table
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _DEFAULT_LAST = 10_000
-_KEPT = "the file is unchanged, and --force would replace it"
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class BFileSummary:
     complete: bool  # whether the requested range was reached
     notes: tuple[str, ...]
     link_line: str
+    resumed: int = 0  # terms that came from a checkpoint
+    trusted: int = 0  # terms that were taken from the old file without being computed
 
     def __str__(self) -> str:
         place = "standard output" if self.path == "-" else self.path
@@ -70,80 +71,98 @@ def write_bfile(
     max_digits: int = DIGIT_LIMIT,
     comment: str | None = None,
     author: str | None = None,
+    credit: str | None = None,
     force: bool = False,
+    trust_existing: bool = False,
+    restart: bool = False,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    executor: "Executor | None" = None,
+    scheduler: str | None = None,
+    progress: bool | None = None,
 ) -> BFileSummary:
     """Write a strict b-file up to index `n`, of `count` terms, or up to row `rows`.
 
     `path` is a file, a folder, or "-" for standard output. A term that disagrees with the published
     ones or with the old file raises MismatchError, and shortening raises UsageError; `force`
-    overrides the old file, never the published terms. On any error the old file stays whole.
-    If a term over `max_digits` (0: no limit) cuts a requested range short, the shorter file is
-    kept and a UserWarning is given.
+    overrides the old file, never the published terms. On any error the old file stays whole, and
+    the same call resumes. If `max_digits` (0: no limit) or `time_limit` (in seconds) cuts a
+    requested range short, the shorter file is kept and a UserWarning is given.
+
+    The work is split over `jobs` processes, any concurrent.futures `executor`, or the workers of
+    the Dask `scheduler` at an address. `progress` shows by default on a terminal or in a notebook.
     """
-    job = BFileJob(resolve(sequence), path, n=n, count=count, rows=rows, max_digits=max_digits)
-    summary = job.write(comment=comment, author=author, force=force)
+    notices: list[str] = []
+    is_shown = display.is_watched() if progress is None else progress
+
+    def tell(notice: str) -> None:
+        notices.append(notice)
+        if is_shown:
+            print(notice, file=sys.stderr)
+
+    run = plan_run(resolve(sequence), n=n, count=count, rows=rows, max_digits=max_digits)
+    settings = Settings(
+        header=comment_lines(comment or ""),
+        force=force,
+        trust_existing=trust_existing,
+        restart=restart,
+        time_limit=checked_time_limit(time_limit),
+        means=Means(jobs, executor, scheduler).checked(),
+    )
+    summary = write_run(run, path, settings, author, credit, tell, is_shown)
     if not summary.complete:
         warnings.warn(f"{summary.path}: {summary.notes[0]}", stacklevel=2)
-    return summary
+    return replace(summary, notes=(*summary.notes, *notices))
 
 
-class BFileJob:
-    """A run and its destination."""
+def plan_run(
+    sequence: Sequence, *, n: int | None, count: int | None, rows: int | None, max_digits: int
+) -> Run:
+    offset = sequence.offset
+    default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
+    span = plan_span(sequence, n=n, count=count, rows=rows, default_last=default_last)
+    return Run(sequence, span, require_integer("max_digits", max_digits, minimum=0))
 
-    def __init__(
-        self,
-        sequence: Sequence,
-        path: str | os.PathLike[str] | None,
-        *,
-        n: int | None,
-        count: int | None,
-        rows: int | None,
-        max_digits: int,
-    ) -> None:
-        offset = sequence.offset
-        default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
-        span = plan_span(sequence, n=n, count=count, rows=rows, default_last=default_last)
-        self.run = Run(sequence, span, require_integer("max_digits", max_digits, minimum=0))
-        self.path = destination(path, sequence.name)
 
-    def write(
-        self,
-        *,
-        comment: str | None,
-        author: str | None,
-        force: bool,
-        on_progress: Callable[[], None] = lambda: None,
-    ) -> BFileSummary:
-        run, path = self.run, self.path
-        header = comment_lines(comment or "")
-        credit = None if author is None else Author.parse(author).plain
-        size = 0
-        with ExitStack() as stack:
-            write = stack.enter_context(open_output(path))
-            old = None
-            if path != "-" and not is_special(path):
-                _check_room(run, path)
-                if os.path.exists(path) and not force:
-                    old = _open_old_file(run, path)
-                    stack.callback(old.close)
-            for data in _content(run, old, header):
-                write(data)
-                size += len(data)
-                on_progress()
-            if run.last < run.span.first:
-                raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}")
-            _refuse_to_shorten(old, run.last, run.early_end)
-        ascii_only = "".join(header).isascii() and (old is None or old.survey.ascii_comments)
-        return BFileSummary(
-            sequence=run.sequence.name,
-            path=path,
-            offset=run.span.first,
-            last=run.last,
-            agreed=run.agreed | ({"the old file": old.agreed} if old and old.indices else {}),
-            complete=not run.fell_short,
-            notes=tuple(_notes(run, ascii_only, size)),
-            link_line=run.link_line(credit),
-        )
+def write_run(
+    run: Run,
+    path: str | os.PathLike[str] | None,
+    settings: Settings,
+    author: str | None,
+    credit: str | None,
+    tell: Callable[[str], None],
+    show_progress: bool,
+) -> BFileSummary:
+    if settings.force and settings.trust_existing:
+        raise UsageError("the old file cannot be both replaced (--force) and trusted")
+    name, status = run.sequence.name, Status(tell)
+    job = Job(run, destination(path, name), settings, status)
+    author = None if author is None else Author.parse(author).plain
+    credit = credit and Author.parse(credit).plain
+    meter = display.Meter(run.span.first, run.span.last)
+    shown = display.progress(
+        name, meter, lambda: display.Reading(status.computed, status.candidate)
+    )
+    with shown if show_progress else nullcontext():
+        if job.path == "-" or is_special(job.path):
+            job.write_through()
+        else:
+            job.write()
+    is_longer = job.extended and run.last > job.extended[-1]
+    earlier = earlier_credit(name, job.path, job.extended, credit, author) if is_longer else None
+    compared = job.old.agreed - job.trusted if job.old else 0
+    return BFileSummary(
+        sequence=name,
+        path=job.path,
+        offset=run.span.first,
+        last=run.last,
+        agreed=run.agreed | ({"the old file": compared} if compared > 0 else {}),
+        complete=not run.fell_short,
+        notes=tuple(_notes(job, settings, earlier)),
+        link_line=run.link_line(author, earlier),
+        resumed=min(job.resumed, run.last + 1 - run.span.first),
+        trusted=job.trusted,
+    )
 
 
 def destination(path: str | os.PathLike[str] | None, sequence: str) -> str:
@@ -156,72 +175,19 @@ def destination(path: str | os.PathLike[str] | None, sequence: str) -> str:
     return os.path.join(path, file_name(sequence)) if is_folder else path
 
 
-def _content(run: Run, old: OldFile | None, header: list[str]) -> Iterator[bytes]:
-    # A header that the old file opens with is not written twice, so a rerun gives the same bytes.
-    repeats = list(header)
-    yield "".join(f"{line}\n" for line in header).encode()
-    for block in run:
-        try:
-            pieces: Iterable[Block | Comment] = list(old.merge(block)) if old else [block]
-        except MismatchError as error:
-            raise MismatchError(f"{error}; {_KEPT}") from None
-        for piece in pieces:
-            if not isinstance(piece, Comment):
-                repeats = [] if piece.terms else repeats
-                yield data_lines(piece.first, piece.terms)
-            elif piece.text in repeats:
-                repeats.remove(piece.text)
-            else:
-                yield f"{piece.text}\n".encode()
-
-
-def _open_old_file(run: Run, path: str) -> OldFile:
-    try:
-        old = OldFile(path)
-        old.check_start(run.sequence.name, run.span.first)
-    except FormatError as error:
-        raise FormatError(path, error.line, f"{error.reason}; {_KEPT}") from None
-    except MismatchError as error:
-        raise MismatchError(f"{error}; {_KEPT}") from None
-    if (last := _planned_last(run.sequence, run.span)) is not None:
-        _refuse_to_shorten(old, last)
-    return old
-
-
-def _planned_last(sequence: Sequence, span: Span) -> int | None:
-    return span.last if span.requested or not isinstance(sequence, Table) else None
-
-
-def _refuse_to_shorten(old: OldFile | None, last: int, reason: str | None = None) -> None:
-    if old and old.indices and last < old.indices[-1]:
-        raise UsageError(
-            f"{old.path} goes to n = {brief(old.indices[-1])}, and this run would shorten it to "
-            f"n = {brief(last)}{f' ({reason})' if reason else ''}; {_KEPT}"
-        )
-
-
-def _check_room(run: Run, path: str) -> None:
-    first, last = run.span.first, run.span.last
-    if last is None:
-        return
-    lines = last - first + 1
-    needed = 2 * lines + (lines if run.max_digits else run.sequence._digits_at_least(last))
-    needed += lines + sum(max(0, last + 1 - max(first, 10**k)) for k in range(1, 20))  # indices
-    free = shutil.disk_usage(os.path.dirname(os.path.realpath(path))).free
-    # Some network and virtual file systems report no free space; a small file is simply tried.
-    if needed > max(free, 2**20):
-        raise LimitError(
-            f"{path} would not fit: it needs at least {needed / 1e6:,.0f} MB, "
-            f"and the limit is the {free / 1e6:,.0f} MB free on its disk"
-        )
-
-
-def _notes(run: Run, ascii_only: bool, size: int) -> Iterator[str]:
+def _notes(job: Job, settings: Settings, credit: str | None) -> Iterator[str]:
+    run, first = job.run, job.run.span.first
     if run.early_end:
         outcome = "The range was not reached" if run.fell_short else "The file ends here"
         hint = "; --max-digits 0 lifts the limit" if run.too_long is not None else ""
+        hint += "; a rerun goes on from here" if run.timed_out and os.path.isfile(job.path) else ""
         yield f"{outcome}: {run.early_end}{hint}."
-    if not ascii_only:
+    if job.trusted:
+        trusted = f"n = {brief(first)}..{brief(first + job.trusted - 1)}"
+        yield f"The old file was trusted: {trusted} were copied, and not recomputed."
+    if not "".join(settings.header).isascii() or (job.old and not job.old.survey.ascii_comments):
         yield "Warning: a comment is not printable ASCII, as the OEIS wants; it is kept as UTF-8."
-    if size > UPLOAD_LIMIT:
-        yield f"Warning: the file has {size / 1e6:,.1f} MB; the OEIS takes about 10 MB."
+    if job.size > UPLOAD_LIMIT:
+        yield f"Warning: the file has {job.size / 1e6:,.1f} MB; the OEIS takes about 10 MB."
+    if credit and credit.endswith(UNKNOWN):
+        yield "Name the old file's author with --credit NAME; if it is yours, drop the credit."

@@ -1,123 +1,110 @@
 """An entry built from a sequence's definition. Nothing in it is made up."""
 
+import inspect
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from itertools import islice
+from itertools import islice, zip_longest
 from math import isqrt
 
-from oeisgen._catalog.references import references_for, shipped_reference
-from oeisgen._driver.old_file import OldFile
-from oeisgen._driver.run import Run
-from oeisgen._driver.span import Span, plan_span
-from oeisgen._errors import DefinitionError, FormatError, MismatchError, UsageError
+from oeisgen._driver.entry_terms import EntryTerms
+from oeisgen._errors import DefinitionError
 from oeisgen._findings import Finding
-from oeisgen._formats.bfile_reader import NO_TERMS, scan_bfile
+from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry import DATA_TAGS, Entry, Field
-from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset, wrap_data
+from oeisgen._formats.entry_writer import MIN_TERMS, wrap_data
 from oeisgen._formats.names import Author
 from oeisgen._formats.text import open_text
-from oeisgen._integers import brief, require_integer, to_decimal, to_decimals
+from oeisgen._integers import to_decimals
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.expansion import DecimalExpansion
 from oeisgen._sequence.tables import Array, Table
 
-_MAX_DATA = 10_000  # terms
-_SECOND_OFFSET_SEARCH = 10_000  # terms
 _SHAPE_ROWS = 6  # at least
+_EXAMPLE_ROWS = 6  # at most
+_EXAMPLE_DIGITS = 50
 
 
 def build_entry(
     sequence: Sequence,
     *,
-    n: int | None = None,
-    count: int | None = None,
-    rows: int | None = None,
-    author: str | None = None,
-    b_file: str | None = None,
+    n: int | None,
+    count: int | None,
+    rows: int | None,
+    author: str | None,
+    b_file: str | None,
+    trust_existing: bool,
+    time_limit: float,
+    program: str | None,
     warn: Callable[[str], None],
 ) -> Entry:
     """Raises MismatchError if a term disagrees with the published ones or with `b_file`."""
     if not sequence.title:
         raise DefinitionError(f"{sequence.name} needs a docstring, whose first line is its title")
     signature = None if author is None else Author.parse(author)
-    data = _data(sequence, n, count, rows)
-    negative, last, links = min(data) < 0, sequence.offset + len(data) - 1, []
+    terms = EntryTerms(sequence, time_limit, warn)
+    run, negative = (None, False) if b_file is None else terms.take_bfile(b_file, trust_existing)
+    data = terms.data(n, count, rows)
+    last = sequence.offset + len(data) - 1
     if len(data) < MIN_TERMS and last != sequence.last:
         warn(f"DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for")
-    if b_file is not None:
-        run, negative_in_file = _run_beside(sequence, b_file)
+    if run and b_file:
         if run.last < last:
             warn(f"{b_file} has fewer terms than DATA")
         if not _is_strict(b_file):
             warn(f"{b_file} is not fit to upload; `oeisgen check` says why")
-        negative, last = negative or negative_in_file, max(last, run.last)
-        links = [run.link_line(signature.plain if signature else None)]
-    position = second_offset(data) or second_offset(islice(sequence, _SECOND_OFFSET_SEARCH)) or 1
+        last = max(last, run.last)
+    # A built-in's docstring tells of oeisgen's method, and its published entry has an example.
+    is_own = not type(sequence).__module__.startswith("oeisgen.")
+    code = ["(Python)", *program.split("\n")] if program else []
     lines = [
         ("I", ""),
         *zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False),
         ("N", sequence.title),
-        *(("H", link) for link in links),
+        *(("C", comment) for comment in _comments(sequence) if is_own),
+        *([("H", run.link_line(signature.plain if signature else None))] if run else []),
         *(("F", line) for formula in sequence.formulas for line in formula.splitlines()),
+        *(("e", line) for line in (_example(sequence, data) if is_own else ())),
+        *(("o", line.rstrip()) for line in code if line.strip()),
         *([("Y", f"Cf. {', '.join(sequence.crossrefs)}.")] if sequence.crossrefs else []),
-        ("K", ",".join(_keywords(sequence, negative, last, len(data)))),
-        ("O", f"{sequence.offset},{position}"),
+        ("K", ",".join(_keywords(sequence, negative or min(data) < 0, last, len(data)))),
+        ("O", f"{sequence.offset},{terms.second_offset()}"),
         *([("A", signature.signed)] if signature else []),
     ]
     return Entry(sequence.name, tuple(Field(*line) for line in lines))
 
 
-def _data(sequence: Sequence, n: int | None, count: int | None, rows: int | None) -> list[int]:
-    """The requested terms; by default as many as the OEIS has, or else as many as it likes."""
-    offset = sequence.offset
-    span = plan_span(sequence, n=n, count=count, rows=rows, default_last=offset + DATA_TARGET)
-    if span.last is not None:
-        require_integer("the number of terms in DATA", span.last - offset + 1, limit=_MAX_DATA)
-    # Every published term is compared, however few DATA shows.
-    if ends := [max(reference.terms) for reference in references_for(sequence)]:
-        for _ in Run(sequence, Span(offset, max(ends))):
-            pass
-    run = Run(sequence, span)
-    terms = (term for block in run for term in block.terms)
-    shipped = shipped_reference(sequence.name)
-    if span.requested:
-        data = list(terms)
-    elif shipped and shipped.opening():
-        data = list(islice(terms, len(shipped.opening())))
-    else:
-        data = list(_filling_data(terms))
-    if run.fell_short or not data:
-        raise UsageError(f"{sequence.name}: {run.early_end}")
-    return data
+def _comments(sequence: Sequence) -> Iterator[str]:
+    """The docstring's paragraphs after the title, less its doctests."""
+    text = inspect.cleandoc(type(sequence).__doc__ or "").partition("\n")[2]
+    for paragraph in map(str.split, text.split("\n\n")):
+        if paragraph and ">>>" not in paragraph:
+            yield " ".join(paragraph)
 
 
-def _filling_data(terms: Iterator[int]) -> Iterator[int]:
-    length = -len(", ")
-    for position, term in enumerate(terms, start=1):
-        length += len(", ") + len(to_decimal(term))
-        if length > DATA_TARGET and position > MIN_TERMS:
-            return
-        yield term
+def _example(sequence: Sequence, data: list[int]) -> list[str]:
+    """The style sheet asks for one of a table or a constant."""
+    if isinstance(sequence, DecimalExpansion):
+        digits, before = "".join(map(str, data)), sequence.offset
+        if not -_EXAMPLE_DIGITS < before < len(digits):
+            return []
+        digits = ("0" * (1 - before) + digits)[: max(before, 0) + _EXAMPLE_DIGITS]
+        return [f"{digits[: max(before, 1)]}.{digits[max(before, 1) :]}..."]
+    if isinstance(sequence, Array):
+        size = min(_EXAMPLE_ROWS, (isqrt(8 * len(data) + 1) + 1) // 4)  # a square within DATA
+        indices = range(sequence.offset, sequence.offset + size)
+        return _tabulated("Array", [[sequence[n, k] for k in indices] for n in indices], ", ...")
+    if isinstance(sequence, Table):
+        blocks = islice(
+            sequence._blocks_towards(sequence.offset), min(_EXAMPLE_ROWS, isqrt(len(data)))
+        )
+        return _tabulated("Triangle", [block.terms for block in blocks], ";")
+    return []
 
 
-def _run_beside(sequence: Sequence, path: str) -> tuple[Run, bool]:
-    """Recompute a b-file's terms; the finished run, and whether any was negative."""
-    with closing(OldFile(path)) as file:
-        if not file.indices:
-            raise FormatError(path, None, NO_TERMS)
-        if file.indices.start != sequence.offset:
-            raise MismatchError(
-                f"{path} starts at n = {brief(file.indices.start)}, "
-                f"but {sequence.name} starts at n = {sequence.offset}"
-            )
-        last = file.indices[-1]
-        run, negative = Run(sequence, plan_span(sequence, n=last, default_last=last)), False
-        for block in run:
-            negative |= min(block.terms) < 0
-            for _ in file.merge(block):
-                pass
-    if run.fell_short:
-        raise MismatchError(f"{path} goes to n = {brief(last)}, but {run.early_end}")
-    return run, negative
+def _tabulated(shape: str, rows: list[list[int]], ending: str) -> list[str]:
+    cells = list(map(to_decimals, rows))
+    widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
+    lines = (", ".join(map(str.rjust, row, widths)) + ending for row in cells)
+    return [f"{shape} begins:", *(f"  {line}" for line in lines), "  ..."]
 
 
 def _is_strict(path: str) -> bool:
@@ -130,6 +117,8 @@ def _keywords(sequence: Sequence, negative: bool, last: int, shown: int) -> list
     derived = ["sign" if negative or "sign" in sequence.keywords else "nonn"]
     if isinstance(sequence, Table):
         derived.append("tabl" if _is_regular(sequence, shown) else "tabf")
+    if isinstance(sequence, DecimalExpansion):
+        derived.append("cons")
     if sequence.last is not None:
         derived += ["fini", "full"] if last == sequence.last else ["fini"]
     shapes = ("tabl", "tabf") if isinstance(sequence, Table) else ()
@@ -141,7 +130,9 @@ def _is_regular(table: Table, shown: int) -> bool:
     """Whether the rows in DATA have 1, 2, 3, ... terms; a declared `tabf` covers later ones."""
     if isinstance(table, Array):
         return True
-    rows = islice(table._stream(table.offset), max(_SHAPE_ROWS, isqrt(2 * shown)))
+    # Rows beyond DATA may be out of reach, so a declared `tabl` is taken at its word for those.
+    least = 1 if "tabl" in table.keywords else _SHAPE_ROWS
+    rows = islice(table._stream(table.offset), max(least, isqrt(2 * shown)))
     return "tabf" not in table.keywords and all(
         len(block.terms) == length and block.row == table.offset + length - 1
         for length, block in enumerate(rows, start=1)

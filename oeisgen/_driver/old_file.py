@@ -1,6 +1,7 @@
 """A b-file that is already there, read in step with a run."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 from oeisgen._errors import MismatchError
 from oeisgen._formats.bfile_lines import Comment
@@ -17,7 +18,8 @@ class OldFile:
         self.path, self.indices = path, self.survey.indices
         self.agreed = 0
         self._items = self.survey.ascending()
-        self._next: Terms | Comment | None = None
+        self._terms = (item for item in self._items if isinstance(item, Terms))
+        self._next: Terms | None = None
 
     def check_start(self, name: str, offset: int) -> None:
         if self.indices and self.indices.start < offset:
@@ -26,38 +28,47 @@ class OldFile:
                 f"but {name} starts at n = {offset}"
             )
 
-    def merge(self, block: Block) -> Iterator[Block | Comment]:
-        """The block, once it agrees with the file, with the file's comments in their places."""
-        pending = block
-        while (item := self._next or next(self._items, None)) is not None:
-            self._next = None
-            if isinstance(item, Comment):
-                if self.agreed:
-                    after = self.indices[self.agreed - 1]
-                    yield pending.ending_at(after)
-                    pending = pending.starting_at(after + 1)
-                if not item.is_synthesized_mark:
-                    yield item
-            elif not self._compare(item, block):
-                break
-        yield pending
+    def compare(self, block: Block) -> None:
+        """Blocks come in order. Raises MismatchError at the first term that differs."""
+        while item := self._next or next(self._terms, None):
+            done = self.indices.start + self.agreed - item.indices.start
+            covered = max(done, min(len(item.digits), block.last + 1 - item.indices.start))
+            self._compare(
+                Terms(item.line, item.indices[done:covered], item.digits[done:covered]), item, block
+            )
+            self._next = item if covered < len(item.digits) else None
+            if self._next:
+                return
+
+    def blocks(self, last: int) -> Iterator[Block]:
+        """The file's own terms up to a(last), from a reading of their own."""
+        with closing(self.survey.ascending()) as items:
+            for item in items:
+                if isinstance(item, Terms):
+                    if item.indices.start > last:
+                        return
+                    yield Block(item.indices.start, item.values()).ending_at(last)
+
+    def comments(self) -> Iterator[tuple[int | None, str]]:
+        """Those worth keeping, each with the n that it follows, or None at the top."""
+        after = None
+        with closing(self.survey.ascending()) as items:
+            for item in items if self.survey.has_comments else ():
+                if not isinstance(item, Comment):
+                    after = item.indices[-1]
+                elif not item.is_synthesized_mark:
+                    yield after, item.text
 
     def close(self) -> None:
         self._items.close()
 
-    def _compare(self, item: Terms, block: Block) -> bool:
-        """Compare as much of `item` as the block covers; True if that is all of it."""
-        done = self.indices.start + self.agreed - item.indices.start
-        covered = max(done, min(len(item.digits), block.last + 1 - item.indices.start))
-        part = Terms(item.line, item.indices[done:covered], item.digits[done:covered])
+    def _compare(self, part: Terms, whole: Terms, block: Block) -> None:
         computed = block.terms[part.indices.start - block.first : part.indices.stop - block.first]
         if (found := part.values()) != computed:
             i = next(i for i, term in enumerate(found) if term != computed[i])
             n = part.indices[i]
             raise MismatchError(
-                f"{self.path}:{item.line_of(n)}: a({brief(n)}) is {brief(found[i])} there, "
+                f"{self.path}:{whole.line_of(n)}: a({brief(n)}) is {brief(found[i])} there, "
                 f"but is computed as {brief(computed[i])}"
             )
         self.agreed += len(found)
-        self._next = item if covered < len(item.digits) else None
-        return self._next is None

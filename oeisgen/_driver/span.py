@@ -38,7 +38,9 @@ class Span(NamedTuple):
 
     def ends_with(self, block: Block) -> bool:
         if self.last is not None:
-            return block.last >= self.last
+            return block.last >= self.last and (
+                self.requested or block.row is None or block.ends_row
+            )
         return block.row == self.last_row
 
     def ends_before(self, block: Block) -> bool:

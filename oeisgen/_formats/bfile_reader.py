@@ -64,6 +64,7 @@ class Survey(NamedTuple):
     path: str
     indices: range
     descends: bool
+    has_comments: bool
     synthesized: bool
     ascii_comments: bool
 
@@ -94,15 +95,18 @@ def read_bfile(path: str | os.PathLike[str]) -> BFile:
 
 def survey_bfile(path: str) -> Survey:
     """Raises FormatError at the first error; a file with no terms has empty `indices`."""
-    final, count, synthesized, ascii_comments = range(0), 0, False, True
+    final, count = range(0), 0
+    has_comments, synthesized, ascii_comments = False, False, True
     for item in _sound_items(path):
         if isinstance(item, Comment):
+            has_comments = True
             synthesized |= item.is_synthesized_mark
             ascii_comments &= item.is_plain_ascii
         else:
             final, count = item.indices, count + len(item.digits)
     first = final[-1] if final.step < 0 else final.stop - count
-    return Survey(path, range(first, first + count), final.step < 0, synthesized, ascii_comments)
+    indices = range(first, first + count)
+    return Survey(path, indices, final.step < 0, has_comments, synthesized, ascii_comments)
 
 
 def scan_bfile(source: Text, path: str) -> Iterator[Terms | Comment | Finding]:

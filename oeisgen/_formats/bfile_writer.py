@@ -37,6 +37,7 @@ def link_line(
     rows: tuple[str, int] | None = None,
     complete: bool = False,
     author: str | None = None,
+    earlier: str | None = None,
 ) -> str:
     """The link to a b-file; `rows` is ("row" or "antidiagonal", the last) if it ends on one."""
     if rows:
@@ -46,4 +47,5 @@ def link_line(
     folder = f"/{sequence}/" if is_a_number(sequence) else ""
     link = f'<a href="{escape(folder + file_name(sequence))}">{text}</a>'
     credit = f"{escape(author, quote=False)}, " if author else ""
-    return credit + link + (" (complete sequence)" if complete else "")
+    remarks = ["complete sequence"] * complete + ([escape(earlier, quote=False)] if earlier else [])
+    return credit + link + "".join(f" ({remark})" for remark in remarks)

@@ -1,10 +1,25 @@
-"""The OEIS's rules for laying out an entry's terms and offset."""
+"""The OEIS's rules for laying out an entry's terms and offset, and its submission form."""
 
 from collections.abc import Iterable
+
+from oeisgen._formats.entry import DATA_TAGS, Entry
 
 DATA_TARGET = 260  # characters, counting a space after each comma
 MIN_TERMS = 4
 _DATA_WIDTH = 69
+_FORM = {
+    "NAME": "N",
+    "DATA": DATA_TAGS,
+    "OFFSET": "O",
+    "COMMENTS": "C",
+    "LINKS": "H",
+    "FORMULA": "F",
+    "EXAMPLE": "e",
+    "PROG": "o",
+    "CROSSREFS": "Y",
+    "KEYWORD": "K",
+    "AUTHOR": "A",
+}
 
 
 def wrap_data(terms: list[str]) -> list[str]:
@@ -21,3 +36,13 @@ def wrap_data(terms: list[str]) -> list[str]:
 def second_offset(terms: Iterable[int]) -> int | None:
     """The position, counted from 1, of the first term whose absolute value exceeds 1."""
     return next((position for position, term in enumerate(terms, 1) if abs(term) > 1), None)
+
+
+def submission_form(entry: Entry) -> str:
+    """The fields that have a content, each under its label and ready to be pasted."""
+    sections = []
+    for label, tags in _FORM.items():
+        if lines := entry.texts(tags):
+            text = "".join(lines).replace(",", ", ") if label == "DATA" else "\n".join(lines)
+            sections.append(f"{label}\n{text}\n")
+    return "\n".join(sections)

@@ -15,8 +15,10 @@ from oeisgen._errors import (
 from oeisgen._integers import as_integer, brief, require_integer
 from oeisgen._sequence.block import Block, exact_term
 from oeisgen._sequence.cursor import Cursor
+from oeisgen._user_code import FAILURES, blame
 
-_DEFINITION = ("offset", "last", "published", "source", "keywords", "formulas", "crossrefs")
+DESCRIPTION = ("published", "source", "keywords", "formulas", "crossrefs")
+STREAM_HOOKS = ("generate_from", "generate")
 _MAX_LIST = 10**8
 _MAX_SEARCH = 10**6
 _SHORT_SLICE = 64  # up to here, looking terms up beats starting a stream
@@ -49,7 +51,8 @@ class Sequence:
     _jumps: ClassVar[bool] = False  # `_blocks` starts anywhere cheaply
     _nondecreasing: ClassVar[Literal[True]]  # and unbounded, so that `in` can bisect
 
-    _hooks: ClassVar[tuple[str, ...]] = ("term", "generate", "_blocks")
+    _hooks: ClassVar[tuple[str, ...]] = ("term", "generate", "generate_from", "_blocks")
+    _parameters: ClassVar[tuple[str, ...]] = ()  # attributes that a base's own hooks depend on
     _cursor: Cursor
 
     def term(self, n: int) -> SupportsIndex:
@@ -58,8 +61,15 @@ class Sequence:
 
     def generate(self) -> Iterable[SupportsIndex]:
         """Hook: yield the terms from the offset on; ending makes the sequence finite."""
-        blocks = self._blocks_from(self._hook("_blocks", "term"), self.offset)
+        blocks = self._blocks_from(self._method("_blocks", "generate_from", "term"), self.offset)
         return chain.from_iterable(block.terms for block in blocks)
+
+    def generate_from(self, state: Any) -> Iterable[tuple[SupportsIndex, Any]]:
+        """Hook, in place of `generate`: yield (term, state), with the state for the next term.
+
+        It is first called with None. A state is plain data, which a long run saves to resume from.
+        """
+        raise NotImplementedError
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         cls._check_definition()
@@ -132,7 +142,7 @@ class Sequence:
         return f"{self.name}()"
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name in _DEFINITION:
+        if name in ("offset", "last", *DESCRIPTION, *self._parameters):
             raise AttributeError(f"{name} is part of the definition: set it in a subclass")
         super().__setattr__(name, value)
 
@@ -149,6 +159,13 @@ class Sequence:
         return next((hook for defined in authors for hook in hooks if hook in defined), None)
 
     @classmethod
+    def _method(cls, *preferred: str) -> str | None:
+        """The nearest of the `preferred` hooks, unless the hook of a shape is nearer still."""
+        own = () if cls._hooks is Sequence._hooks else (*cls._hooks, *cls._parameters)
+        hook = cls._hook(*preferred, *own)
+        return cls._hooks[0] if hook in own else hook
+
+    @classmethod
     def _check_definition(cls) -> None:
         name = cls.__name__
         if type(getattr(cls, "offset", None)) is not int:
@@ -156,7 +173,7 @@ class Sequence:
         if cls.last is not None and (type(cls.last) is not int or cls.last < cls.offset):
             raise DefinitionError(f"{name}: `last` must be an int, and not below the offset")
         if cls._hook(*cls._hooks) is None:
-            hooks = " or ".join(f"{hook}()" for hook in cls._hooks if not hook.startswith("_"))
+            hooks = " or ".join(f"{hook}()" for hook in cls._hooks[:2])
             raise DefinitionError(f"{name} needs a method {hooks}")
         for field in ("keywords", "formulas", "crossrefs"):
             if isinstance(getattr(cls, field), str):
@@ -164,6 +181,10 @@ class Sequence:
 
     def _blocks(self, start: int) -> Iterator[Block]:
         """Bulk hook: consecutive blocks of plain ints, the first at or before `start`."""
+        raise NotImplementedError
+
+    def _derived_blocks(self, start: int) -> Iterator[Block]:
+        """The same, as a base class of some shape derives them from its hook."""
         raise NotImplementedError
 
     def _digits_at_least(self, last: int) -> int:
@@ -174,56 +195,85 @@ class Sequence:
         # One term to a block, so that no user's term is computed before it is wanted.
         if hook == "term":
             return (Block(n, [self._computed_term(n)]) for n in count(start))
-        if hook == "generate":
-            values, name = enumerate(self.generate(), self.offset), self.name
-            return (Block(n, [exact_term(value, name, n)]) for n, value in values)
-        return self._blocks(start)
+        if hook in STREAM_HOOKS:
+            return self._generated_blocks(hook)
+        return self._blocks(start) if hook == "_blocks" else self._derived_blocks(start)
 
     def _computed_term(self, n: int) -> int:
         try:
             return exact_term(self.term(n), self.name, n)
-        except StopIteration as error:  # which a loop over terms would take for their end
-            raise DefinitionError(f"{self.name}: term({brief(n)}) raised StopIteration") from error
+        except FAILURES as error:
+            raise blame(error, f"{self.name}: term({brief(n)})")  # noqa: B904
+
+    def _generated_blocks(self, hook: str) -> Iterator[Block]:
+        n = self.offset
+        try:
+            values = self.generate() if hook == "generate" else (t for t, _ in self._steps(None))
+            for value in values:
+                yield Block(n, [exact_term(value, self.name, n)])
+                n += 1
+        except FAILURES as error:
+            raise blame(error, f"{self.name}: {hook}(), at a({brief(n)}),")  # noqa: B904
+
+    def _steps(self, state: object) -> Iterator[tuple[object, object]]:
+        for step in self.generate_from(state):
+            if type(step) is not tuple or len(step) != 2:
+                raise DefinitionError(f"{self.name}: generate_from() must yield (term, state)")
+            yield step
 
     def _bounded_blocks(self, hook: str | None, start: int) -> Iterator[Block]:
-        """A hook's blocks, less the empty ones, and stopped at `last` or the limit."""
+        """A hook's blocks, stopped at `last` or the limit. Some may be empty."""
         self._check_reach(start)
         end = self._limit if self.last is None else self.last
         reached = start - 1
         for block in self._blocks_from(hook, start):
-            if not block.terms:
-                continue
             reached = block.last
             if end is not None and reached >= end:
                 yield block.ending_at(end)
                 break
             yield block
-        if self.last is not None and reached < self.last:
-            raise DefinitionError(f"{self.name} ends before its declared last = {brief(self.last)}")
+        self._check_end(reached)
         if self.last is None and end is not None:
             self._check_reach(end + 1)
 
+    def _check_end(self, reached: int) -> None:
+        if self.last is not None and reached < self.last:
+            raise DefinitionError(f"{self.name} ends before its declared last = {brief(self.last)}")
+
+    def _best_hook(self, jumping: bool) -> str | None:
+        plain = ("term", *STREAM_HOOKS) if jumping else (*STREAM_HOOKS, "term")
+        return self._method("_blocks", *plain)
+
     def _blocks_towards(self, start: int) -> Iterator[Block]:
-        """Blocks from as near a(start) as the best hook can begin."""
-        plain = ("generate", "term") if start == self.offset else ("term", "generate")
-        return self._bounded_blocks(self._hook("_blocks", *plain), start)
+        """Blocks from as near a(start) as the best hook can begin. Some may be empty."""
+        return self._bounded_blocks(self._best_hook(jumping=start != self.offset), start)
 
     def _stream(self, start: int, wanted: int | None = None) -> Iterator[Block]:
         """Blocks from exactly a(start) on; they may end after the `wanted` number of terms."""
         for block in self._blocks_towards(start):
-            if block.last >= start:
+            if block.terms and block.last >= start:
                 yield block.starting_at(start)
 
+    def _can_jump(self, hook: str | None) -> bool:
+        """Whether the hook's blocks start anywhere cheaply."""
+        return hook == "term" or (self._jumps and hook not in (*STREAM_HOOKS, "accepts"))
+
     def _has_random_access(self) -> bool:
-        return self._hook("term", "_blocks", "generate") == "term"
+        return self._method("term", "_blocks", *STREAM_HOOKS) == "term"
+
+    def _other_method(self) -> tuple[str, Iterator[int]] | None:
+        """The name and terms of a method that streaming does not use, to check it with."""
+        if not self._has_random_access() or self._best_hook(jumping=False) == "term":
+            return None
+        return "indexing", map(self._computed_term, count(self.offset))
 
     def _lookup(self, n: int) -> int:
         return self._computed_term(n) if self._has_random_access() else self._streamed_term(n)
 
     def _streamed_term(self, n: int) -> int:
         self._check_reach(n)
-        hook = self._hook("_blocks", "generate")
-        jumps = self._jumps and hook != "generate"
+        hook = self._method("_blocks", *STREAM_HOOKS)
+        jumps = self._can_jump(hook)
         term = self._cursor.term(n, partial(self._bounded_blocks, hook), jumps)
         if term is None:
             raise self._ends_before(n)

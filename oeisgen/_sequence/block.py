@@ -44,4 +44,7 @@ def exact_term(value: object, sequence: str, *index: int) -> int:
 def exact_row(values: object, sequence: str, row: int, first_column: int) -> list[int]:
     if not isinstance(values, Iterable):
         raise DefinitionError(f"{sequence}: row({row}) must give its terms, not {values!r}")
-    return [exact_term(value, sequence, row, k) for k, value in enumerate(values, first_column)]
+    return [
+        value if type(value) is int else exact_term(value, sequence, row, k)
+        for k, value in enumerate(values, first_column)
+    ]

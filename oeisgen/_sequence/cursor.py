@@ -35,7 +35,7 @@ class Cursor:
             ahead = n - recent[-1].last if recent else -1
             if stream is None or ahead < 0 or (jumps and ahead > _WORTH_A_JUMP):
                 stream = stream_to(n)
-            for block in stream:
+            for block in filter(attrgetter("terms"), stream):
                 self._remember(block)
                 if n <= block.last:
                     self._stream = stream

@@ -10,6 +10,7 @@ from oeisgen._errors import DefinitionError, LimitError, NoSuchTermError
 from oeisgen._integers import brief, require_integer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block, exact_row, exact_term
+from oeisgen._user_code import FAILURES, blame
 
 _MAX_EMPTY_ROWS = 10**5
 _FEW_CELLS = 64
@@ -55,7 +56,7 @@ class Table(Sequence):
         """The row that holds flat index n, if that is known without computing."""
         return None
 
-    def _blocks(self, start: int) -> Iterator[Block]:
+    def _derived_blocks(self, start: int) -> Iterator[Block]:
         first_row = self._row_of(start)
         n = None if first_row is None else self._row_start(first_row)
         if first_row is None or n is None:
@@ -65,13 +66,16 @@ class Table(Sequence):
             self._check_row_reach(row)
             terms = next(rows)
             last_filled = row if terms else last_filled
-            if row - last_filled > _MAX_EMPTY_ROWS:
-                raise DefinitionError(
-                    f"{self.name}: {_MAX_EMPTY_ROWS} rows after row {last_filled} are empty; "
-                    "if it is finite, give it `last`"
-                )
+            self._check_empty_rows(last_filled, row)
             yield Block(n, terms, row)
             n += len(terms)
+
+    def _check_empty_rows(self, last_filled: int, row: int) -> None:
+        if row - last_filled > _MAX_EMPTY_ROWS:
+            raise DefinitionError(
+                f"{self.name}: {_MAX_EMPTY_ROWS} rows after row {last_filled} are empty; "
+                "if it is finite, give it `last`"
+            )
 
     def _check_reach(self, n: int) -> None:
         if (row := self._row_of(n)) is not None:
@@ -156,7 +160,10 @@ def _checked(hook: Callable[[Any, int], Iterable[object]]) -> Callable[[Triangle
     @wraps(hook)
     def row(self: Triangle, n: int) -> list[int]:
         n = self._checked_row(n)
-        return exact_row(hook(self, n), self.name, n, self.offset)
+        try:
+            return exact_row(hook(self, n), self.name, n, self.offset)
+        except FAILURES as error:
+            raise blame(error, f"{self.name}: row({brief(n)})")  # noqa: B904
 
     vars(row)["is_checked"] = True
     return row
@@ -194,14 +201,20 @@ class Array(Table):
             raise DefinitionError(f'{cls.__name__}: `antidiagonals` must be "falling" or "rising"')
 
     def _cell(self, n: int, k: int) -> int:
-        return exact_term(self.cell(n, k), self.name, n, k)
+        try:
+            return exact_term(self.cell(n, k), self.name, n, k)
+        except FAILURES as error:
+            raise blame(error, f"{self.name}: cell({brief(n)}, {brief(k)})")  # noqa: B904
 
     def _antidiagonals(self, start: int) -> Iterator[list[int]]:
         """Bulk hook: the antidiagonals from `start` on, falling, as plain ints."""
         raise NotImplementedError
 
+    def _has_bulk_hook(self) -> bool:
+        return self._hook("_antidiagonals", "cell", "offset") == "_antidiagonals"
+
     def _rows(self, start: int) -> Iterator[list[int]]:
-        if self._hook("_antidiagonals", "cell", "offset") != "_antidiagonals":
+        if not self._has_bulk_hook():
             for row in count(start):
                 yield [self._cell_of(row, place) for place in range(row - self.offset + 1)]
         for terms in self._antidiagonals(start):

@@ -1,0 +1,132 @@
+"""Running users' files and installed packages, and finding the sequence classes in them."""
+
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+
+from oeisgen._errors import DefinitionError, FormatError, PathError
+from oeisgen._sequence.base import Sequence
+from oeisgen._user_code import FAILURES, blame
+
+_GROUP = "oeisgen.sequences"
+
+_modules: dict[str, tuple[bytes, ModuleType]] = {}  # by real path, with the source that was run
+
+
+def run_file(path: str | os.PathLike[str]) -> ModuleType:
+    """The module of a Python file, which is run again only if it has changed."""
+    file = os.path.realpath(path)
+    try:
+        source = Path(file).read_bytes()
+    except OSError as error:
+        raise PathError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
+    if file in _modules and _modules[file][0] == source:
+        return _modules[file][1]
+    # Its own name, and the last place on the path, keep a user's random.py from hiding Python's.
+    module = ModuleType(f"_oeisgen_user_{zlib.crc32(os.fsencode(file)):08x}")
+    module.__file__ = file
+    sys.modules[module.__name__] = module
+    if os.path.dirname(file) not in sys.path:
+        sys.path.append(os.path.dirname(file))
+    try:
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except DefinitionError as error:
+        raise DefinitionError(f"{os.fspath(path)}: {error}") from None
+    except FAILURES as error:
+        raise blame(error, f"loading {os.fspath(path)}")  # noqa: B904
+    _modules[file] = source, module
+    return module
+
+
+def is_loaded_file(module: ModuleType) -> bool:
+    return any(module is loaded for _, loaded in _modules.values())
+
+
+def classes_in(module: ModuleType) -> list[type[Sequence]]:
+    """The sequences that a module or package defines, less private ones and mere bases."""
+    classes = [
+        cls
+        for cls in vars(module).values()
+        if is_sequence_class(cls) and f"{cls.__module__}.".startswith(f"{module.__name__}.")
+    ]
+    bases = {base for cls in classes for base in cls.__mro__[1:]}
+    return [
+        cls
+        for cls in dict.fromkeys(classes)
+        if not cls.__name__.startswith("_") and (cls not in bases or _is_complete(cls))
+    ]
+
+
+def is_sequence_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Sequence)
+
+
+def installed_classes() -> Iterator[type[Sequence]]:
+    """Those of the entry points, each of which names a class or a module."""
+    if not any(map(_may_have_entry_points, sys.path)):
+        return
+    from importlib.metadata import entry_points
+
+    for point in entry_points(group=_GROUP):
+        culprit = f"the entry point {point.name} = {point.value} of {_GROUP}"
+        try:
+            target = point.load()
+        except FAILURES as error:
+            raise blame(error, culprit)  # noqa: B904
+        if not isinstance(target, ModuleType) and not is_sequence_class(target):
+            raise DefinitionError(f"{culprit} is neither a module nor a subclass of Sequence")
+        yield from classes_in(target) if isinstance(target, ModuleType) else [target]
+
+
+def project_files(folder: Path) -> list[Path]:
+    """The `load` list of [tool.oeisgen] in the nearest pyproject.toml, from `folder` upward."""
+    candidates = (each / "pyproject.toml" for each in (folder, *folder.parents))
+    path = next(filter(os.path.isfile, candidates), None)
+    try:
+        if path is None or b"oeisgen" not in (content := path.read_bytes()):
+            return []
+        import tomllib
+
+        tools = tomllib.loads(content.decode("utf-8-sig")).get("tool", {})
+    except OSError as error:
+        raise PathError(f"cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise FormatError(str(path), None, f"this is not TOML in UTF-8: {error}") from None
+    match tools.get("oeisgen", {}) if isinstance(tools, dict) else {}:
+        case {"load": [*names], **others} if not others and all(type(n) is str for n in names):
+            pass
+        case {**others} if not others:
+            names = []
+        case _:
+            reason = '[tool.oeisgen] takes one setting, a list such as load = ["sequences.py"]'
+            raise FormatError(str(path), None, reason)
+    for name in names:
+        if not os.path.isfile(path.parent / name):
+            raise PathError(f"{path}: [tool.oeisgen] loads {name}, but there is no such file")
+    return [path.parent / name for name in names]
+
+
+def _is_complete(cls: type[Sequence]) -> bool:
+    try:
+        cls._check_definition()
+    except DefinitionError:
+        return False
+    return True
+
+
+def _may_have_entry_points(place: str) -> bool:
+    """A quick look, since importlib.metadata would add a third to the time of a short command."""
+    try:
+        names = os.listdir(place or ".")
+    except OSError:
+        return os.path.isfile(place) and not place.endswith(".exe")  # a zip archive
+    for name in names:
+        if name.lower().endswith((".dist-info", ".egg-info")):
+            with suppress(OSError):
+                if _GROUP.encode() in Path(place, name, "entry_points.txt").read_bytes():
+                    return True
+    return False

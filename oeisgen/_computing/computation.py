@@ -1,0 +1,113 @@
+"""The terms that a run still lacks, by the best means that its sequence allows."""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import TYPE_CHECKING, NamedTuple
+
+from oeisgen._computing.goal import Goal, Status
+from oeisgen._computing.schedule import Schedule
+from oeisgen._computing.splits import split_for
+from oeisgen._computing.streams import Generation, bulk_blocks
+from oeisgen._errors import MismatchError, UsageError
+from oeisgen._integers import brief, require_integer
+from oeisgen._sequence.base import STREAM_HOOKS, Sequence
+from oeisgen._sequence.block import Block
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_MAX_JOBS = 1024
+
+
+class Means(NamedTuple):
+    """Who computes: `jobs` processes of our own, a caller's executor, or a Dask scheduler."""
+
+    jobs: int | None = None
+    executor: "Executor | None" = None
+    scheduler: str | None = None
+
+    def checked(self) -> "Means":
+        if self.executor is not None and self.scheduler is not None:
+            raise UsageError("give either an executor or a scheduler, not both")
+        if self.executor is not None and not hasattr(self.executor, "submit"):
+            raise UsageError(f"executor must be a concurrent.futures one, not {self.executor!r}")
+        if self.jobs is None:
+            return self
+        return self._replace(jobs=require_integer("jobs", self.jobs, minimum=0, limit=_MAX_JOBS))
+
+    @property
+    def is_given(self) -> bool:
+        return self.executor is not None or self.scheduler is not None
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.is_given or self.jobs not in (None, 1)
+
+
+def compute(
+    sequence: Sequence, goal: Goal, known: Block, means: Means, status: Status, deadline: float
+) -> Generator[Block, None, None]:
+    """The blocks after `known`, of which some may be empty. At the deadline, TimeUp is raised.
+
+    `known` is the last block that the run has, and is empty at first.
+    """
+    end = sequence.last
+    if end is not None and known.last >= end:
+        return
+    status.computed = known.last
+    with closing(_blocks(sequence, goal, known, means, status, deadline)) as blocks:
+        for block in blocks:
+            status.computed = block.last
+            if block.first <= known.last:
+                _compare_replayed(sequence, block, known)
+                if block.last <= known.last:
+                    continue
+            if end is not None and block.last >= end:
+                yield block.starting_at(known.last + 1).ending_at(end)
+                return
+            yield block.starting_at(known.last + 1)
+
+
+def _blocks(
+    sequence: Sequence, goal: Goal, known: Block, means: Means, status: Status, deadline: float
+) -> Generator[Block, None, None]:
+    n = known.last + 1
+    hook = sequence._best_hook(jumping=n != sequence.offset or means.is_parallel)
+    if means.is_given and sequence._has_random_access():
+        hook = "term"
+    if split := split_for(sequence, hook, goal, known):
+        workers = None
+        if means.is_parallel:
+            from oeisgen._computing.workers import Workers
+
+            workers = Workers(sequence, status, means.jobs or 0, means.executor, means.scheduler)
+        yield from Schedule(sequence, split, goal, status, deadline).blocks(workers)
+        return
+    if means.is_given or (means.is_parallel and hook != "_blocks"):
+        status.tell(
+            f"The terms of {sequence.name} cannot be split up, so one process computes them."
+        )
+    if hook is None or hook not in STREAM_HOOKS:
+        if n != sequence.offset and not sequence._can_jump(hook):
+            status.tell(
+                f"{sequence.name} cannot jump, so it replays n = {sequence.offset}..{n - 1}."
+            )
+        yield from bulk_blocks(sequence, hook, n, status, deadline)
+        return
+    generation = Generation(sequence, hook, status, known.last)
+    if generation.n < n and hook == "generate":
+        status.tell(
+            f"generate() cannot jump, so it replays n = {generation.n}..{brief(known.last)}; "
+            "with generate_from(state) it would go on at once."
+        )
+    yield from generation.blocks(goal, deadline)
+
+
+def _compare_replayed(sequence: Sequence, block: Block, known: Block) -> None:
+    """This catches what a fingerprint cannot see, such as a changed data file."""
+    for n in range(max(block.first, known.first), min(block.last, known.last) + 1):
+        if (now := block.terms[n - block.first]) != (before := known.terms[n - known.first]):
+            raise MismatchError(
+                f"{sequence.name}: a({brief(n)}) is computed as {brief(now)}, but was "
+                f"{brief(before)} in the run that is resumed; --restart begins afresh"
+            )

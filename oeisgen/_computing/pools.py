@@ -1,0 +1,83 @@
+"""Starting local workers, and connecting to Dask's."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from oeisgen._errors import UsageError
+
+_CONNECT_SECONDS = 10
+_PR_SET_PDEATHSIG = 1
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@contextmanager
+def local_pool(size: int) -> Iterator[Executor]:
+    from multiprocessing import Pipe
+
+    from loky import ProcessPoolExecutor
+
+    lifeline, our_end = Pipe(duplex=False)
+    environment = {name: os.environ.get(name, value) for name, value in _ONE_THREAD.items()}
+    pool = ProcessPoolExecutor(
+        size, initializer=_follow_parent, initargs=(lifeline,), env=environment
+    )
+    with lifeline, our_end:
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _follow_parent(lifeline: Any) -> None:
+    """In a worker: leave Ctrl-C to the run, and die with it however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":  # this works even during a long call that holds the GIL
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster(
+    address: str, tell: Callable[[str], None]
+) -> Iterator[tuple[Executor, Callable[[], int]]]:
+    """An executor, and a function that counts its workers' threads, which may come and go."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError(
+            'a scheduler needs Dask: install the extra, as in `pip install ".[cluster]"`'
+        ) from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    threads, counted_at = sum(client.nthreads().values()), time.monotonic()
+
+    def count() -> int:
+        nonlocal threads, counted_at
+        if time.monotonic() > counted_at + 1 and client.status == "running":
+            with suppress(OSError):
+                threads, counted_at = sum(client.nthreads().values()), time.monotonic()
+        return max(1, threads)
+
+    if not threads:
+        tell(f"The scheduler has no worker yet; start some with `dask worker {address}`.")
+    try:
+        yield client.get_executor(pure=False), count
+    finally:
+        client.close()

@@ -1,0 +1,92 @@
+"""The digits of a constant, each one certain."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from oeisgen._balls import working_precision
+from oeisgen._errors import DefinitionError
+from oeisgen._integers import brief, counted
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block
+from oeisgen._user_code import FAILURES, blame
+
+if TYPE_CHECKING:
+    from oeisgen._sequence.reals import Real
+
+_FIRST_DIGITS = 128
+_PATIENCE = 2**15  # digits of precision beyond a doubtful digit, at least
+_BLOCK = 2**15
+
+
+class DecimalExpansion(Sequence):
+    """The digits of a constant's absolute value; `offset` of them stand before the point.
+
+    >>> from flint import arb
+    >>> class RootTwo(DecimalExpansion):
+    ...     offset = 1
+    ...     def value(self): return arb(2).sqrt()
+    >>> RootTwo().first(6)
+    [1, 4, 1, 4, 2, 1]
+    """
+
+    _hooks = ("value",)
+    _limit = 10**9
+    _jumps = True
+
+    def value(self) -> object:
+        """Hook: the constant, as a python-flint arb, a Fraction or a sympy constant.
+
+        It is called again at ever higher precision, so an arb must be computed within the call.
+        """
+        raise NotImplementedError
+
+    def _derived_blocks(self, start: int) -> Iterator[Block]:
+        done = start - self.offset
+        size = done + _FIRST_DIGITS
+        while True:
+            digits, real = self._certain_digits(size)
+            for place in range(done, len(digits), _BLOCK):
+                yield Block(self.offset + place, list(map(int, digits[place : place + _BLOCK])))
+            done = max(done, len(digits))
+            if size > 4 * done + _PATIENCE:
+                raise self._never_certain(self.offset + len(digits), size, real)
+            yield Block(self.offset + done, [])  # for clocks to be read
+            size *= 2
+
+    def _certain_digits(self, size: int) -> tuple[str, "Real"]:
+        """As many of the first `size` digits as are certain at a precision to match."""
+        from oeisgen._sequence.reals import as_real, scaled_bounds
+
+        with working_precision(size * 10 // 3 + 64):
+            try:
+                real = as_real(self.value(), f"{self.name}: value()")
+            except FAILURES as error:
+                raise blame(error, f"{self.name}: value()")  # noqa: B904
+            bounds = scaled_bounds(real, size - self.offset, size + _PATIENCE)
+        if bounds is None:
+            return "", real
+        low, high = map(str, bounds)
+        too_small = len(high) < size and self.offset > 0
+        if len(low) > size or too_small:
+            if len(low) != len(high):  # the right offset is not known yet
+                return "", real
+            before = len(low) - size + self.offset
+            before = max(0, before) if too_small else before
+            raise DefinitionError(
+                f"{self.name}: the offset is {self.offset}, but must be {before}: "
+                f"the value has {counted(max(0, before), 'digit')} before the point"
+            )
+        if len(high) > size or (len(low) < size and self.offset > 0):
+            return "", real
+        low, high = low.zfill(size), high.zfill(size)
+        return low[: bisect(range(size), False, key=lambda i: low[: i + 1] != high[: i + 1])], real
+
+    def _never_certain(self, n: int, size: int, real: "Real") -> DefinitionError:
+        from oeisgen._sequence.reals import shown
+
+        return DefinitionError(
+            f"{self.name}: the digit a({brief(n)}) never becomes certain: with {size} digits of "
+            f"precision the value is {shown(real)}. If it is a terminating decimal, return a "
+            "Fraction; otherwise check the offset, and compute every arb within value()"
+        )
