@@ -9,6 +9,7 @@ from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Array
 from oeisgen.models import risk
+from oeisgen.models._risk_closed_form import EVEN_ODDS
 from oeisgen.models._risk_rules import Rules
 
 
@@ -16,26 +17,33 @@ from oeisgen.models._risk_rules import Rules
 class A390860(Sequence):
     """Fewest armies in Risk, counting the one left at home, that beat n defenders at least half the time.
 
-    Certified by the banded method; the first n terms take time of the order n^1.5.
+    By a closed form with a computer-assisted proof; any single term comes at once.
 
-    >>> A390860()[1000]
-    856
+    >>> A390860()[1000], A390860()[10**20]
+    (856, 85341437254200929570)
     """
 
     offset = 1
     keywords = ("nonn",)
-    formulas = ("a(n) = 1 + min{k : 2*A371949(k, n) >= 7776^(n+k-1)}.",)
+    formulas = (
+        "a(n) = 1 + min{k : 2*A371949(k, n) >= 7776^(n+k-1)}.",
+        "a(n) = 1 + min{k : 2797*k - 2387*n is odd and >= 1935, or even and >= 2046} for n != 196 (by a computer-assisted proof).",
+        "a(n+2797) = a(n) + 2387 for n > 196.",
+    )
     crossrefs = ("A167179", "A371949")
-    _limit = 10**7
     _nondecreasing = True
 
+    def term(self, n: int) -> int:
+        return EVEN_ODDS.armies(n)
+
     def _blocks(self, start: int) -> Iterator[Block]:
+        return (Block(first, armies) for first, armies in EVEN_ODDS.blocks(start))
+
+    def _second_opinion(self) -> Iterator[int]:
+        """The terms by the certified band, which knows nothing of the closed form."""
         from oeisgen.models._risk_frontier import frontier
 
-        n = self.offset
-        for batch in frontier(Rules(), Fraction(1, 2)):
-            yield Block(n, [attackers + 1 for attackers in batch])
-            n += len(batch)
+        return (attackers + 1 for batch in frontier(Rules(), Fraction(1, 2)) for attackers in batch)
 
 
 @with_published_terms

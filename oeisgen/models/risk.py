@@ -11,6 +11,7 @@ from fractions import Fraction
 from oeisgen._errors import UsageError
 from oeisgen._integers import require_integer
 from oeisgen.models._fractions import fraction
+from oeisgen.models._risk_closed_form import EVEN_ODDS
 from oeisgen.models._risk_rules import Rules
 
 __all__ = ["attackers_needed", "roll_outcomes", "survivors", "win_probability"]
@@ -81,14 +82,12 @@ def attackers_needed(
 ) -> int:
     """The fewest attackers who win with a chance of at least `threshold`.
 
-    A float means the decimal that it prints as: 0.9 is 9/10. The answer is certified, and takes
-    time of the order defenders^1.5.
+    A float means the decimal that it prints as: 0.9 is 9/10. Even odds with the standard dice
+    have a closed form; any other answer is certified, and takes time of the order defenders^1.5.
 
     >>> attackers_needed(1000), attackers_needed(10, 0.9)
     (855, 16)
     """
-    from oeisgen.models._risk_frontier import fewest_attackers
-
     rules = Rules.checked(sides, attack_dice, defense_dice)
     defenders = require_integer("defenders", defenders, minimum=0)
     chance = _probability(threshold)
@@ -96,6 +95,11 @@ def attackers_needed(
         return 0
     if chance == 1:
         raise UsageError("no number of attackers is certain to win: give a threshold below 1")
+    if rules == Rules() and chance == Fraction(1, 2):
+        return EVEN_ODDS.armies(defenders) - 1
+
+    from oeisgen.models._risk_frontier import fewest_attackers
+
     return fewest_attackers(rules, chance, defenders)
 
 
