@@ -6,7 +6,7 @@ fail but never pass.
 
 import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from flint import arb, arb_poly, fmpq
@@ -81,7 +81,7 @@ def dice_and_boundary() -> Claims:
     for name, dice, counts in (("p", 3, (2275, 2611, 2890)), ("q", 2, (581, 420, 295))):
         yield (
             f"({name}0, {name}1, {name}2) = {counts}/{sum(counts)}",
-            roll(dice, 2) == [fmpq(count, sum(counts)) for count in counts],
+            roll(dice, 2) == [fmpq(rolls, sum(counts)) for rolls in counts],
         )
     yield "r = 55/216", r == fmpq(55, 216)
     yield "at least 1/3", all(roll(dice, 1)[1] >= fmpq(1, 3) for dice in (1, 2, 3))
@@ -213,11 +213,19 @@ def sign(form: ClosedForm, bounds: Bounds) -> Claims:
 
 def first_terms(form: ClosedForm, bounds: Bounds) -> Claims:
     """Step 9, for both ways in which oeisgen evaluates the closed form."""
+
+    def least_that_passes(n: int) -> int:
+        margins = (
+            (k, form.period * k - form.rise * n) for k in count(form.rise * n // form.period)
+        )
+        return next(k for k, m in margins if m >= (form.least_odd if m % 2 else form.least_even))
+
     small = range(1, bounds.first_n)
     in_bulk = islice(chain.from_iterable(block for _, block in form.blocks(1)), len(small))
     yield (
         f"the theorem holds for n < {bounds.first_n}",
         certified_terms(bounds.first_n) == list(map(form.armies, small)) == list(in_bulk)
+        and all(form.by_rule(n) == 1 + least_that_passes(n) for n in small[: form.period])
         and all(n in small and a != form.by_rule(n) for n, a in form.exceptions.items()),
     )
 
