@@ -1,6 +1,7 @@
 """Time oeisgen beside its peers, as whole processes in one run. Exits 1 if a target is missed."""
 
 import argparse
+import filecmp
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -18,6 +19,23 @@ def main():
         n, term = line.split()
         int(n), int(term)
 main()
+"""
+PRINT_LOOP = """
+import sys
+def a(n): return n * n + 1
+def main():
+    with open(sys.argv[1], "w") as file:
+        for n in range(1, 10**6 + 1):
+            print(n, a(n), file=file)
+main()
+"""
+OWN_SEQUENCES = """
+from oeisgen import Filter, Sequence
+class Trivial(Sequence):
+    offset = 1
+    def term(self, n): return n * n + 1
+class Costly(Filter):
+    def accepts(self, k): return sum(k * i % 1009 for i in range(20_000)) % 5 == 0
 """
 
 
@@ -66,6 +84,30 @@ def risk(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("MB at n = 100000", ours_large.megabytes, "<=", 200)
 
 
+def own(scratch: Path, repeats: int) -> Iterator[Target]:
+    (source := scratch / "own.py").write_text(OWN_SEQUENCES)
+    files = [scratch / f"{name}.txt" for name in ("loop", "ours", "one", "two")]
+    write = ("b-file", "--load", source, "--force", "-o")
+    loop, ours, one, two = timed(
+        {
+            "a print loop to n = 10^6": Command([sys.executable, "-c", PRINT_LOOP, str(files[0])]),
+            "oeisgen, the same term(n)": oeisgen(*write, files[1], "Trivial", "--n", 10**6),
+            "oeisgen, a costly filter": oeisgen(*write, files[2], "Costly", "--n", 2500),
+            "the same, --jobs 2": oeisgen(*write, files[3], "Costly", "--n", 2500, "--jobs", 2),
+        },
+        repeats,
+    )
+    require_same(*files[:2])
+    require_same(*files[2:])
+    yield Target("our time over the print loop's", ours.seconds / loop.seconds, "<=", 2)
+    yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.7)
+
+
+def require_same(first: Path, second: Path) -> None:
+    if not filecmp.cmp(first, second, shallow=False):
+        sys.exit(f"{first.name} and {second.name} differ")
+
+
 def streaming(scratch: Path, repeats: int) -> Iterator[Target]:
     write = ("b-file", "A357913", "--force", "-o", scratch / "b.txt", "--n")
     small, large = timed(
@@ -95,6 +137,7 @@ def checking(scratch: Path, repeats: int) -> Iterator[Target]:
 
 CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "risk": risk,
+    "own": own,
     "streaming": streaming,
     "checking": checking,
 }

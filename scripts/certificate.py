@@ -1,7 +1,7 @@
 """Check each statement that docs/proof.md marks with [C]; exit 1 unless all of them hold.
 
 A comparison of balls is true only if it holds for all their points, so rounding can make a claim
-fail but never pass.
+fail but never pass. The first terms come from the band, in doubles with a proved error bound.
 """
 
 import sys
@@ -106,7 +106,8 @@ def far_arc(bounds: Bounds) -> Claims:
         modulus > DECAY and 1 + 6 / DECAY / (modulus - DECAY) <= factor,
     )
     yield (
-        f"{factor} pi {modulus}^j/(2 sin(1/20)) <= j^(-3/2), as their ratio falls from j = J on",
+        f"{factor} pi {modulus}^j/(2 sin(1/20)) <= j^(-3/2), "
+        "as this holds at J and their ratio falls after it",
         factor * arb.pi() * modulus**j / (2 * (SPLIT / 2).sin()) <= 1 / (j * j.sqrt())
         and modulus.log() + 3 / (2 * j) < 0,
     )

@@ -1,5 +1,6 @@
 import os
 import shlex
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("OEISGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(registry, "_registered", {})
+    monkeypatch.setattr(sys, "path", list(sys.path))  # loading a file adds its folder
 
 
 class Outcome(NamedTuple):

@@ -193,7 +193,7 @@ def test_a_time_limit_is_never_passed_silently(monkeypatch):
 def test_terms_beyond_the_generator():
     register(type("Mine", (Sequence,), {"offset": 1, "generate": lambda self: [3, 4]}))
     assert found(write(SIX, "b_Mine.txt")) == [(3, "error", "past-the-end")]
-    assert found(write("99999999 1\n"))[-1] == (1, "warning", "not-compared")
+    assert found(write("999999999999 1\n", "b357913.txt"))[-1] == (1, "warning", "not-compared")
     register(type("Mine", (Sequence,), {"offset": 1, "term": lambda self, n: n / 2}))
     assert found("b_Mine.txt") == [(None, "error", "generator")]
 

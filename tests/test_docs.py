@@ -1,6 +1,7 @@
 """Every example in the docs runs, and prints what the docs say."""
 
 import doctest
+import os
 import re
 import runpy
 from pathlib import Path
@@ -29,6 +30,12 @@ def test_examples(page, cli):
             command, _, expected = example.partition("\n")
             if command.startswith("cat "):  # the page shows a file that later commands read
                 Path(command.removeprefix("cat ")).write_bytes(expected.encode())
+                continue
+            if command.startswith("mv "):
+                os.rename(*command.split()[1:])
+                continue
+            if edit := re.fullmatch(r"sed -i s/(.*)/(.*)/ (.*)", command):
+                Path(edit[3]).write_text(Path(edit[3]).read_text().replace(edit[1], edit[2]))
                 continue
             assert command.startswith("oeisgen ")
             _, out, err = cli(command.removeprefix("oeisgen "))

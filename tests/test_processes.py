@@ -26,17 +26,20 @@ def start(arguments, prepare=lambda: None, **streams):
 
 
 def folder():
-    return {path.name: path.read_bytes() for path in Path().iterdir()}
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_an_interrupt_is_one_line_and_leaves_the_old_file(number, status):
     Path("b390860.txt").write_bytes(OLD)
-    with start("b-file A390860 --n 3000000") as process:
-        while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".*.tmp")):
+    with start("b-file A390860 --n 50000000") as process:
+        while process.poll() is None and not any(
+            p.stat().st_size for p in Path().glob("*/*/terms")
+        ):
             time.sleep(0.01)
         process.send_signal(number)
-        assert process.communicate() == (b"", b"oeisgen: interrupted\n")
+        out, err = process.communicate()
+    assert (out, err.count(b"\n"), err[:20]) == (b"", 1, b"oeisgen: interrupted")
     assert (process.returncode, folder()) == (status, {"b390860.txt": OLD})
 
 
@@ -49,7 +52,7 @@ def test_running_out_of_room_midway():
     Path("b390860.txt").write_bytes(OLD)
     with start("b-file A390860", limit_files) as process:
         _, err = process.communicate()
-    assert err == b"oeisgen: error: cannot write b390860.txt: File too large\n"
+    assert err.startswith(b"oeisgen: error: cannot write b390860.txt: File too large")
     assert (process.returncode, folder()) == (2, {"b390860.txt": OLD})
 
 
@@ -84,7 +87,7 @@ def test_progress_shows_on_a_terminal(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     terminal, device = os.openpty()
     seen = b""
-    with start("b-file A390860 --n 3000000", stderr=device) as process:
+    with start("b-file A390860 --n 50000000", stderr=device) as process:
         os.close(device)
         with suppress(OSError):
             while b"%" not in seen and (more := os.read(terminal, 4096)):

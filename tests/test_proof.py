@@ -183,7 +183,7 @@ def test_the_second_opinion_owes_nothing_to_the_closed_form(monkeypatch):
     expected = A390860().first(3000)
     monkeypatch.setitem(EVEN_ODDS.exceptions, 5, 99)
     assert A390860()[5] == 99
-    assert list(islice(A390860()._second_opinion(), 3000)) == expected
+    assert list(islice(A390860()._other_method()[1], 3000)) == expected
 
 
 def test_only_even_odds_with_the_standard_dice_skip_the_band(monkeypatch):

@@ -174,7 +174,7 @@ def test_ways_to_write_a_threshold(threshold):
         (lambda: risk.attackers_needed(3, 50), UsageError, "from 0 to 1, not 50"),
         (lambda: risk.attackers_needed(3, float("nan")), UsageError, "from 0 to 1"),
         (lambda: risk.attackers_needed(3, 1), UsageError, "certain"),
-        (lambda: risk.attackers_needed(10**100), LimitError, "the limit is 20000000"),
+        (lambda: risk.attackers_needed(10**100, 0.9), LimitError, "the limit is 20000000"),
         (lambda: risk.attackers_needed(10**5, 1e-30), LimitError, "this close to 0 or 1"),
     ],
 )

@@ -62,9 +62,9 @@ def test_requests_that_could_never_end_are_refused():
         (lambda: len(a), TypeError, "first"),
         (lambda: reversed(a), TypeError, "first"),
         (lambda: 4 in A357913(), TypeError, "bound it"),
-        (lambda: 10**9 in a, TypeError, "bound it"),
-        (lambda: a[10**100], oeisgen.LimitError, "the limit is n = 10000000"),
-        (lambda: a[1 : 5 * 10**7], oeisgen.LimitError, "the limit is n = 10000000"),
+        (lambda: 10**5000 in a, TypeError, "bound it"),
+        (lambda: A357913()[10**100], oeisgen.LimitError, "the limit is n = 100000000000"),
+        (lambda: A357913()[10**11 - 99 : 10**11 + 2], oeisgen.LimitError, "the limit is n = 1000"),
         (lambda: A060644().first(10**30), oeisgen.LimitError, "at most"),
         (lambda: A365443().row(10**6), oeisgen.LimitError, "the limit is row 5000"),
     ]:
@@ -183,9 +183,9 @@ def test_a_generator_may_read_its_own_earlier_terms():
 
 
 def test_two_threads_can_read_one_sequence():
-    a, expected = A390860(), A390860().first(3000)
+    a, expected = A357913(), A357913().first(3000)
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(a.__getitem__, range(1, 3001))) == expected
+        assert list(pool.map(a.__getitem__, range(4, 3004))) == expected
 
 
 def test_a_sequence_is_an_immutable_value():

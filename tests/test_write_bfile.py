@@ -74,7 +74,7 @@ def test_ranges(cli, arguments, first, last, link):
         ("A390860 --rows 5", "not a triangle or array"),
         ("A390860 --n 1.5", "not an integer"),
         ("A390860 --n 9^9999999999", "too large"),
-        ("A390860 --n 10^12", "the limit is n = 10000000"),
+        ("A357913 --n 10^12", "the limit is n = 100000000000"),
         ("A366451 --n 10^5000", "the limit is 10000000000"),
         ("A371949 --rows 10^6", "the limit is antidiagonal 5000"),
         ("A390806", "nearest: A390860"),

@@ -39,11 +39,14 @@ class A390860(Sequence):
     def _blocks(self, start: int) -> Iterator[Block]:
         return (Block(first, armies) for first, armies in EVEN_ODDS.blocks(start))
 
-    def _second_opinion(self) -> Iterator[int]:
-        """The terms by the certified band, which knows nothing of the closed form."""
+    def _other_method(self) -> tuple[str, Iterator[int]] | None:
+        """The certified band knows nothing of the closed form."""
         from oeisgen.models._risk_frontier import frontier
 
-        return (attackers + 1 for batch in frontier(Rules(), Fraction(1, 2)) for attackers in batch)
+        if self._best_hook(jumping=False) != "_blocks":  # a subclass has terms of its own
+            return super()._other_method()
+        batches = frontier(Rules(), Fraction(1, 2))
+        return "the certified band", (attackers + 1 for batch in batches for attackers in batch)
 
 
 @with_published_terms

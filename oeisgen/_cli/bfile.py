@@ -5,7 +5,7 @@ import click
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import integer_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
-from oeisgen._computing.computation import Means
+from oeisgen._computing.goal import Means
 from oeisgen._deadline import checked_time_limit
 from oeisgen._driver.bfile import plan_run, write_run
 from oeisgen._driver.job import Settings
@@ -72,7 +72,7 @@ def command(
         trust_existing=trust_existing,
         restart=restart,
         time_limit=checked_time_limit(time_limit),
-        means=Means(jobs, None, scheduler).checked(),
+        means=Means(jobs, scheduler=scheduler, impatient=True).checked(),
     )
     shares_terminal = output == "-" and sys.stdout is not None and sys.stdout.isatty()
     summary = write_run(

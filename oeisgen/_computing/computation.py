@@ -2,46 +2,15 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple
 
-from oeisgen._computing.goal import Goal, Status
+from oeisgen._computing.goal import Goal, Means, Status
 from oeisgen._computing.schedule import Schedule
 from oeisgen._computing.splits import split_for
 from oeisgen._computing.streams import Generation, bulk_blocks
-from oeisgen._errors import MismatchError, UsageError
-from oeisgen._integers import brief, require_integer
+from oeisgen._errors import MismatchError
+from oeisgen._integers import brief
 from oeisgen._sequence.base import STREAM_HOOKS, Sequence
 from oeisgen._sequence.block import Block
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-_MAX_JOBS = 1024
-
-
-class Means(NamedTuple):
-    """Who computes: `jobs` processes of our own, a caller's executor, or a Dask scheduler."""
-
-    jobs: int | None = None
-    executor: "Executor | None" = None
-    scheduler: str | None = None
-
-    def checked(self) -> "Means":
-        if self.executor is not None and self.scheduler is not None:
-            raise UsageError("give either an executor or a scheduler, not both")
-        if self.executor is not None and not hasattr(self.executor, "submit"):
-            raise UsageError(f"executor must be a concurrent.futures one, not {self.executor!r}")
-        if self.jobs is None:
-            return self
-        return self._replace(jobs=require_integer("jobs", self.jobs, minimum=0, limit=_MAX_JOBS))
-
-    @property
-    def is_given(self) -> bool:
-        return self.executor is not None or self.scheduler is not None
-
-    @property
-    def is_parallel(self) -> bool:
-        return self.is_given or self.jobs not in (None, 1)
 
 
 def compute(
@@ -80,7 +49,7 @@ def _blocks(
         if means.is_parallel:
             from oeisgen._computing.workers import Workers
 
-            workers = Workers(sequence, status, means.jobs or 0, means.executor, means.scheduler)
+            workers = Workers(sequence, means, status)
         yield from Schedule(sequence, split, goal, status, deadline).blocks(workers)
         return
     if means.is_given or (means.is_parallel and hook != "_blocks"):

@@ -1,10 +1,17 @@
-"""What a computation is for, and how it stands."""
+"""What a computation is for, who does it, and how it stands."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from oeisgen._computing.batches import Batch
+from oeisgen._errors import UsageError
+from oeisgen._integers import require_integer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_MAX_JOBS = 1024
 
 
 class Goal(NamedTuple):
@@ -19,6 +26,34 @@ class Goal(NamedTuple):
     def max_bits(self) -> int:
         """No term within the digit limit has more."""
         return self.max_digits * 10 // 3 + 1 if self.max_digits else 2**62
+
+
+class Means(NamedTuple):
+    """Who computes: `jobs` processes (0: one a core), a caller's executor, or a Dask scheduler."""
+
+    jobs: int | None = None
+    executor: "Executor | None" = None
+    scheduler: str | None = None
+    # A slow unit may be cut off here and left to a worker. That can spoil a user's globals, so it
+    # is only for a process that ends with the run.
+    impatient: bool = False
+
+    def checked(self) -> "Means":
+        if self.executor is not None and self.scheduler is not None:
+            raise UsageError("give either an executor or a scheduler, not both")
+        if self.executor is not None and not hasattr(self.executor, "submit"):
+            raise UsageError(f"executor must be a concurrent.futures one, not {self.executor!r}")
+        if self.jobs is None:
+            return self
+        return self._replace(jobs=require_integer("jobs", self.jobs, minimum=0, limit=_MAX_JOBS))
+
+    @property
+    def is_given(self) -> bool:
+        return self.executor is not None or self.scheduler is not None
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.is_given or self.jobs not in (None, 1)
 
 
 class Position(NamedTuple):

@@ -30,7 +30,6 @@ class Parcel:
     def __init__(self, sequence: Sequence) -> None:
         self.key = os.urandom(12).hex()
         self._sequence = sequence
-        self._digest = fingerprint(sequence).digest  # before a memo fills
         self._packed: bytes | None = None
         self._fault: DefinitionError | None = None
 
@@ -39,6 +38,7 @@ class Parcel:
         return self._packed is None or len(self._packed) < _LIGHT
 
     def pack(self) -> bytes:
+        self.raise_if_unfit()
         if self._packed is None:
             try:
                 self._packed = _by_value(self._sequence)
@@ -58,7 +58,8 @@ class Parcel:
         sequence = self._sequence
         module = sys.modules.get(type(sequence).__module__)
         if module and is_loaded_file(module) and not sequence.__getstate__():
-            return pickle.dumps(_Call(_from_file, module.__file__, sequence.name, self._digest))
+            digest = fingerprint(sequence).digest
+            return pickle.dumps(_Call(_from_file, module.__file__, sequence.name, digest))
         self._fault = DefinitionError(
             f"{sequence.name} cannot be sent to workers ({error}); make that object within the hook"
         )

@@ -49,7 +49,7 @@ class Schedule:
 
     def blocks(self, workers: "Workers | None") -> Iterator[Block]:
         if workers is None or not workers.is_given:
-            yield from self._alone(may_hand_over=workers is not None)
+            yield from self._alone(workers)
         if workers is not None and not self._is_done:
             with workers:
                 yield from self._together(workers)
@@ -58,7 +58,8 @@ class Schedule:
     def _is_done(self) -> bool:
         return self._split.stop is not None and self._head >= self._split.stop
 
-    def _alone(self, may_hand_over: bool) -> Iterator[Block]:
+    def _alone(self, workers: "Workers | None") -> Iterator[Block]:
+        """Until the end, or until the work is worth handing over."""
         pace, began = Pace(BATCH_SECONDS), monotonic()
         first_n = self._split.n
         while True:
@@ -67,14 +68,14 @@ class Schedule:
                 return
             order = self._order(self._head, pace)
             # One slow unit is given up, rather than keep all the workers waiting for it.
-            patience = monotonic() + _TRIAL_SECONDS if may_hand_over else NEVER
+            patience = monotonic() + _TRIAL_SECONDS if workers and workers.impatient else NEVER
             batch = Batch(order.start, order.start, [], failure=TimeUp())
             with suppress(TimeUp), cut_off(min(self._deadline, patience)):
                 batch = self._split.compute(self._sequence, order)
-            is_slow = isinstance(batch.failure, TimeUp) and monotonic() < self._deadline
+            is_slow = isinstance(batch.failure, TimeUp) and patience < self._deadline
             pace.learn(batch)
             self._finish(batch._replace(failure=None) if is_slow else batch)
-            if may_hand_over and (is_slow or self._is_worth_workers(batch, began, first_n)):
+            if workers and (is_slow or self._is_worth_workers(batch, began, first_n)):
                 yield from self._release()
                 return
 

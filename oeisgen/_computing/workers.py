@@ -3,15 +3,15 @@
 import os
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from oeisgen._computing.batches import Batch, Order
-from oeisgen._computing.goal import Status
+from oeisgen._computing.goal import Means, Status
 from oeisgen._computing.parcel import Parcel, work
 from oeisgen._computing.pools import cluster, local_pool
 from oeisgen._computing.splits import Compute
-from oeisgen._errors import WorkerError
+from oeisgen._errors import DefinitionError, WorkerError
 from oeisgen._sequence.ambient import Ambient
 from oeisgen._sequence.base import Sequence
 
@@ -19,28 +19,23 @@ Pending = Future[Batch | None]
 
 
 class Workers:
-    """Nothing starts before entering. `jobs` is 0 for as many as there are."""
+    """No process starts before the first order."""
 
-    def __init__(
-        self,
-        sequence: Sequence,
-        status: Status,
-        jobs: int,
-        executor: Executor | None,
-        scheduler: str | None,
-    ) -> None:
-        self.is_given = executor is not None or scheduler is not None
-        self._parcel, self._status = Parcel(sequence), status
-        self._jobs, self._executor, self._scheduler = jobs, executor, scheduler
+    def __init__(self, sequence: Sequence, means: Means, status: Status) -> None:
+        self.is_given, self.impatient = means.is_given, means.impatient
+        self._parcel, self._ambient, self._status = Parcel(sequence), Ambient.current(), status
+        self._jobs, self._executor, self._scheduler = means.jobs, means.executor, means.scheduler
+        if not self.is_given:
+            with suppress(DefinitionError):  # which matters only if workers are needed
+                self._parcel.pack()  # now, before a trial that may be cut off in any state
         self._count: Callable[[], int] = lambda: (
-            int(getattr(executor, "_max_workers", 0)) or _cores()
+            int(getattr(means.executor, "_max_workers", 0)) or _cores()
         )
         self._owned = ExitStack()
         self._pending: dict[Pending, Executor] = {}
         self._to_deliver = 0  # how many of the next orders must carry the sequence
 
     def __enter__(self) -> Self:
-        self._ambient = Ambient.current()
         if self._scheduler is not None:
             self._parcel.pack()
             connection = cluster(self._scheduler, self._status.tell)

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from oeisgen._catalog.registry import SequenceLike, resolve
-from oeisgen._computing.computation import Means
-from oeisgen._computing.goal import Status
+from oeisgen._computing.goal import Means, Status
 from oeisgen._deadline import checked_time_limit
 from oeisgen._driver import progress as display
 from oeisgen._driver.credit import UNKNOWN, earlier_credit

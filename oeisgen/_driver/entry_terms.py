@@ -6,8 +6,8 @@ from contextlib import closing
 from itertools import count, islice
 
 from oeisgen._catalog.references import references_for, shipped_reference
-from oeisgen._computing.computation import Means, compute
-from oeisgen._computing.goal import Goal, Status
+from oeisgen._computing.computation import compute
+from oeisgen._computing.goal import Goal, Means, Status
 from oeisgen._computing.streams import bulk_blocks
 from oeisgen._deadline import NEVER, TimeUp
 from oeisgen._driver.known import in_rows, last_trusted

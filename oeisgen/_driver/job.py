@@ -10,8 +10,8 @@ from typing import NamedTuple
 from oeisgen._checkpoint.folder import Checkpoints, checkpoint_path, discard
 from oeisgen._checkpoint.journal import Journal
 from oeisgen._checkpoint.lock import locked_folder
-from oeisgen._computing.computation import Means, compute
-from oeisgen._computing.goal import Goal, Position, Status
+from oeisgen._computing.computation import compute
+from oeisgen._computing.goal import Goal, Means, Position, Status
 from oeisgen._driver.known import in_rows, last_trusted
 from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.publish import publish_copy

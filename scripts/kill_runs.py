@@ -1,0 +1,135 @@
+"""Kill runs at random moments. The old file must stay whole, and the new one be the same.
+
+Each round extends a b-file with a comment, and is killed and run again until it finishes.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+SEQUENCES = """
+from itertools import count
+from oeisgen import Array, Filter, Sequence, Triangle
+
+def toil(x):
+    return sum(x * i % 1009 for i in range(5000))
+
+class Terms(Sequence):
+    offset = 0
+    def term(self, n): return toil(n) - n
+
+class Search(Filter):
+    def accepts(self, k): return toil(k) % 5 == 0
+
+class Stateful(Sequence):
+    offset = 1
+    def generate_from(self, state):
+        x = state or 1
+        while True:
+            x += toil(x)
+            yield x, x
+
+class Ragged(Triangle):
+    offset = 1
+    def row(self, n): return [toil(n + k) for k in range(n % 7)]
+
+class Grid(Array):
+    offset = 1
+    def cell(self, n, k): return toil(n * k + n)
+"""
+
+
+class Case(NamedTuple):
+    name: str
+    terms: int
+    options: str = ""
+
+
+CASES = [
+    Case("Terms", 6000),
+    Case("Search", 2500, "--jobs 2"),
+    Case("A357913", 3_000_000),
+    Case("Stateful", 6000),
+    Case("Ragged", 12_000, "--jobs 2"),
+    Case("Grid", 6000, "--trust-existing"),
+    Case("Search", 1200),
+]
+
+
+class Trial:
+    """One case, with its old file and the outcome of an uninterrupted run."""
+
+    def __init__(self, case: Case, folder: Path) -> None:
+        self.case, self._folder, self._target = case, folder, folder / "b.txt"
+        (folder / "own.py").write_text(SEQUENCES)
+        self._target.unlink(missing_ok=True)
+        self._run(["--count", "50", "--comment", "An earlier file."], None)
+        self._old = self._target.read_bytes()
+        began = perf_counter()
+        self._extend(None)
+        self._seconds, self._whole = perf_counter() - began, self._target.read_bytes()
+
+    def round(self, chance: random.Random, most_kills: int) -> int:
+        """How many kills it took."""
+        self._target.write_bytes(self._old)
+        kills = 0
+        while not self._extend(chance.uniform(0, self._seconds) if kills < most_kills else None):
+            kills += 1
+            if self._target.read_bytes() not in (self._old, self._whole):
+                sys.exit(f"{self.case}: a kill damaged the file")
+        if self._target.read_bytes() != self._whole:
+            sys.exit(f"{self.case}: the resumed run wrote another file")
+        if leftovers := {path.name for path in self._folder.iterdir()} - {"b.txt", "own.py"}:
+            sys.exit(f"{self.case}: the finished run left {leftovers}")
+        return kills
+
+    def _extend(self, seconds: float | None) -> bool:
+        return self._run(["--count", str(self.case.terms), *self.case.options.split()], seconds)
+
+    def _run(self, options: list[str], seconds: float | None) -> bool:
+        """Whether the run finished. Its workers hold its pipe, so none can outlive this call."""
+        command = [sys.executable, "-m", "oeisgen", "b-file", self.case.name, "--load", "own.py"]
+        with subprocess.Popen(
+            [*command, "-o", "b.txt", *options], cwd=self._folder, stderr=subprocess.PIPE
+        ) as process:
+            with suppress(subprocess.TimeoutExpired):
+                errors = process.communicate(timeout=seconds)[1]
+                if process.returncode:
+                    sys.exit(f"{self.case} failed:\n{errors.decode()}")
+                return True
+            process.kill()
+            process.communicate(timeout=60)
+        return False
+
+
+def kill_runs(cases: list[Case], kills: int, seed: int) -> int:
+    """The number of rounds that it took."""
+    chance, trials = random.Random(seed), {}
+    with TemporaryDirectory() as folder:
+        for rounds, case in enumerate(cycle(cases), start=1):
+            if case not in trials:
+                trials[case] = Trial(case, Path(folder))
+            kills -= trials[case].round(chance, kills)
+            if not kills:
+                return rounds
+    raise ValueError("there are no cases")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    rounds = kill_runs(CASES, arguments.kills, arguments.seed)
+    print(f"{arguments.kills} kills in {rounds} rounds: no file was damaged, and none differed")
+
+
+if __name__ == "__main__":
+    main()
