@@ -10,6 +10,8 @@ from hypothesis import settings
 from oeisgen._catalog import registry
 from oeisgen._cli import app
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -13,7 +13,7 @@ A_NUMBERS = [name for name in oeisgen.names() if name != "DicewarsWins"]
 
 
 def define(base=Sequence, name="Draft", **members):
-    register(type(name, (base,), {"__doc__": "A title.\n\nNot this.", "offset": 1, **members}))
+    register(type(name, (base,), {"__doc__": "A title.\n\nA comment.", "offset": 1, **members}))
 
 
 def fields(text, tags):
@@ -82,7 +82,7 @@ def test_data_is_wrapped_as_in_real_entries(shared):
 def test_an_entry_invents_nothing(cli):
     define(term=lambda self, n: n // 2)
     assert cli("entry Draft --n 5").out == (
-        "%I Draft\n%S Draft 0,1,1,2,2\n%N Draft A title.\n%K Draft nonn\n%O Draft 1,4\n"
+        "%I Draft\n%S Draft 0,1,1,2,2\n%N Draft A title.\n%C Draft A comment.\n%K Draft nonn\n%O Draft 1,4\n"
     )
 
 

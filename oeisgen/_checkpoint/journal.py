@@ -110,8 +110,9 @@ class Journal:
             self._commit_at = now + _COMMIT_SECONDS
 
     def commit(self) -> None:
-        self._commit_terms(sync=True)
-        self._commit_position()
+        if not self._log.closed:
+            self._commit_terms(sync=True)
+            self._commit_position()
 
     @property
     def committed(self) -> int:
