@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Generator
 from typing import NamedTuple
 
 from oeisgen._catalog.registry import canonical_name, find, get
@@ -13,7 +14,7 @@ from oeisgen._driver.span import plan_span
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._integers import brief, from_decimal, from_decimals
+from oeisgen._integers import brief, from_decimal, from_decimals, require_integer
 from oeisgen._sequence.base import Sequence
 
 
@@ -52,18 +53,32 @@ def select(
     default_count: int,
 ) -> Listing:
     """The terms in a range; with none, all of a file or `default_count` of a sequence."""
+    terms = stream(source, n=n, count=count, rows=rows, default_count=default_count)
+    return Listing(source.name, source.offset, list(terms))
+
+
+def stream(
+    source: Sequence | Listing,
+    *,
+    n: int | None,
+    count: int | None,
+    rows: int | None,
+    default_count: int,
+    limit: int | None = None,
+) -> Generator[int, None, None]:
+    """As `select`, but lazily. A range of over `limit` terms is refused before it is computed."""
     if isinstance(source, Listing):
-        return _cut(source, n, count, rows)
+        yield from _cut(source, n, count, rows).terms
+        return
     default_last = source.offset + default_count - 1
     run = Run(source, plan_span(source, n=n, count=count, rows=rows, default_last=default_last))
-    terms: list[int] = []
+    require_integer("the number of terms", run.span.exact_size or 0, limit=limit)
     with progress(run, to_standard_output=False) as advance:
         for block in run:
-            terms += block.terms
+            yield from block.terms
             advance()
     if run.fell_short:
         raise UsageError(f"the range was not reached: {run.early_end}")
-    return Listing(source.name, source.offset, terms)
 
 
 def _cut(listing: Listing, n: int | None, count: int | None, rows: int | None) -> Listing:

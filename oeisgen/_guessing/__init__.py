@@ -1,0 +1,1 @@
+"""Formulas from terms: found modulo primes, and then confirmed in exact integers."""

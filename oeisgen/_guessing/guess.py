@@ -1,0 +1,112 @@
+"""From whatever holds terms to the guesses about them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import islice, takewhile
+from typing import SupportsIndex
+
+from oeisgen._catalog.registry import SequenceLike, resolve
+from oeisgen._deadline import excuse, gather_in_time
+from oeisgen._errors import LimitError, UsageError
+from oeisgen._formats.bfile_reader import BFile
+from oeisgen._formats.entry import Entry
+from oeisgen._guessing.results import Guesses, Search
+from oeisgen._integers import as_integer, brief, has_more_digits, require_integer
+from oeisgen._sequence.base import Sequence
+
+DEFAULT_COUNT = 1000
+MAX_TERMS = 10**6
+_DEFAULT_DIGITS = 10_000
+_MAX_AREA = (
+    5 * 10**8
+)  # terms times the bits of the longest, which is what a product of series costs
+_MAX_OFFSET = 10**100
+
+
+def guess(
+    terms: Iterable[SupportsIndex] | BFile | Entry | SequenceLike,
+    *,
+    offset: int | None = None,
+    count: int | None = None,
+) -> Guesses:
+    """Conjecture formulas for integers that start at n = `offset`, by default 0.
+
+    A sequence, a b-file or an entry brings its own offset. `count` takes that many terms; without
+    it a sequence gives 1000, or what it can in 10 seconds.
+
+    >>> print(guess([0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89]))
+    From 12 terms, n = 0..11:
+    Conjecture: a(n) = a(n-1) + a(n-2) for n >= 2.
+      Order 2, signature (1, 1).
+      G.f.: x/(1 - x - x^2).
+      Linear recurrence with constant coefficients: fitted on 5 terms, confirmed by 7 more.
+    """
+    values, first = _values_and_offset(terms, offset)
+    remark = None
+    if count is not None:
+        values = islice(values, require_integer("count", count, minimum=1, limit=MAX_TERMS))
+    elif isinstance(values, Sequence):
+        values, remark = _default_sample(values)
+    exact = list(_checked(values, first))
+    if not exact:
+        raise UsageError("there are no terms to guess from" + (f": {remark}" if remark else ""))
+    return Guesses(range(first, first + len(exact)), list(_searches(exact, first)), remark)
+
+
+def _searches(terms: list[int], offset: int) -> Iterator[Search]:
+    """A polynomial is also of every later kind, and so is a linear recurrence: stop at either."""
+    from oeisgen._guessing.algebraic import find_algebraic
+    from oeisgen._guessing.holonomic import find_holonomic
+    from oeisgen._guessing.linear import find_linear, find_polynomial
+
+    for find in (find_polynomial, find_linear):
+        yield (search := find(terms, offset))
+        if search.convincing:
+            return
+    yield find_holonomic(terms, offset)
+    yield find_algebraic(terms, offset)
+
+
+def _values_and_offset(source: object, offset: int | None) -> tuple[Iterable[object], int]:
+    if isinstance(source, str | int | type):
+        source = resolve(source)
+    own = source.offset if isinstance(source, Sequence | BFile | Entry) else None
+    values = source.terms if isinstance(source, BFile | Entry) else source
+    if isinstance(values, Mapping | Set | bytes) or not isinstance(values, Iterable):
+        kind = type(source).__name__
+        raise UsageError(
+            f"guess takes terms in order, a sequence, a BFile or an Entry, not a {kind}"
+        )
+    first = (own or 0) if offset is None else require_integer("offset", offset)
+    if own not in (None, first):
+        raise UsageError(f"these terms have an offset of their own, which is not {brief(first)}")
+    if abs(first) > _MAX_OFFSET:
+        raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
+    return values, first
+
+
+def _default_sample(sequence: Sequence) -> tuple[list[int], str | None]:
+    """Some first terms, and the reason if they were cut short."""
+    remark = None
+
+    def is_short(term: int) -> bool:
+        nonlocal remark
+        if has_more_digits(term, _DEFAULT_DIGITS):
+            remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
+        return remark is None
+
+    terms, late = gather_in_time(takewhile(is_short, islice(sequence, DEFAULT_COUNT)))
+    return terms, excuse() if late else remark
+
+
+def _checked(values: Iterable[object], offset: int) -> Iterator[int]:
+    longest = 0
+    for size, value in enumerate(values, 1):
+        if (term := as_integer(value)) is None:
+            raise UsageError(f"a({offset + size - 1}) must be an integer, not {value!r}")
+        longest = max(longest, term.bit_length())
+        if size > MAX_TERMS or size * longest > _MAX_AREA:
+            raise LimitError(
+                f"too much to guess from: give a count below {size}; the limits are {MAX_TERMS} "
+                f"terms, and {_MAX_AREA} for their number times the bits of the longest"
+            )
+        yield term
