@@ -1,16 +1,51 @@
 import click
 
+from oeisgen._checks.report import Report
 from oeisgen._checks.verify import verify
+from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import show
+from oeisgen._cli.sources import Listing, open_source
+from oeisgen._errors import UsageError
+from oeisgen._formats.bfile_reader import BFile
 
 
 @click.command()
 @click.argument("sequences", nargs=-1, metavar="[SEQ]...")
-def command(sequences: tuple[str, ...]) -> int:
-    """Compare generators with the published terms.
+@click.option("--formula", metavar="EXPR", multiple=True, help="Test this formula instead.")
+@integer_option("--n", metavar="N", help="Test the formula up to index N.")
+@integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
+def command(
+    sequences: tuple[str, ...], formula: tuple[str, ...], n: int | None, offset: int | None
+) -> int:
+    """Compare generators with the published terms, or test a formula.
 
-    Without SEQ, every known sequence is verified.
+    Without SEQ, every known sequence is verified. A formula is tested on one SEQ or FILE, exactly,
+    up to the first n at which it fails. It may use + - * / ^ ! mod floor ceiling sqrt exp log
+    binomial gcd prime Pi e, a(n-1) and A060644(n).
+
+    \b
+    Examples:
+      oeisgen verify A390860
+      oeisgen verify A366451 --formula "A060644(n) - n" --n 10000
+      oeisgen verify b000045.txt --formula "a(n) = a(n-1) + a(n-2) for n >= 2"
     """
-    report = verify(*sequences)
+    if formula:
+        report = _test_formulas(sequences, formula, n, offset)
+    elif n is not None or offset is not None:
+        raise UsageError("--n and --offset go with --formula")
+    else:
+        report = verify(*sequences)
     show(str(report))
     return 0 if report.ok else 1
+
+
+def _test_formulas(
+    sequences: tuple[str, ...], formulas: tuple[str, ...], n: int | None, offset: int | None
+) -> Report:
+    from oeisgen._checks.formula import verify_formula
+
+    if len(sequences) != 1:
+        raise UsageError("--formula takes exactly one SEQ or FILE")
+    source = open_source(sequences[0], offset)
+    subject = BFile(source.offset, source.terms, []) if isinstance(source, Listing) else source
+    return Report([verify_formula(subject, source.name, formula, n) for formula in formulas])

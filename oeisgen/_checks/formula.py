@@ -1,0 +1,89 @@
+"""A user's formula against the terms of a sequence or a file."""
+
+from collections.abc import Iterable
+
+from oeisgen._catalog.registry import SequenceLike, resolve
+from oeisgen._checks.report import Report, Result
+from oeisgen._deadline import excuse, gather_in_time
+from oeisgen._errors import UsageError
+from oeisgen._findings import Compared, Finding
+from oeisgen._formats.bfile_reader import BFile
+from oeisgen._formulas.terms import MAX_TERMS
+from oeisgen._formulas.trial import Trial, Verdict
+from oeisgen._integers import brief, counted, require_integer
+from oeisgen._sequence.base import Sequence
+
+_DEFAULT_COUNT = 1000
+_FAULTS = {
+    "fails": ("formula-fails", "the formula first fails at"),
+    "undefined": ("formula-undefined", "the formula has no value at"),
+    "undecided": ("formula-undecided", "the formula is undecided at"),
+    "ended": ("ends-early", "the formula cannot be tested at"),
+}
+
+
+def verify_one(sources: tuple[SequenceLike | BFile, ...], formula: str, n: int | None) -> Report:
+    """What `verify` does when it is given a formula."""
+    if len(sources) != 1:
+        raise UsageError("a formula is tested on exactly one sequence or BFile")
+    if isinstance(source := sources[0], BFile):
+        return Report([verify_formula(source, "b-file", formula, n)])
+    sequence = resolve(source)
+    return Report([verify_formula(sequence, sequence.name, formula, n)])
+
+
+def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | None) -> Result:
+    """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows."""
+    if not isinstance(formula, str):
+        raise UsageError(f"a formula must be a string, not {formula!r}")
+    trial = Trial(formula, subject, name)
+    last = _last_index(subject, name, n, trial.first)
+    verdicts: Iterable[Verdict] = trial.verdicts(last)
+    late = False
+    if n is None and isinstance(subject, Sequence):
+        verdicts, late = gather_in_time(verdicts)
+    held, stop = _runs(verdicts)
+    count = sum(map(len, held))
+    remarks = [excuse()] * late
+    if held and held[0].start > trial.first:
+        remarks.insert(0, "earlier n would need a term below an offset")
+    faults = []
+    if stop is not None and stop.outcome == "ended" and n is None and held:
+        remarks.append(stop.reason)  # a finite sequence may end a range that nobody asked for
+    elif stop is not None:
+        code, words = _FAULTS[stop.outcome]
+        faults.append((code, f"{words} n = {brief(stop.n)}: {stop.reason}"))
+    elif not held:
+        reason = (
+            f"up to n = {brief(last)}, the formula does not apply or needs a term below an offset"
+        )
+        faults.append(("formula-untested", "no term came in time" if late else reason))
+    ranges = ", ".join(f"{brief(run[0])}..{brief(run[-1])}" for run in held)
+    extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
+    verdict = "not verified: the formula held" if faults else "ok: the formula holds"
+    summary = "; ".join([f"{verdict} for {extent}", *remarks])
+    findings = [Finding(name, None, "error", *fault) for fault in faults]
+    is_computed = isinstance(subject, Sequence)
+    compared = Compared(generator=count if is_computed else 0, published=0)
+    return Result(name, name if is_computed else None, findings, compared, summary)
+
+
+def _last_index(subject: Sequence | BFile, name: str, n: int | None, first: int) -> int:
+    if n is None:
+        last = subject.last if isinstance(subject, BFile) else first + _DEFAULT_COUNT - 1
+        return last if subject.last is None else min(last, subject.last)
+    last = require_integer("n", n, minimum=subject.offset, limit=subject.offset + MAX_TERMS - 1)
+    if subject.last is not None and last > subject.last:
+        raise UsageError(f"{name} ends at n = {brief(subject.last)}: no a({brief(last)})")
+    return last
+
+
+def _runs(verdicts: Iterable[Verdict]) -> tuple[list[range], Verdict | None]:
+    """The ranges of n on which the formula holds, and what stopped it."""
+    held: list[range] = []
+    for verdict in verdicts:
+        if verdict.outcome != "holds":
+            return held, verdict
+        start = held.pop().start if held and held[-1].stop == verdict.n else verdict.n
+        held.append(range(start, verdict.n + 1))
+    return held, None

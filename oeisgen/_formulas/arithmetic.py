@@ -1,0 +1,158 @@
+"""Arithmetic that stays exact where it can, and falls back on balls where it cannot."""
+
+import operator
+from itertools import product
+
+import gmpy2
+from flint import arb, fmpq, fmpz
+
+from oeisgen._errors import LimitError
+from oeisgen._formulas.reals import (
+    Log,
+    Surd,
+    UndefinedError,
+    Value,
+    floor,
+    magnitude,
+    sign,
+    sum_of_roots,
+    through,
+)
+
+MAX_BITS = 10**7
+_MAX_ROOTS = 16  # unlike square roots in one exact value
+_SMALL = 200  # primes and roots that are tried; missing one only leaves a question undecided
+
+ZERO, ONE = fmpq(0), fmpq(1)
+
+
+def check_size(bits: int | fmpz | fmpq) -> None:
+    if bits > MAX_BITS:
+        raise LimitError(f"a value in the formula is out of reach: the limit is {MAX_BITS} bits")
+
+
+def add(x: Value, y: Value) -> Value:
+    if isinstance(x, fmpq) and isinstance(y, fmpq):
+        return _bounded(x + y)
+    if x == ZERO or y == ZERO:
+        return y if x == ZERO else x
+    if (left := _roots(x)) and (right := _roots(y)):
+        return _bounded(sum_of_roots([*left, *right]))
+    if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
+        return multiply(x.factor + y.factor, Log(ONE, x.base))
+    return through(operator.add, x, y)
+
+
+def negate(x: Value) -> Value:
+    return multiply(-ONE, x)
+
+
+def multiply(x: Value, y: Value) -> Value:
+    if isinstance(y, fmpq):
+        x, y = y, x
+    if isinstance(x, fmpq):
+        if isinstance(y, fmpq):
+            return _bounded(x * y)
+        if not x:
+            return x
+        if isinstance(y, Log):
+            return Log(x * y.factor, y.base)
+    if (left := _roots(x)) and (right := _roots(y)):
+        pairs = ((m, k, m.gcd(k), c * d) for (m, c), (k, d) in product(left, right))
+        return _bounded(sum_of_roots((m * k // g**2, c * g) for m, k, g, c in pairs))
+    return through(operator.mul, x, y)
+
+
+def divide(x: Value, y: Value) -> Value:
+    if sign(y, "whether a divisor is 0") == 0:
+        raise UndefinedError("it divides by 0")
+    if isinstance(y, fmpq):
+        return multiply(x, 1 / y)
+    if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
+        return x.factor / y.factor
+    if 0 < len(roots := _roots(y)) <= 2:
+        conjugate = sum_of_roots([roots[0], *((m, -c) for m, c in roots[1:])])
+        return divide(multiply(x, conjugate), multiply(y, conjugate))
+    return x if x == ZERO else through(operator.truediv, x, y)
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if isinstance(exponent, fmpq) and exponent.q == 1:
+        return _integer_power(base, exponent.p)
+    if (base_sign := sign(base, "the sign of a number under a root")) < 0:
+        floor(exponent)  # undecided, if the exponent may be an integer after all
+        raise UndefinedError("it takes a root of a negative number")
+    if base_sign == 0:
+        return _integer_power(ZERO, fmpz(sign(exponent, "the sign of an exponent")))
+    if isinstance(base, fmpq) and isinstance(exponent, fmpq) and exponent.q == 2:
+        return _integer_power(sum_of_roots([(base.p * base.q, fmpq(1, base.q))]), exponent.p)
+    return exp(multiply(exponent, log(base)))
+
+
+def exp(x: Value) -> Value:
+    if isinstance(x, Log) and x.factor.q <= 2:
+        return power(x.base, x.factor)
+    if x == ZERO:
+        return ONE
+    check_size(magnitude(x) * fmpq(3, 2))
+    return through(arb.exp, x)
+
+
+def log(x: Value) -> Value:
+    if sign(x, "the sign of a number under log") <= 0:
+        raise UndefinedError("it takes the log of a number that is not positive")
+    if isinstance(x, Surd) and len(x.parts) == 1:
+        return multiply(fmpq(1, 2), log(multiply(x, x)))
+    if not isinstance(x, fmpq):
+        return through(arb.log, x)
+    if x < 1:
+        return negate(log(1 / x))
+    return ZERO if x == 1 else _reduced_log(x)
+
+
+def _reduced_log(base: fmpq) -> Log:
+    """With each base reduced to its least root, log(8)/log(4) is seen to be 3/2."""
+    factor = ONE
+    if base.p.is_perfect_power():
+        # The degree of a root divides the multiplicity of any prime.
+        prime = next((k for k in range(2, _SMALL) if base.p % k == 0), None)
+        multiple = gmpy2.remove(int(base.p), prime)[1] if prime else 0
+        degrees = (k for k in range(2, (multiple or _SMALL) + 1) if multiple % k == 0)
+        for degree in degrees:
+            while (root := fmpq(base.p.root(degree), base.q.root(degree))) ** degree == base:
+                factor, base = factor * degree, root
+    return Log(factor, base)
+
+
+def _integer_power(base: Value, exponent: fmpz) -> Value:
+    if exponent < 0:
+        return divide(ONE, _integer_power(base, -exponent))
+    if exponent == 0:
+        return ONE
+    if base in (ZERO, ONE, -ONE):
+        return base if exponent % 2 else multiply(base, base)
+    if isinstance(base, fmpq):
+        check_size(exponent * (base.height_bits() - 1))
+        return _bounded(base ** int(exponent))
+    if exponent == 1:
+        return base
+    check_size(exponent * magnitude(base).bit_length() // 2)
+    if _roots(base) and _roots(half := _integer_power(base, exponent // 2)):
+        square = multiply(half, half)
+        return multiply(square, base) if exponent % 2 else square
+    return through(lambda x: x**exponent, base)
+
+
+def _roots(x: Value) -> list[tuple[fmpz, fmpq]]:
+    """The pairs (m, c) of a sum of c*sqrt(m); none if x is not known to be one."""
+    if isinstance(x, Surd) and len(x.parts) <= _MAX_ROOTS:
+        return list(x.parts.items())
+    return [(fmpz(1), x)] if isinstance(x, fmpq) else []
+
+
+def _bounded(x: fmpq | Surd) -> Value:
+    if isinstance(x, fmpq):
+        check_size(x.height_bits())
+    else:
+        check_size(max(m.bit_length() + c.height_bits() for m, c in x.parts.items()))
+    return x

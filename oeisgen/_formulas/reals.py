@@ -1,0 +1,121 @@
+"""Real numbers, and the questions about them that balls can settle.
+
+A value is a rational or a `Real`. The subclasses of `Real` are known exactly, and are irrational.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from flint import arb, fmpq, fmpz
+
+from oeisgen._balls import working_precision
+from oeisgen._errors import LimitError
+
+MAX_PRECISION = 2**20  # bits
+
+Answer = TypeVar("Answer")
+
+
+class UndefinedError(ArithmeticError):
+    """The formula has no value at this n."""
+
+
+class UndecidedError(ArithmeticError):
+    """No precision within reach settles a question."""
+
+
+class Real:
+    """A number that is known through `ball()`, which encloses it at the working precision."""
+
+    def __init__(self, ball: Callable[[], arb]) -> None:
+        self.ball = ball
+
+
+class Surd(Real):
+    """The sum of c*sqrt(m) over the items m: c of `parts`, where m = 1 is the rational part.
+
+    No two m have a square product, so the roots are linearly independent over the rationals.
+    """
+
+    def __init__(self, parts: dict[fmpz, fmpq]) -> None:
+        super().__init__(lambda: sum((arb(m).sqrt() * c for m, c in parts.items()), arb()))
+        self.parts = parts
+
+
+class Log(Real):
+    """factor*log(base), for a rational base > 1 and a factor other than 0."""
+
+    def __init__(self, factor: fmpq, base: fmpq) -> None:
+        super().__init__(lambda: arb(base).log() * factor)
+        self.factor, self.base = factor, base
+
+
+Value = fmpq | Real
+
+
+def sum_of_roots(terms: Iterable[tuple[fmpz, fmpq]]) -> fmpq | Surd:
+    """The sum of c*sqrt(m) over the pairs (m, c). Like roots are merged, without any factoring."""
+    parts = {fmpz(1): fmpq()}
+    for radicand, coefficient in terms:
+        like = next((m for m in parts if (m * radicand).is_square()), radicand)
+        parts[like] = parts.get(like, fmpq()) + coefficient * (like * radicand).isqrt() / like
+    parts = {m: c for m, c in parts.items() if c}
+    return Surd(parts) if any(m != 1 for m in parts) else parts.get(fmpz(1), fmpq())
+
+
+def ball(value: Value) -> arb:
+    return value.ball() if isinstance(value, Real) else arb(value)
+
+
+def through(function: Callable[..., arb], *values: Value) -> Real:
+    return Real(lambda: function(*map(ball, values)))
+
+
+def sign(value: Value, question: str) -> int:
+    if isinstance(value, fmpq):
+        return (value > 0) - (value < 0)
+    return _settle(
+        value, lambda x: 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None, question
+    )
+
+
+def floor(value: Value) -> fmpq:
+    if isinstance(value, fmpq):
+        return fmpq(value.floor())
+    question = "which side of an integer a value is on"
+    return fmpq(_settle(value, lambda x: x.floor().unique_fmpz(), question))
+
+
+def magnitude(value: Value) -> fmpz:
+    """An integer bound on the absolute value, and a close one."""
+
+    def bound(x: arb) -> fmpz | None:
+        is_tight = x.rel_one_accuracy_bits() > 8
+        return x.abs_upper().ceil().upper().unique_fmpz() if is_tight else None
+
+    if isinstance(value, fmpq):
+        return abs(value).ceil()
+    return _settle(value, bound, "the size of a value")
+
+
+def digits(value: Real) -> str:
+    """A decimal approximation for a message."""
+
+    def text(x: arb) -> str | None:
+        return x.str(15, radius=False) if x.rel_accuracy_bits() > 55 else None
+
+    return _settle(value, text, "the digits of a value")
+
+
+def _settle(value: Real, answer: Callable[[arb], Answer | None], question: str) -> Answer:
+    bits = 64
+    while bits <= MAX_PRECISION:
+        with working_precision(bits):
+            try:
+                enclosure = value.ball()
+            except RecursionError:
+                raise LimitError("the formula chains too many irrational values") from None
+            if enclosure.is_finite() and (result := answer(enclosure)) is not None:
+                return result
+        bits *= 4
+    raise UndecidedError(f"{MAX_PRECISION} bits do not tell {question}")
