@@ -1,5 +1,5 @@
 from fractions import Fraction
-from math import comb, factorial, floor, isqrt
+from math import comb, factorial, isqrt
 from pathlib import Path
 
 import flint
@@ -71,7 +71,7 @@ def test_values(expression, value):
 
 def combined(parts):
     return st.builds("({} {} {})".format, parts, st.sampled_from("+-*/"), parts) | st.builds(
-        "({})^{}".format, parts, st.integers(-2, 3)
+        "({})^{}".format, parts, st.sampled_from([-2, -1, 2, 3])
     )
 
 
@@ -80,9 +80,10 @@ ATOMS = ["1", "2", "7/3", "sqrt(2)", "sqrt(3)", "sqrt(8/3)", "sqrt(12)", "Pi", "
 
 @given(st.recursive(st.sampled_from(ATOMS), combined, max_leaves=6))
 def test_floors_agree_with_sympy(expression):
-    value = sympy.sympify(expression.replace("Pi", "pi")).evalf(60)
-    assume(value.is_real and abs(value) < 10**20)
-    expected = int(floor(value * 10**9 + sympy.Rational(1, 7)))
+    text = expression.replace("Pi", "pi")
+    parts = sympy.preorder_traversal(sympy.sympify(text, evaluate=False))
+    assume(all(abs(part.base.evalf(60)) > 1e-40 for part in parts if part.is_Pow))
+    expected = int(sympy.floor(sympy.sympify(f"10^9*({text}) + 1/7").evalf(90)))
     assert verify(BFile(0, [expected], []), formula=f"floor(10^9*({expression}) + 1/7)").ok
 
 
@@ -127,6 +128,8 @@ def test_the_first_failure(cli):
     [
         ("n + 1/10^30", "fails", "n = 1: a(1) = 1, but the formula gives 1" + "0" * 29 + "1/1"),
         ("n + exp(-1000)", "fails", "gives about 1.00000000000000"),
+        ("Pi - Pi", "fails", "gives about 0"),
+        ("log(1009^99991)", "fails", "gives about 691609"),
         ("2*a(n) = n*(n + 1)", "fails", "n = 2: the left side is 4, but the right side is 6"),
         ("a(n) = n = 1", "fails", "n = 2"),
         ("n + 0/(n - 3)", "undefined", "n = 3: it divides by 0"),
@@ -143,7 +146,7 @@ def test_the_first_failure(cli):
         ("floor(log(exp(n)))", "undecided", "which side of an integer"),
         ("n + 0/(Pi - Pi)", "undecided", "whether a divisor is 0"),
         ("a(n-100)", "untested", "up to n = 30"),
-        ("n for n > 30", "untested", "does not apply"),
+        ("n for n > 30", "untested", "never applies"),
     ],
 )
 def test_what_was_not_proved_does_not_pass(formula, code, message, monkeypatch):

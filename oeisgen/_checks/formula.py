@@ -43,27 +43,30 @@ def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | 
     if n is None and isinstance(subject, Sequence):
         verdicts, late = gather_in_time(verdicts)
     held, stop = _runs(verdicts)
-    count = sum(map(len, held))
-    remarks = [excuse()] * late
+    remarks = [excuse()] if late else []
     if held and held[0].start > trial.first:
         remarks.insert(0, "earlier n would need a term below an offset")
-    faults = []
+    fault = None
     if stop is not None and stop.outcome == "ended" and n is None and held:
         remarks.append(stop.reason)  # a finite sequence may end a range that nobody asked for
     elif stop is not None:
         code, words = _FAULTS[stop.outcome]
-        faults.append((code, f"{words} n = {brief(stop.n)}: {stop.reason}"))
+        fault = code, f"{words} n = {brief(stop.n)}: {stop.reason}"
     elif not held:
-        reason = (
-            f"up to n = {brief(last)}, the formula does not apply or needs a term below an offset"
-        )
-        faults.append(("formula-untested", "no term came in time" if late else reason))
+        idle = f"up to n = {brief(last)}, the formula never applies or needs a term below an offset"
+        fault = "formula-untested", "no term came in time" if late else idle
+    return _result(name, isinstance(subject, Sequence), held, fault, remarks)
+
+
+def _result(
+    name: str, is_computed: bool, held: list[range], fault: tuple[str, str] | None, notes: list[str]
+) -> Result:
+    count = sum(map(len, held))
     ranges = ", ".join(f"{brief(run[0])}..{brief(run[-1])}" for run in held)
     extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
-    verdict = "not verified: the formula held" if faults else "ok: the formula holds"
-    summary = "; ".join([f"{verdict} for {extent}", *remarks])
-    findings = [Finding(name, None, "error", *fault) for fault in faults]
-    is_computed = isinstance(subject, Sequence)
+    verdict = "not verified: the formula held" if fault else "ok: the formula holds"
+    summary = "; ".join([f"{verdict} for {extent}", *notes])
+    findings = [Finding(name, None, "error", *fault)] if fault else []
     compared = Compared(generator=count if is_computed else 0, published=0)
     return Result(name, name if is_computed else None, findings, compared, summary)
 

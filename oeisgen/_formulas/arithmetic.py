@@ -112,15 +112,15 @@ def log(x: Value) -> Value:
 
 def _reduced_log(base: fmpq) -> Log:
     """With each base reduced to its least root, log(8)/log(4) is seen to be 3/2."""
-    factor = ONE
-    if base.p.is_perfect_power():
-        # The degree of a root divides the multiplicity of any prime.
-        prime = next((k for k in range(2, _SMALL) if base.p % k == 0), None)
-        multiple = gmpy2.remove(int(base.p), prime)[1] if prime else 0
-        degrees = (k for k in range(2, (multiple or _SMALL) + 1) if multiple % k == 0)
-        for degree in degrees:
-            while (root := fmpq(base.p.root(degree), base.q.root(degree))) ** degree == base:
-                factor, base = factor * degree, root
+    factor, degrees = ONE, []
+    if prime := next((k for k in range(2, _SMALL) if base.p % k == 0), None):
+        multiplicity = gmpy2.remove(int(base.p), prime)[1]
+        degrees = [k for k in range(2, multiplicity + 1) if multiplicity % k == 0]
+    elif base.p.bit_length() < _SMALL**2:
+        degrees = list(range(2, min(_SMALL, base.p.bit_length())))
+    for degree in degrees:
+        while (root := fmpq(base.p.root(degree), base.q.root(degree))) ** degree == base:
+            factor, base = factor * degree, root
     return Log(factor, base)
 
 

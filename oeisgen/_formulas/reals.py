@@ -102,7 +102,9 @@ def digits(value: Real) -> str:
     """A decimal approximation for a message."""
 
     def text(x: arb) -> str | None:
-        return x.str(15, radius=False) if x.rel_accuracy_bits() > 55 else None
+        if x.rel_accuracy_bits() > 55:
+            return x.str(15, radius=False)
+        return "0" if x.rel_one_accuracy_bits() > 1000 else None
 
     return _settle(value, text, "the digits of a value")
 

@@ -5,7 +5,12 @@ from functools import partial, reduce
 from flint import fmpz_poly
 
 from oeisgen._guessing import notation
-from oeisgen._guessing.evidence import MIN_CONFIRMED, are_hard_to_hit, exceptions_are_over
+from oeisgen._guessing.evidence import (
+    MIN_CONFIRMED,
+    are_hard_to_hit,
+    exceptions_are_over,
+    leading_zeros,
+)
 from oeisgen._guessing.modular import MAX_UNKNOWNS, PRIME, Columns, equations_needed, first_relation
 from oeisgen._guessing.results import Guess, Search
 
@@ -70,9 +75,9 @@ def _confirm(
                 return None
             failures.append(i)
     start = failures[0] + 1 if failures else order
-    first = start - order
-    regular = terms[first : start + 2 * _EQUATIONS]
-    fitted = start + equations_needed(_columns(regular, offset + first, order, degree, PRIME))
+    first = max(start, leading_zeros(terms)) - order
+    columns = _columns(terms[first:][: 2 * _EQUATIONS], offset + first, order, degree, PRIME)
+    fitted = first + order + equations_needed(columns)
     # Where p_0(n) = 0 the recurrence says nothing about a(n): such a term is an exception too.
     roots = (int(root) - offset for root, _ in coefficients[0].roots())
     exceptions = sorted({*failures, *(i for i in roots if order <= i < len(terms))})
