@@ -1,0 +1,83 @@
+import os
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from oeisgen._catalog.registry import find
+from oeisgen._cli.options import integer_option, range_options
+from oeisgen._cli.printing import tell
+from oeisgen._cli.sources import Listing, open_source, select
+from oeisgen._explore.plots import GAMES, KINDS, SCALES, overview, plot_odds
+from oeisgen._formats.names import sequence_of_file
+from oeisgen._integers import brief, counted
+
+if TYPE_CHECKING:
+    from oeisgen._explore.samples import Sample
+
+
+@click.command()
+@click.argument("source", metavar="SEQ|FILE|GAME")
+@click.option("-o", "--output", metavar="PATH", required=True, help="A .png, .svg or .pdf file.")
+@range_options
+@click.option("--kind", type=click.Choice(KINDS), default="auto", help="One plot instead of two.")
+@click.option("--scale", type=click.Choice(SCALES), default="auto", help="That of the terms.")
+@integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
+@integer_option("--sides", metavar="N", help="Sides of each die in GAME; 6 by default.")
+def command(
+    source: Any,
+    output: str,
+    n: int | None,
+    count: int | None,
+    rows: int | None,
+    kind: str,
+    scale: str,
+    offset: int | None,
+    sides: int | None,
+) -> None:
+    """Draw a sequence, a file of terms or a game.
+
+    A sequence gets a pin plot and a scatter plot, and a table a heat map. GAME is risk, die or
+    dicewars, and --n is then the last number along the bottom.
+
+    \b
+    Examples:
+      oeisgen plot A357913 --n 10000 -o inverses.png
+      oeisgen plot b390860.txt -o armies.svg
+      oeisgen plot die --sides 20 -o d20.png
+    """
+    from oeisgen._explore import canvas
+
+    canvas.file_format(output)  # before any work
+    if source in GAMES:
+        if (count, rows, offset, kind, scale) != (None, None, None, "auto", "auto"):
+            raise click.UsageError(f"the picture of {source} takes only --n and --sides")
+        axes = plot_odds(source, n=n, sides=6 if sides is None else sides)
+        content = axes.get_title("left")
+    elif sides is not None:
+        raise click.UsageError(f"--sides is for the games: {', '.join(GAMES)}")
+    else:
+        sample = _sample(source, offset, n, count, rows)
+        axes, first, size = overview(sample, kind, scale), sample.points.offset, len(sample.points)
+        content = f"n = {brief(first)}..{brief(first + size - 1)} ({counted(size, 'term')})"
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)  # matplotlib's affair, not the user's
+        canvas.save(axes, output)
+    if caught:  # such as a title in a script that the font lacks
+        tell(f"oeisgen: warning: {caught[0].message}")
+    tell(f"Wrote {output}: {content}.")
+
+
+def _sample(
+    argument: str, offset: int | None, n: int | None, count: int | None, rows: int | None
+) -> "Sample":
+    from oeisgen._explore.samples import sample_sequence, sample_terms, shaped_like
+
+    source = open_source(argument, offset)
+    if not isinstance(source, Listing):
+        return sample_sequence(source, n, count, rows)
+    path, first, terms = select(source, n=n, count=count, rows=rows, default_count=0)
+    sample = sample_terms(os.path.basename(path), first, terms)
+    sequence = find(sequence_of_file(path) or "")
+    return sample if sequence is None else shaped_like(sequence, sample)

@@ -1,0 +1,70 @@
+"""matplotlib without pyplot, so that no plot needs a screen or touches the user's settings."""
+
+import io
+import os
+import textwrap
+
+from oeisgen._errors import UsageError
+from oeisgen._findings import one_line
+from oeisgen._output import open_output
+
+try:
+    from matplotlib import rc_context
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+except ModuleNotFoundError as error:
+    raise UsageError('plots need matplotlib: pip install "oeisgen[plot]"') from error
+
+__all__ = ["COLORS", "Axes", "add_title", "file_format", "new_axes", "save"]
+
+COLORS = ("#0072b2", "#d55e00", "#009e73")  # from Okabe and Ito's set for colour-blind readers
+
+_DPI = 120
+_WIDTH = 8  # inches
+_CHARACTERS_PER_INCH = 13
+# No date, so that the same plot is the same file.
+_METADATA = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+class _NotebookAxes(Axes):
+    """Axes that a notebook can show although pyplot does not know their figure."""
+
+    def _repr_png_(self) -> bytes:
+        return _render(self, "png")
+
+
+def new_axes(panels: int = 1) -> list[Axes]:
+    """One figure's axes, from the top down."""
+    figure = Figure(figsize=(_WIDTH, 2.5 + 2.1 * panels), layout="constrained")
+    return [
+        figure.add_subplot(panels, 1, place + 1, axes_class=_NotebookAxes)
+        for place in range(panels)
+    ]
+
+
+def add_title(axes: Axes, text: str) -> None:
+    """A title of up to three lines, in which $ and \\ mean nothing."""
+    inches = axes.bbox.width / axes.figure.dpi
+    width = max(20, int(inches * _CHARACTERS_PER_INCH))
+    wrapped = textwrap.fill(one_line(text[: 10 * width]), width, max_lines=3, placeholder=" ...")
+    axes.set_title(wrapped, loc="left", fontsize=11, parse_math=False, usetex=False)
+
+
+def file_format(path: str) -> str:
+    form = os.path.splitext(path)[1][1:].lower()
+    if form not in _METADATA:
+        raise UsageError(f"the name of a plot must end in .png, .svg or .pdf, unlike {path!r}")
+    return form
+
+
+def save(axes: Axes, path: str) -> None:
+    with rc_context({"svg.hashsalt": "oeisgen"}):  # instead of random ids
+        picture = _render(axes, file_format(path))
+    with open_output(path) as write:
+        write(picture)
+
+
+def _render(axes: Axes, form: str) -> bytes:
+    figure, buffer = axes.figure.figure, io.BytesIO()
+    figure.savefig(buffer, format=form, dpi=_DPI, metadata=_METADATA[form])
+    return buffer.getvalue()

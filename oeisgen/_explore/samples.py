@@ -1,0 +1,132 @@
+"""The terms that go into a plot, from a sequence or from a list."""
+
+import time
+from collections.abc import Iterable, Iterator
+from itertools import count as count_from
+from itertools import islice, takewhile
+from math import isqrt
+from typing import Literal, NamedTuple, TypeVar
+
+from oeisgen._errors import UsageError
+from oeisgen._explore.points import MAX_POINTS, Points, too_many_points
+from oeisgen._integers import brief, require_integer
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.tables import Array, Triangle
+
+Item = TypeVar("Item")
+
+DEFAULT_TERMS = 1000
+DEFAULT_ROWS = 64
+_DEFAULT_CELLS = 10**5  # for rows that grow fast
+_DEFAULT_SECONDS = 10
+_MAX_ROWS = 10**5
+
+
+class Sample(NamedTuple):
+    """`lengths` are those of a table's rows or antidiagonals; the last may be incomplete."""
+
+    title: str
+    points: Points
+    lengths: list[int] | None = None
+    reading: Literal["rows", "falling", "rising"] = "rows"
+
+
+def sample_terms(title: str, offset: int, terms: Iterable[int]) -> Sample:
+    points = Points(offset)
+    points.extend(terms)
+    if not points:
+        raise UsageError("there are no terms to plot")
+    return Sample(title, points)
+
+
+def wanted_count(offset: int, n: int | None, count: int | None, rows: int | None) -> int | None:
+    """The number of terms in a range, if it is given by `n` or `count`."""
+    if [n, count, rows].count(None) < 2:
+        raise UsageError("the range is given twice: use only one of n, count and rows")
+    if n is not None:
+        count = require_integer("n", n, minimum=offset) - offset + 1
+    if count is not None and require_integer("count", count, minimum=1) > MAX_POINTS:
+        raise too_many_points()
+    return count
+
+
+def sample_sequence(
+    sequence: Sequence, n: int | None, count: int | None, rows: int | None
+) -> Sample:
+    """With no range, the default number of terms or rows, or as many as come in ten seconds."""
+    offset, name = sequence.offset, sequence.name
+    count = wanted_count(offset, n, count, rows)
+    if count is not None and sequence.last is not None and count > len(sequence):
+        raise UsageError(f"{name} ends at n = {sequence.last}: no a({offset + count - 1})")
+    title = f"{name}: {sequence.title}" if sequence.title else name
+    if isinstance(sequence, Triangle | Array):
+        sample = _sample_table(title, sequence, count, rows)
+    elif rows is not None:
+        raise UsageError(f"{name} is not a triangle or array: give n or count, not rows")
+    else:
+        terms = islice(sequence, count) if count else _in_time(islice(sequence, DEFAULT_TERMS))
+        sample = sample_terms(title, offset, terms)
+    if len(sample.points) < (count or 1):
+        raise UsageError(f"{name} ends before a({brief(offset + len(sample.points))})")
+    return sample
+
+
+def shaped_like(sequence: Sequence, sample: Sample) -> Sample:
+    """A file's terms with the title of its sequence, and with its rows if that is a table."""
+    sample = sample._replace(title=f"{sample.title}: {sequence.title or sequence.name}")
+    if sample.points.offset != sequence.offset or not isinstance(sequence, Triangle | Array):
+        return sample
+    if isinstance(sequence, Array):
+        return sample._replace(lengths=regular_lengths(sample), reading=sequence.antidiagonals)
+    # Only its generator knows how long a triangle's rows are, so that gets the usual time.
+    lengths, missing = [], len(sample.points)
+    for row in _in_time(islice(_rows(sequence), _MAX_ROWS)):
+        lengths.append(len(row))
+        if (missing := missing - len(row)) <= 0:
+            return sample._replace(lengths=lengths)
+    return sample
+
+
+def regular_lengths(sample: Sample) -> list[int]:
+    """Enough rows of 1, 2, 3, ... terms to hold the sample."""
+    return list(range(1, isqrt(2 * len(sample.points)) + 2))
+
+
+def _sample_table(
+    title: str, table: Triangle | Array, count: int | None, rows: int | None
+) -> Sample:
+    most = count or (MAX_POINTS + 1 if table.last is None else len(table))
+    stream = _rows(table)
+    if rows is not None:
+        last = require_integer("rows", rows, table.offset, table.offset + _MAX_ROWS)
+        end = table._row_start(last + 1)
+        if end is not None and end - table.offset > MAX_POINTS:
+            raise too_many_points()
+        stream = islice(stream, last - table.offset + 1)
+    elif count is None:
+        stream = _in_time(islice(stream, DEFAULT_ROWS))
+    points, lengths = Points(table.offset), []
+    for row in islice(stream, 10 * _MAX_ROWS):
+        lengths.append(min(len(row), most - len(points)))
+        points.extend(row[: lengths[-1]])
+        if len(points) >= (most if count or rows is not None else min(most, _DEFAULT_CELLS)):
+            break
+    return Sample(
+        title, points, lengths, table.antidiagonals if isinstance(table, Array) else "rows"
+    )
+
+
+def _rows(table: Triangle | Array) -> Iterator[list[int]]:
+    """A triangle's rows, or an array's antidiagonals."""
+    if isinstance(table, Triangle):
+        return map(table.row, count_from(table.offset))
+    terms = iter(table)  # one stream, since a built-in may compute each antidiagonal from the last
+    return takewhile(bool, (list(islice(terms, size)) for size in count_from(1)))
+
+
+def _in_time(items: Iterator[Item]) -> Iterator[Item]:
+    deadline = time.monotonic() + _DEFAULT_SECONDS
+    for item in items:
+        yield item
+        if time.monotonic() > deadline:
+            return
