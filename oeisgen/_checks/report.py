@@ -1,10 +1,14 @@
 """The outcome of a check."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from oeisgen._errors import HookError
 from oeisgen._findings import Compared, Finding, one_line
+
+_MOST_LISTED = 100  # findings of one file, and files; more would stall a notebook
+_COLORS = {"error": "#d32f2f", "warning": "#b26a00"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Result:
     def __str__(self) -> str:
         lines = [*map(str, self.findings), one_line(f"{self.path}: {self.summary}")]
         return "\n".join([*self.traceback.splitlines(), *lines])
+
+    def _repr_html_(self) -> str:
+        summary = f"<b>{escape(one_line(self.path))}</b>: {escape(one_line(self.summary))}"
+        return summary + _html_list([_finding_html(finding) for finding in self.findings])
 
 
 @dataclass(frozen=True)
@@ -77,3 +85,25 @@ class Report:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.results))
+
+    def _repr_html_(self) -> str:
+        # The files with something to say come first, since the list may be cut.
+        results = sorted(self.results, key=lambda result: (result.ok, not result.findings))
+        verdict = "Passed" if self.ok else "Failed"
+        items = _html_list([result._repr_html_() for result in results])
+        return f'<div class="tex2jax_ignore mathjax_ignore"><b>{verdict}</b>{items}</div>'
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def _finding_html(finding: Finding) -> str:
+    place = "" if finding.line is None else f"line {finding.line}: "
+    severity = f'<b style="color: {_COLORS[finding.severity]}">{finding.severity}</b>'
+    return f"{place}{severity}: {escape(one_line(finding.message))} <code>{finding.code}</code>"
+
+
+def _html_list(items: list[str]) -> str:
+    if len(items) > _MOST_LISTED:
+        items = [*items[:_MOST_LISTED], f"and {len(items) - _MOST_LISTED} more; print() lists all"]
+    return f"<ul><li>{'</li><li>'.join(items)}</li></ul>" if items else ""
