@@ -28,10 +28,13 @@ if TYPE_CHECKING:
         UsageError,
         WorkerError,
     )
+    from oeisgen._explore.plots import plot, plot_odds
     from oeisgen._findings import Finding
     from oeisgen._formats.bfile_reader import BFile, read_bfile
     from oeisgen._formats.entry import Entry
     from oeisgen._formats.entry_reader import read_entries, read_entry
+    from oeisgen._guessing.guess import guess
+    from oeisgen._guessing.results import Guess, Guesses
     from oeisgen._sequence.base import Sequence
     from oeisgen._sequence.expansion import DecimalExpansion
     from oeisgen._sequence.filter import Filter
@@ -49,6 +52,8 @@ __all__ = [
     "Filter",
     "Finding",
     "FormatError",
+    "Guess",
+    "Guesses",
     "HookError",
     "LimitError",
     "MismatchError",
@@ -62,9 +67,12 @@ __all__ = [
     "WorkerError",
     "check",
     "get",
+    "guess",
     "load",
     "models",
     "names",
+    "plot",
+    "plot_odds",
     "read_bfile",
     "read_entries",
     "read_entry",
@@ -80,10 +88,13 @@ _HOMES = {
     "_checks.verify": ("verify",),
     "_driver.bfile": ("BFileSummary", "write_bfile"),
     "_errors": tuple(name for name in __all__ if name.endswith("Error")),
+    "_explore.plots": ("plot", "plot_odds"),
     "_findings": ("Finding",),
     "_formats.bfile_reader": ("BFile", "read_bfile"),
     "_formats.entry": ("Entry",),
     "_formats.entry_reader": ("read_entries", "read_entry"),
+    "_guessing.guess": ("guess",),
+    "_guessing.results": ("Guess", "Guesses"),
     "_sequence.base": ("Sequence",),
     "_sequence.expansion": ("DecimalExpansion",),
     "_sequence.filter": ("Filter",),

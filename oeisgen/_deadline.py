@@ -4,12 +4,16 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from oeisgen._errors import UsageError
 
+Item = TypeVar("Item")
+
 NEVER = math.inf
+PATIENCE = 10.0  # seconds given to a sequence when the caller names no range
 _LONGEST_ALARM = 10**8  # seconds; some systems take no more
 
 
@@ -46,6 +50,20 @@ def cut_off(deadline: float) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, 0)
         finally:  # it may ring just then
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def gather_in_time(items: Iterable[Item]) -> tuple[list[Item], str | None]:
+    """The items that come within `PATIENCE`, and an excuse if the time ran out before their end."""
+    gathered, deadline = [], time.monotonic() + PATIENCE
+    try:
+        with cut_off(deadline):
+            for item in items:
+                gathered.append(item)
+                if time.monotonic() > deadline:
+                    raise TimeUp
+    except TimeUp:
+        return gathered, f"the default {PATIENCE:g} seconds ran out; give a range to go on"
+    return gathered, None
 
 
 def _alarm_is_free() -> bool:

@@ -82,7 +82,8 @@ def test_data_is_wrapped_as_in_real_entries(shared):
 def test_an_entry_invents_nothing(cli):
     define(term=lambda self, n: n // 2)
     assert cli("entry Draft --n 5").out == (
-        "%I Draft\n%S Draft 0,1,1,2,2\n%N Draft A title.\n%C Draft A comment.\n%K Draft nonn\n%O Draft 1,4\n"
+        "%I Draft\n%S Draft 0,1,1,2,2\n%N Draft A title.\n%C Draft A comment.\n"
+        "%K Draft nonn\n%O Draft 1,4\n"
     )
 
 

@@ -1,8 +1,8 @@
 import io
 import json
 import random
+import signal
 import sys
-import threading
 from fractions import Fraction
 from itertools import accumulate, count, product
 from math import comb, factorial, isqrt
@@ -16,7 +16,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oeisgen
-from oeisgen import BFile, LimitError, Sequence, UsageError, _deadline, guess, register, verify
+from oeisgen import (
+    BFile,
+    HookError,
+    LimitError,
+    Sequence,
+    UsageError,
+    _deadline,
+    guess,
+    register,
+    verify,
+)
 from oeisgen._guessing import linear
 from oeisgen._guessing.modular import PRIME
 
@@ -283,27 +293,22 @@ def test_an_endless_iterator_is_refused(endless):
         guess(endless())
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
 def test_a_term_that_never_comes_is_abandoned(monkeypatch, cli):
     monkeypatch.setattr(_deadline, "PATIENCE", 0.5)
-    stopped = threading.Event()
 
     @register
     class Stuck(Sequence):
         offset = 0
 
         def term(self, n):
-            try:
-                while n == 20:
-                    pass
-            except SystemExit:
-                stopped.set()
-                raise
+            while n == 20:
+                pass
             return n * n
 
     status, out, _ = cli("guess Stuck")
     assert (status, out.splitlines()[1]) == (0, "Conjecture: a(n) = n^2.")
     assert "n = 0..19 (the default 0.5 seconds ran out" in out
-    assert stopped.wait(60)
 
 
 def test_sequences_that_end_explode_or_fail():
@@ -325,7 +330,7 @@ def test_sequences_that_end_explode_or_fail():
 
     assert guess(Short)[0].confirmed == 10
     assert "n = 0..15 (the next term has over 10000 digits" in str(guess(Tower))
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(HookError, match="ZeroDivisionError"):
         guess(Broken)
 
 

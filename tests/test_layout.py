@@ -8,9 +8,9 @@ LAYERS = [
     {"_balls", "_deadline", "_errors", "_findings", "_integers", "_output", "_user_code"},
     {"_sequence", "models"},
     {"_catalog", "_formats"},
-    {"_computing", "_remote"},
+    {"_computing", "_formulas", "_guessing", "_remote"},
     {"_checkpoint"},
-    {"_driver", "_checks"},
+    {"_driver", "_checks", "_explore"},
     {"_cli", "_pytest_plugin"},
 ]
 

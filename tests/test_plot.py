@@ -147,7 +147,7 @@ def test_a_default_range_ends_with_the_sequence_or_the_time(monkeypatch):
     assert drawn(Short().plot())[1] == [3, 1, 2]
     with pytest.raises(UsageError, match=r"ends before a\(4\)"):
         Short().plot(n=9)
-    monkeypatch.setattr(samples, "_DEFAULT_SECONDS", -1)
+    monkeypatch.setattr(samples, "gather_in_time", lambda items: ([next(items)], "too late"))
     assert (drawn(Short().plot())[1], grid(Pascal().plot())) == ([3], [[1]])
     assert len(drawn(Short().plot(n=3))[1]) == 3
 

@@ -21,7 +21,7 @@ from oeisgen._sequence.base import Sequence
 
 SequenceLike = Sequence | type[Sequence] | str | int
 
-_IN_A_FILE = re.compile(r"(.+\.py)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
+IN_A_FILE = re.compile(r"(.+\.py)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
 
 _registered: dict[str, type[Sequence]] = {}
 _installed_are_known = False
@@ -68,7 +68,7 @@ def get(name: str | int) -> Sequence:
     >>> get("a60644"), get(390860), get("dicewarswins")
     (A060644(), A390860(), DicewarsWins())
     """
-    if isinstance(name, str) and (match := _IN_A_FILE.fullmatch(name)):
+    if isinstance(name, str) and (match := IN_A_FILE.fullmatch(name)):
         return _from_file(*match.groups())()
     wanted = canonical_name(name)
     if (sequence := find(wanted)) is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from oeisgen._catalog.registry import SequenceLike, resolve
 from oeisgen._checks.report import Report, Result
-from oeisgen._deadline import excuse, gather_in_time
+from oeisgen._deadline import gather_in_time
 from oeisgen._errors import UsageError
 from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
@@ -39,11 +39,11 @@ def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | 
     trial = Trial(formula, subject, name)
     last = _last_index(subject, name, n, trial.first)
     verdicts: Iterable[Verdict] = trial.verdicts(last)
-    late = False
+    late = None
     if n is None and isinstance(subject, Sequence):
         verdicts, late = gather_in_time(verdicts)
     held, stop = _runs(verdicts)
-    remarks = [excuse()] if late else []
+    remarks = [late] if late else []
     if held and held[0].start > trial.first:
         remarks.insert(0, "earlier n would need a term below an offset")
     fault = None

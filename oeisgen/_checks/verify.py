@@ -9,8 +9,9 @@ from oeisgen._catalog.references import Reference, references_for
 from oeisgen._catalog.registry import SequenceLike, names, resolve
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import TimeUp, cut_off
-from oeisgen._errors import DefinitionError, HookError
+from oeisgen._errors import DefinitionError, HookError, UsageError
 from oeisgen._findings import Compared, Finding, Severity
+from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.names import is_a_number
 from oeisgen._integers import brief, counted
 from oeisgen._sequence.base import Sequence
@@ -20,15 +21,25 @@ _CROSS_CHECK_TERMS = 5000
 _CROSS_CHECK_SECONDS = 5
 
 
-def verify(*sequences: SequenceLike) -> Report:
+def verify(
+    *sequences: SequenceLike | BFile, formula: str | None = None, n: int | None = None
+) -> Report:
     """Compare each sequence's offset and terms with the published ones; all of them by default.
 
     A sequence with two methods has them compared with each other too, on further terms.
+    With `formula`, test that instead, on one sequence or BFile, up to index `n`.
 
     >>> print(verify("A357913"))
     A357913: ok: the offset and 66 terms agree with OEIS A357913
     """
-    return Report([_verify(sequence) for sequence in list(map(resolve, sequences or names()))])
+    if formula is not None:
+        from oeisgen._checks.formula import verify_one
+
+        return verify_one(sequences, formula, n)
+    named = [each for each in sequences if not isinstance(each, BFile)]
+    if n is not None or len(named) < len(sequences):
+        raise UsageError("n and a BFile go with a formula")
+    return Report([_verify(sequence) for sequence in list(map(resolve, named or names()))])
 
 
 def _verify(sequence: Sequence) -> Result:

@@ -24,9 +24,12 @@ _COMMANDS = {
     "check": "check",
     "convert": "convert",
     "fetch": "fetch",
+    "guess": "guess",
     "list": "catalog",
+    "plot": "plot",
+    "odds": "odds",
 }
-_WITHOUT_SEQUENCES = ("fetch",)
+_WITHOUT_SEQUENCES = ("fetch", "odds")
 
 
 class _Stopped(BaseException):

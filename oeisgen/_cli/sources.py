@@ -5,10 +5,10 @@ import re
 from collections.abc import Generator
 from typing import NamedTuple
 
-from oeisgen._catalog.registry import canonical_name, find, get
+from oeisgen._catalog.registry import IN_A_FILE, canonical_name, find, get
 from oeisgen._cli.printing import tell
-from oeisgen._cli.progress import progress
 from oeisgen._driver.convert import Conversion
+from oeisgen._driver.progress import progress_of
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import plan_span
 from oeisgen._errors import UsageError
@@ -39,9 +39,11 @@ def open_source(argument: str, offset: int | None) -> Sequence | Listing:
 
 
 def is_file(argument: str) -> bool:
+    if IN_A_FILE.fullmatch(argument):
+        return False
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return find(canonical_name(argument)) is None
-    return re.search(r"[./\\]", argument) is not None and ".py:" not in argument
+    return re.search(r"[./\\]", argument) is not None
 
 
 def select(
@@ -73,10 +75,9 @@ def stream(
     default_last = source.offset + default_count - 1
     run = Run(source, plan_span(source, n=n, count=count, rows=rows, default_last=default_last))
     require_integer("the number of terms", run.span.exact_size or 0, limit=limit)
-    with progress(run, to_standard_output=False) as advance:
+    with progress_of(run):
         for block in run:
             yield from block.terms
-            advance()
     if run.fell_short:
         raise UsageError(f"the range was not reached: {run.early_end}")
 

@@ -8,7 +8,7 @@ import click
 from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._driver.progress import Meter, Reading, is_watched, progress
+from oeisgen._driver.progress import progress_of
 from oeisgen._driver.run import Run
 from oeisgen._driver.span import plan_span
 from oeisgen._integers import to_decimal, to_decimals
@@ -40,10 +40,9 @@ def command(
     span = plan_span(sequence, n=n, count=count, rows=rows, start=start, default_last=default_last)
     run = Run(sequence, span)
     layout = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
-    shown = progress(sequence.name, Meter(span.first, span.last), lambda: Reading(run.last))
     with open_output("-") as write:
         on_terminal = sys.stdout.isatty()
-        with shown if is_watched() and not on_terminal else nullcontext():
+        with nullcontext() if on_terminal else progress_of(run):
             for text in layout(run):
                 write(text.encode())
                 if on_terminal:  # slow terms show as they come

@@ -8,10 +8,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from html import escape
 from typing import NamedTuple
 
+from oeisgen._driver.run import Run
 from oeisgen._integers import brief
 
 _QUIET_SECONDS = 0.5  # a shorter job shows nothing, and does not pay for importing a display
@@ -80,6 +81,13 @@ def progress(name: str, meter: Meter, read: Callable[[], Reading]) -> Iterator[N
     finally:
         over.set()
         thread.join()
+
+
+def progress_of(run: Run) -> AbstractContextManager[None]:
+    """For a run that is simply iterated; nothing if nobody is watching."""
+    meter = Meter(run.span.first, run.span.last)
+    shown = progress(run.sequence.name, meter, lambda: Reading(run.last))
+    return shown if is_watched() else nullcontext()
 
 
 def _in_notebook() -> bool:

@@ -1,12 +1,12 @@
 """The terms that go into a plot, from a sequence or from a list."""
 
-import time
 from collections.abc import Iterable, Iterator
 from itertools import count as count_from
 from itertools import islice, takewhile
 from math import isqrt
 from typing import Literal, NamedTuple, TypeVar
 
+from oeisgen._deadline import gather_in_time
 from oeisgen._errors import UsageError
 from oeisgen._explore.points import MAX_POINTS, Points, too_many_points
 from oeisgen._integers import brief, require_integer
@@ -18,7 +18,6 @@ Item = TypeVar("Item")
 DEFAULT_TERMS = 1000
 DEFAULT_ROWS = 64
 _DEFAULT_CELLS = 10**5  # for rows that grow fast
-_DEFAULT_SECONDS = 10
 _MAX_ROWS = 10**5
 
 
@@ -79,12 +78,9 @@ def shaped_like(sequence: Sequence, sample: Sample) -> Sample:
     if isinstance(sequence, Array):
         return sample._replace(lengths=regular_lengths(sample), reading=sequence.antidiagonals)
     # Only its generator knows how long a triangle's rows are, so that gets the usual time.
-    lengths, missing = [], len(sample.points)
-    for row in _in_time(islice(_rows(sequence), _MAX_ROWS)):
-        lengths.append(len(row))
-        if (missing := missing - len(row)) <= 0:
-            return sample._replace(lengths=lengths)
-    return sample
+    rows = _holding(len(sample.points), islice(_rows(sequence), _MAX_ROWS))
+    lengths, _ = gather_in_time(map(len, rows))
+    return sample._replace(lengths=lengths) if sum(lengths) >= len(sample.points) else sample
 
 
 def regular_lengths(sample: Sample) -> list[int]:
@@ -104,13 +100,11 @@ def _sample_table(
             raise too_many_points()
         stream = islice(stream, last - table.offset + 1)
     elif count is None:
-        stream = _in_time(islice(stream, DEFAULT_ROWS))
+        stream = _in_time(_holding(min(most, _DEFAULT_CELLS), islice(stream, DEFAULT_ROWS)))
     points, lengths = Points(table.offset), []
-    for row in islice(stream, 10 * _MAX_ROWS):
+    for row in _holding(most, islice(stream, 10 * _MAX_ROWS)):
         lengths.append(min(len(row), most - len(points)))
         points.extend(row[: lengths[-1]])
-        if len(points) >= (most if count or rows is not None else min(most, _DEFAULT_CELLS)):
-            break
     return Sample(
         title, points, lengths, table.antidiagonals if isinstance(table, Array) else "rows"
     )
@@ -124,9 +118,16 @@ def _rows(table: Triangle | Array) -> Iterator[list[int]]:
     return takewhile(bool, (list(islice(terms, size)) for size in count_from(1)))
 
 
-def _in_time(items: Iterator[Item]) -> Iterator[Item]:
-    deadline = time.monotonic() + _DEFAULT_SECONDS
-    for item in items:
-        yield item
-        if time.monotonic() > deadline:
+def _holding(terms: int, rows: Iterator[list[int]]) -> Iterator[list[int]]:
+    """The rows up to the one that brings so many terms."""
+    for row in rows:
+        yield row
+        if (terms := terms - len(row)) <= 0:
             return
+
+
+def _in_time(items: Iterator[Item]) -> Iterator[Item]:
+    gathered, excuse = gather_in_time(items)
+    if excuse and not gathered:
+        raise UsageError(f"there are no terms to plot: {excuse}")
+    return iter(gathered)

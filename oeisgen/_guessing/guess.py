@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from typing import SupportsIndex
 
 from oeisgen._catalog.registry import SequenceLike, resolve
-from oeisgen._deadline import excuse, gather_in_time
+from oeisgen._deadline import gather_in_time
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
@@ -16,9 +16,7 @@ from oeisgen._sequence.base import Sequence
 DEFAULT_COUNT = 1000
 MAX_TERMS = 10**6
 _DEFAULT_DIGITS = 10_000
-_MAX_AREA = (
-    5 * 10**8
-)  # terms times the bits of the longest, which is what a product of series costs
+_MAX_AREA = 5 * 10**8  # terms times the bits of the longest: the cost of a product of series
 _MAX_OFFSET = 10**100
 
 
@@ -95,7 +93,7 @@ def _default_sample(sequence: Sequence) -> tuple[list[int], str | None]:
         return remark is None
 
     terms, late = gather_in_time(takewhile(is_short, islice(sequence, DEFAULT_COUNT)))
-    return terms, excuse() if late else remark
+    return terms, late or remark
 
 
 def _checked(values: Iterable[object], offset: int) -> Iterator[int]:

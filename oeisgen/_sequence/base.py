@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from itertools import chain, count
-from typing import Any, ClassVar, Literal, Self, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex, overload
 
 from oeisgen._errors import (
     DefinitionError,
@@ -16,6 +17,9 @@ from oeisgen._integers import as_integer, brief, require_integer
 from oeisgen._sequence.block import Block, exact_term
 from oeisgen._sequence.cursor import Cursor
 from oeisgen._user_code import FAILURES, blame
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 DESCRIPTION = ("published", "source", "keywords", "formulas", "crossrefs")
 STREAM_HOOKS = ("generate_from", "generate")
@@ -106,6 +110,19 @@ class Sequence:
         """A fresh lazy stream of (n, a(n)), from `start` or else the offset."""
         blocks = self._stream(self.offset if start is None else self._checked_index(start))
         return chain.from_iterable(enumerate(block.terms, block.first) for block in blocks)
+
+    # These three reach up a layer, so they import it only when called.
+    def plot(self, **options: Any) -> "Axes":
+        """Plot the terms and return the matplotlib Axes; the options are `oeisgen.plot`'s."""
+        axes: Axes = import_module("oeisgen._explore.plots").plot(self, **options)
+        return axes
+
+    def preview(self, count: int | None = None) -> object:
+        """Compute the first `count` terms, or rows of a table, for a notebook to display."""
+        return import_module("oeisgen._explore.display").computed_preview(self, count)
+
+    def _repr_html_(self) -> str:
+        return str(import_module("oeisgen._explore.display").quick_preview(self)._repr_html_())
 
     def __iter__(self) -> Iterator[int]:
         return chain.from_iterable(block.terms for block in self._stream(self.offset))
