@@ -37,7 +37,7 @@ def test_a_negative_total_is_never_hit():
 @example(14)
 def test_a_whole_row_matches_the_recurrence(sides):
     chances = definitions.hit_chances(sides, 2 * sides)
-    assert hit_weights_to_double(sides) == [p * sides**s for s, p in enumerate(chances)]
+    assert hit_weights_to_double(sides, int) == [p * sides**s for s, p in enumerate(chances)]
 
 
 @given(st.integers(2, 45))

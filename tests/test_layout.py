@@ -5,7 +5,16 @@ import sys
 from pathlib import Path
 
 LAYERS = [
-    {"_balls", "_deadline", "_errors", "_findings", "_integers", "_output", "_user_code"},
+    {
+        "_balls",
+        "_deadline",
+        "_errors",
+        "_findings",
+        "_integers",
+        "_output",
+        "_packed",
+        "_user_code",
+    },
     {"_sequence", "models"},
     {"_catalog", "_formats"},
     {"_computing", "_formulas", "_guessing", "_remote"},

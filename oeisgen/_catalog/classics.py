@@ -10,6 +10,7 @@ from math import prod
 from oeisgen._catalog.references import with_published_terms
 from oeisgen._errors import LimitError
 from oeisgen._integers import brief
+from oeisgen._packed import Words
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.expansion import DecimalExpansion
@@ -112,7 +113,7 @@ class A000040(Filter):
     def _blocks(self, start: int) -> Iterator[Block]:
         from oeisgen.models._primes import prime_blocks
 
-        return (Block(first, primes.tolist()) for first, primes in prime_blocks(start))
+        return (Block(first, Words(primes)) for first, primes in prime_blocks(start))
 
 
 @with_published_terms

@@ -1,10 +1,12 @@
 """Sequences about the totals of dice."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import count
 from math import isqrt
 
 from oeisgen._catalog.references import with_published_terms
+from oeisgen._packed import Digits, exact_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Array, Triangle
@@ -33,7 +35,13 @@ class A365443(Triangle):
     _jumps = True
 
     def row(self, n: int) -> list[int]:
-        return hit_weights_to_double(n)
+        return hit_weights_to_double(n, int)
+
+    def _bulk_rows(self, start: int) -> Iterator[Digits]:
+        for n in count(start):
+            with exact_decimals():
+                weights = hit_weights_to_double(n, Decimal)
+            yield Digits(list(map(str, weights)))
 
     def _terms_before(self, row: int) -> int:
         return row * row
@@ -63,8 +71,7 @@ class A366451(Sequence):
         return dice.likeliest_total(n)
 
     def _blocks(self, start: int) -> Iterator[Block]:
-        for first, ratios in power_ratio_blocks(start):
-            yield Block(first, [ratio - n for n, ratio in enumerate(ratios, first)])
+        return (Block(*block) for block in power_ratio_blocks(start, less_n=True))
 
 
 @with_published_terms
@@ -87,7 +94,7 @@ class A060644(Sequence):
         return floor_power_ratio(n)
 
     def _blocks(self, start: int) -> Iterator[Block]:
-        return (Block(first, ratios) for first, ratios in power_ratio_blocks(start))
+        return (Block(*block) for block in power_ratio_blocks(start))
 
 
 @with_published_terms
@@ -111,7 +118,7 @@ class DicewarsWins(Array):
     def cell(self, n: int, k: int) -> int:
         return int(dicewars.win_probability(n, k) * 6 ** (n + k))
 
-    def _antidiagonals(self, start: int) -> Iterator[list[int]]:
+    def _bulk_rows(self, start: int) -> Iterator[list[int]]:
         return (winning_rolls_by_attackers(row + 1, sides=6) for row in count(start))
 
     def _digits_at_least(self, last: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from oeisgen._catalog.references import with_published_terms
+from oeisgen._packed import Words
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 
@@ -25,8 +26,8 @@ class _FromInverseOfTen(Sequence):
         from oeisgen.models._primes import inverses_of_ten, prime_blocks
 
         for first, primes in prime_blocks(start):
-            terms = self._from_inverses(primes, inverses_of_ten(primes)).tolist()
-            yield Block(first, terms).starting_at(self.offset)
+            terms = self._from_inverses(primes, inverses_of_ten(primes))
+            yield Block(first, Words(terms)).starting_at(self.offset)
 
 
 @with_published_terms

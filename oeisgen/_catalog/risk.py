@@ -1,10 +1,12 @@
 """Sequences from the board game Risk."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 
 from oeisgen._catalog.references import with_published_terms
+from oeisgen._packed import Digits, exact_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Array
@@ -70,12 +72,15 @@ class A371949(Array):
     def cell(self, n: int, k: int) -> int:
         return int(risk.win_probability(n, k) * Rules().unit ** (n + k - 1))
 
-    def _antidiagonals(self, start: int) -> Iterator[list[int]]:
+    def _bulk_rows(self, start: int) -> Iterator[Digits]:
         from oeisgen.models._risk_exact import antidiagonals
 
         # The model's antidiagonals begin one earlier, run the other way, and include both edges.
-        for cells in islice(antidiagonals(Rules()), start, None):
-            yield [int(cell) for cell in cells[-2:0:-1]]
+        rows = islice(antidiagonals(Rules(), number=Decimal), start, None)
+        while True:
+            with exact_decimals():
+                cells = next(rows)
+            yield Digits(list(map(str, cells[-2:0:-1])))
 
     def _digits_at_least(self, last: int) -> int:
         # Each of the r terms of antidiagonal r is at least 1980^r.

@@ -10,6 +10,7 @@ from itertools import islice
 from time import monotonic
 from typing import NamedTuple
 
+from oeisgen._checkpoint.flusher import Flusher
 from oeisgen._checkpoint.records import (
     opened_at,
     read_record,
@@ -23,7 +24,7 @@ from oeisgen._computing.goal import Position
 from oeisgen._errors import UsageError
 from oeisgen._formats import plain_data
 from oeisgen._formats.bfile_writer import data_lines
-from oeisgen._integers import from_decimals
+from oeisgen._packed import Digits
 from oeisgen._sequence.block import Block
 
 VERSION = 1
@@ -60,6 +61,7 @@ class Journal:
             if not log_size:
                 header = {"version": VERSION, "sequence": sequence, "offset": offset}
                 log_size = write(self._log, record(json.dumps(header)))
+            self._flusher = files.enter_context(closing(Flusher(self.terms_path)))
             self._files = files.pop_all()
         # Each is one value, so that an interrupt cannot split it.
         self._whole = self.mark, len(self._lengths)
@@ -87,13 +89,12 @@ class Journal:
 
     def append(self, block: Block, trusted: bool, note_row: bool) -> None:
         """With `note_row`, the block is a row whose length could not be known otherwise."""
-        lines = data_lines(block.first, block.terms)
-        write(self._terms, lines)
         count, size, crc, on_trust = self.mark
+        for lines in data_lines(block.first, block.terms):
+            size, crc = size + write(self._terms, lines), zlib.crc32(lines, crc)
         added = len(block.terms)
-        self.mark = Mark(
-            count + added, size + len(lines), zlib.crc32(lines, crc), on_trust + added * trusted
-        )
+        self.mark = Mark(count + added, size, crc, on_trust + added * trusted)
+        self._flusher.keep_up_with(size)
         if note_row and not block.ends_row:
             return
         if note_row:
@@ -194,5 +195,5 @@ def recover(folder: str) -> tuple[Mark, list[int], int]:
     return mark, lengths, log_size
 
 
-def _terms(lines: bytes) -> list[int]:
-    return from_decimals(lines.decode().split()[1::2])
+def _terms(lines: bytes) -> Digits:
+    return Digits(lines.decode().split()[1::2])

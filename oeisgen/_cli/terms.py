@@ -13,6 +13,7 @@ from oeisgen._driver.run import Run
 from oeisgen._driver.span import plan_span
 from oeisgen._integers import to_decimal, to_decimals
 from oeisgen._output import open_output
+from oeisgen._packed import decimals_of
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Table
 
@@ -75,7 +76,7 @@ def _table(run: Run) -> Iterator[str]:
     if isinstance(run.sequence, Table):
         for block in run:
             cut_before, cut_after = ["..."] * (not block.starts_row), ["..."] * (not block.ends_row)
-            cells = [*cut_before, *to_decimals(block.terms), *cut_after]
+            cells = [*cut_before, *decimals_of(block.terms), *cut_after]
             yield f"{block.row:>4} | {'  '.join(cells)}\n"
         return
     width = max(len(to_decimal(n or 0)) for n in (run.span.first, run.span.last))
@@ -86,9 +87,9 @@ def _table(run: Run) -> Iterator[str]:
 
 def _comma_separated(run: Run) -> Iterator[str]:
     for block in run:
-        yield ("" if block.first == run.span.first else ", ") + ", ".join(to_decimals(block.terms))
+        yield ("" if block.first == run.span.first else ", ") + ", ".join(decimals_of(block.terms))
 
 
 def _pairs(block: Block) -> Iterator[tuple[str, str]]:
     indices = list(range(block.first, block.last + 1))
-    return zip(to_decimals(indices), to_decimals(block.terms), strict=True)
+    return zip(to_decimals(indices), decimals_of(block.terms), strict=True)

@@ -11,6 +11,7 @@ from oeisgen._errors import MismatchError
 from oeisgen._integers import brief
 from oeisgen._sequence.base import STREAM_HOOKS, Sequence
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.tables import Table
 
 
 def compute(
@@ -44,7 +45,10 @@ def _blocks(
     hook = sequence._best_hook(jumping=n != sequence.offset or means.is_parallel)
     if means.is_given and sequence._has_random_access():
         hook = "term"
-    if split := split_for(sequence, hook, goal, known):
+    # A built-in's bulk method outruns workers, so only a caller's own are set to its rows.
+    is_bulk = hook == "_blocks" or (isinstance(sequence, Table) and sequence._has_bulk_hook())
+    wants_rows = means.is_given and hook == "row"
+    if (wants_rows or not is_bulk) and (split := split_for(sequence, hook, goal, known)):
         workers = None
         if means.is_parallel:
             from oeisgen._computing.workers import Workers
@@ -52,7 +56,7 @@ def _blocks(
             workers = Workers(sequence, means, status)
         yield from Schedule(sequence, split, goal, status, deadline).blocks(workers)
         return
-    if means.is_given or (means.is_parallel and hook != "_blocks"):
+    if means.is_given or (means.is_parallel and not is_bulk):
         status.tell(
             f"The terms of {sequence.name} cannot be split up, so one process computes them."
         )

@@ -123,6 +123,6 @@ def split_for(sequence: Sequence, hook: str | None, goal: Goal, known: Block) ->
         return ByCandidates(sequence, goal, known)
     if hook == "row" and isinstance(sequence, Triangle):
         return ByRows(sequence, goal, known)
-    if hook == "cell" and isinstance(sequence, Array) and not sequence._has_bulk_hook():
+    if hook == "cell" and isinstance(sequence, Array):
         return ByCells(sequence, goal, known)
     return None

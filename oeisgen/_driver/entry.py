@@ -96,7 +96,7 @@ def _example(sequence: Sequence, data: list[int]) -> list[str]:
         blocks = islice(
             sequence._blocks_towards(sequence.offset), min(_EXAMPLE_ROWS, isqrt(len(data)))
         )
-        return _tabulated("Triangle", [block.terms for block in blocks], ";")
+        return _tabulated("Triangle", [list(block.terms) for block in blocks], ";")
     return []
 
 

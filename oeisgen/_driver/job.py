@@ -51,8 +51,9 @@ class Job:
         with open_output(self.path) as write, closing(self._computed(self._no_block)) as source:
             write("".join(f"{line}\n" for line in self._settings.header).encode())
             for block in self.run.admit(source):
-                write(lines := data_lines(block.first, block.terms))
-                self.size += len(lines)
+                for lines in data_lines(block.first, block.terms):
+                    write(lines)
+                    self.size += len(lines)
             self._check_reached()
 
     def write(self) -> None:

@@ -40,7 +40,7 @@ def in_rows(sequence: Sequence, blocks: Iterable[Block]) -> Iterator[Block]:
         if block.row is not None:
             yield block
             continue
-        n, terms, used = block.first - len(terms), terms + block.terms, 0
+        n, terms, used = block.first - len(terms), [*terms, *block.terms], 0
         while (place := _row_holding(sequence, n)) and place[1].stop <= block.last + 1:
             row, indices = place
             yield Block(n, terms[used : used + indices.stop - n], row, n == indices.start)

@@ -7,6 +7,7 @@ from oeisgen._errors import MismatchError
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import Terms, survey_bfile
 from oeisgen._integers import brief
+from oeisgen._packed import Digits
 from oeisgen._sequence.block import Block
 
 
@@ -47,7 +48,7 @@ class OldFile:
                 if isinstance(item, Terms):
                     if item.indices.start > last:
                         return
-                    yield Block(item.indices.start, item.values()).ending_at(last)
+                    yield Block(item.indices.start, Digits(item.digits)).ending_at(last)
 
     def comments(self) -> Iterator[tuple[int | None, str]]:
         """Those worth keeping, each with the n that it follows, or None at the top."""
@@ -64,11 +65,12 @@ class OldFile:
 
     def _compare(self, part: Terms, whole: Terms, block: Block) -> None:
         computed = block.terms[part.indices.start - block.first : part.indices.stop - block.first]
-        if (found := part.values()) != computed:
+        is_same_text = isinstance(computed, Digits) and computed.texts == part.digits
+        if not is_same_text and (found := part.values()) != list(computed):
             i = next(i for i, term in enumerate(found) if term != computed[i])
             n = part.indices[i]
             raise MismatchError(
                 f"{self.path}:{whole.line_of(n)}: a({brief(n)}) is {brief(found[i])} there, "
                 f"but is computed as {brief(computed[i])}"
             )
-        self.agreed += len(found)
+        self.agreed += len(part.digits)

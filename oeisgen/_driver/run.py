@@ -8,6 +8,7 @@ from oeisgen._driver.span import Span
 from oeisgen._errors import MismatchError
 from oeisgen._formats.bfile_writer import link_line
 from oeisgen._integers import brief, has_more_digits
+from oeisgen._packed import any_longer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Table
@@ -92,7 +93,7 @@ class Run:
 
     def _within_digit_limit(self, block: Block) -> Block:
         limit = self.max_digits
-        if not limit or not has_more_digits(max(map(abs, block.terms), default=0), limit):
+        if not limit or not any_longer(block.terms, limit):
             return block
         numbered = enumerate(block.terms, block.first)
         self.too_long = next(n for n, term in numbered if has_more_digits(term, limit))

@@ -1,6 +1,6 @@
 """The unit in which terms travel from a generator to a file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from oeisgen._errors import DefinitionError
@@ -11,7 +11,7 @@ class Block(NamedTuple):
     """Consecutive terms from a(first) on. In a table, a block never spans two rows."""
 
     first: int
-    terms: list[int]
+    terms: Sequence[int]
     row: int | None = None
     starts_row: bool = True
     ends_row: bool = True

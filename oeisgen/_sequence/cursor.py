@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 
+from oeisgen._packed import Digits
 from oeisgen._sequence.block import Block
 
 _MEMORY = 64 * 2**20  # bytes of recent terms, roughly
@@ -53,4 +54,7 @@ class Cursor:
 
 
 def _size(block: Block) -> int:
-    return 200 + len(block.terms) * (8 + sys.getsizeof(block.terms[-1]))
+    terms = block.terms
+    return 200 + len(terms) * (
+        8 + sys.getsizeof(terms.texts[-1] if isinstance(terms, Digits) else terms[-1])
+    )

@@ -1,6 +1,7 @@
 """Triangles and arrays, which the OEIS flattens into sequences."""
 
 from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Sequence as Listed
 from functools import wraps
 from itertools import count, groupby
 from math import isqrt
@@ -44,9 +45,16 @@ class Table(Sequence):
         """T(n, k) for n, k >= offset, or None beyond the end of a row."""
         raise NotImplementedError
 
-    def _rows(self, start: int) -> Iterator[list[int]]:
-        """The rows from `start` on, as plain ints."""
+    def _rows(self, start: int) -> Iterator[Listed[int]]:
+        """The rows from `start` on, by the best hook."""
         raise NotImplementedError
+
+    def _bulk_rows(self, start: int) -> Iterator[Listed[int]]:
+        """Hook of a built-in: the same, by a quicker method; an array's antidiagonals falling."""
+        raise NotImplementedError
+
+    def _has_bulk_hook(self) -> bool:
+        return self._hook("_bulk_rows", *self._hooks, "offset") == "_bulk_rows"
 
     def _row_start(self, row: int) -> int | None:
         """The flat index at which a row begins, if that is known without computing."""
@@ -152,8 +160,8 @@ class Triangle(Table):
             latest = self._latest_row = n, self.row(n)
         return latest[1][k - self.offset] if k - self.offset < len(latest[1]) else None
 
-    def _rows(self, start: int) -> Iterator[list[int]]:
-        return map(self.row, count(start))
+    def _rows(self, start: int) -> Iterator[Listed[int]]:
+        return self._bulk_rows(start) if self._has_bulk_hook() else map(self.row, count(start))
 
 
 def _checked(hook: Callable[[Any, int], Iterable[object]]) -> Callable[[Triangle, int], list[int]]:
@@ -192,7 +200,7 @@ class Array(Table):
 
     def antidiagonal(self, n: int) -> list[int]:
         """Antidiagonal n, in reading order."""
-        return next(self._rows(self._checked_row(n)))
+        return list(next(self._rows(self._checked_row(n))))
 
     @classmethod
     def _check_definition(cls) -> None:
@@ -206,18 +214,11 @@ class Array(Table):
         except FAILURES as error:
             raise blame(error, f"{self.name}: cell({brief(n)}, {brief(k)})")  # noqa: B904
 
-    def _antidiagonals(self, start: int) -> Iterator[list[int]]:
-        """Bulk hook: the antidiagonals from `start` on, falling, as plain ints."""
-        raise NotImplementedError
-
-    def _has_bulk_hook(self) -> bool:
-        return self._hook("_antidiagonals", "cell", "offset") == "_antidiagonals"
-
-    def _rows(self, start: int) -> Iterator[list[int]]:
+    def _rows(self, start: int) -> Iterator[Listed[int]]:
         if not self._has_bulk_hook():
             for row in count(start):
                 yield [self._cell_of(row, place) for place in range(row - self.offset + 1)]
-        for terms in self._antidiagonals(start):
+        for terms in self._bulk_rows(start):
             yield terms if self.antidiagonals == "falling" else terms[::-1]
 
     def _row_start(self, row: int) -> int:

@@ -1,6 +1,10 @@
 """n^s p(s), where p(s) is the chance that the running total of an n-sided die hits s."""
 
+from decimal import Decimal
 from math import perm
+from typing import TypeVar
+
+Exact = TypeVar("Exact", int, Decimal)
 
 
 def hit_weight(sides: int, total: int) -> int:
@@ -23,18 +27,16 @@ def _reciprocal_series(n: int, s: int) -> int:
     return int(total)
 
 
-def hit_weights_to_double(sides: int) -> list[int]:
+def hit_weights_to_double(sides: int, number: type[Exact]) -> list[Exact]:
     """The values for s = 0..2n, where the sum above has at most two terms."""
-    weights = [1]
-    power = 1  # (n+1)^(s-1)
-    overshoot = sides**sides  # n^n (n+1)^(s-n-2), from s = n + 2 on
-    for total in range(1, 2 * sides + 1):
-        if total <= sides:
-            weights.append(power)
-        elif total == sides + 1:
-            weights.append(power - overshoot)
-        else:
-            weights.append(power - total * overshoot)
-            overshoot *= sides + 1
-        power *= sides + 1
+    weights, base = [number(1)], number(sides + 1)
+    weight, overshoot = number(1), number(sides**sides)
+    for _ in range(sides):  # (n+1)^(s-1)
+        weights.append(weight)
+        weight *= base
+    # From s = n + 1 on, T(s+1) = (n+1) T(s) - n^n (n+1)^(s-n-1).
+    weight -= overshoot
+    for _ in range(sides):
+        weights.append(weight)
+        weight, overshoot = weight * base - overshoot, overshoot * base
     return weights

@@ -1,7 +1,9 @@
 """floor((n+1)^(n+1) / n^n), certified, without forming the powers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import factorial
+
+from oeisgen._packed import Words
 
 _SMALL = 256  # below this, the powers themselves are cheapest
 _BULK_LIMIT = 2**56  # keeps 24 n and e n inside an int64
@@ -37,16 +39,17 @@ def _floor_of_bound(n: int, precision: int, rounding: int) -> int:
     return int(numerator // denominator)
 
 
-def power_ratio_blocks(start: int) -> Iterator[tuple[int, list[int]]]:
-    """(first n, values) for consecutive blocks from `start` on."""
+def power_ratio_blocks(start: int, less_n: bool = False) -> Iterator[tuple[int, Sequence[int]]]:
+    """(first n, values) for consecutive blocks from `start` on; n may be taken off each value."""
     n = start
     while True:
-        values = _block(n) if _SMALL <= n < _BULK_LIMIT else [floor_power_ratio(n)]
+        is_bulk = _SMALL <= n < _BULK_LIMIT
+        values = _block(n, less_n) if is_bulk else [floor_power_ratio(n) - n * less_n]
         yield n, values
         n += len(values)
 
 
-def _block(first: int) -> list[int]:
+def _block(first: int, less_n: bool) -> Words:
     """The ratio is e (n + 1/2 - 1/(24 n)) within 8 / (n (n - 1)); see docs/methods.md."""
     import numpy as np
 
@@ -57,7 +60,7 @@ def _block(first: int) -> list[int]:
     estimate = part + steps * e - e // (24 * n)
     error = (8 << _BITS) // n // (n - 1) + 2 * steps + 6
     low, high = (estimate - error) >> _BITS, (estimate + error) >> _BITS
-    values: list[int] = (low + whole).tolist()
+    values = low + whole
     for close_call in (low != high).nonzero()[0].tolist():
         values[close_call] = floor_power_ratio(first + close_call)
-    return values
+    return Words(values - n if less_n else values)

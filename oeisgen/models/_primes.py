@@ -1,7 +1,8 @@
 """Primes in order, from any index on, and the inverses of 10 modulo them."""
 
 from collections.abc import Iterator
-from math import isqrt, log
+from functools import cache
+from math import isqrt, log, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 
 _FIRST_SEGMENT = 2**12
-_LARGEST_SEGMENT = 2**21
+_LARGEST_SEGMENT = 2**22
+_WHEEL = (3, 5, 7, 11, 13, 17)  # struck out by copying a pattern
+_STRUCK = np.array(False)  # quicker to assign than Python's own
 _COUNT_FROM = 10**5  # below this index, sieving from 2 is quicker than counting
 
 
@@ -32,21 +35,40 @@ def prime_blocks(index: int) -> Iterator[tuple[int, Integers]]:
 def inverses_of_ten(primes: Integers) -> Integers:
     """(k p + 1) / 10, where k p is the least multiple of p that ends in 9."""
     k_by_last_digit = np.array([0, 9, 0, 3, 0, 0, 0, 7, 0, 1], dtype=np.int64)
-    return (k_by_last_digit[primes % 10] * primes + 1) // 10
+    return (k_by_last_digit.take(primes - primes // 10 * 10) * primes + 1) // 10
 
 
 def _primes_between(low: int, high: int) -> Integers:
     """The primes with 2 <= low <= p < high, from a sieve of the odd numbers."""
-    first_odd = low | 1
-    is_prime = np.ones(max(0, high - first_odd + 1) // 2, dtype=np.bool_)
-    if high > 9:
-        sievers = _primes_between(3, isqrt(high - 1) + 1)
+    first_odd, wheel = low | 1, _wheel()
+    size = max(0, high - first_odd + 1) // 2
+    phase = first_odd // 2 % len(wheel)
+    is_prime = np.tile(wheel, (phase + size) // len(wheel) + 1)[phase : phase + size]
+    if high > _WHEEL[-1] ** 2:
+        sievers = _sievers(isqrt(high - 1).bit_length())
+        sievers = sievers[: sievers.searchsorted(isqrt(high - 1), side="right")]
         cofactors = np.maximum(sievers, -(-first_odd // sievers) | 1)
         starts = (cofactors * sievers - first_odd) // 2
         for prime, start in zip(sievers.tolist(), starts.tolist(), strict=True):
-            is_prime[start::prime] = False
-    odd = 2 * is_prime.nonzero()[0].astype(np.int64) + first_odd
-    return np.insert(odd, 0, 2) if low == 2 < high else odd
+            is_prime[start::prime] = _STRUCK
+    primes = 2 * is_prime.nonzero()[0].astype(np.int64, copy=False) + first_odd
+    smallest = [prime for prime in (2, *_WHEEL) if low <= prime < high]
+    return np.insert(primes, 0, smallest) if smallest else primes
+
+
+@cache
+def _wheel() -> NDArray[np.bool_]:
+    """Over one period: whether 1, 3, 5, ... has none of the wheel's primes as a factor."""
+    is_coprime = np.ones(prod(_WHEEL), dtype=np.bool_)
+    for prime in _WHEEL:
+        is_coprime[prime // 2 :: prime] = False
+    return is_coprime
+
+
+@cache
+def _sievers(bits: int) -> Integers:
+    """The primes of up to so many bits that are not in the wheel."""
+    return _primes_between(_WHEEL[-1] + 1, 2**bits)
 
 
 def count_primes(x: int) -> int:

@@ -1,11 +1,18 @@
 """The armies that give even odds with the standard dice, by the theorem of docs/proof.md."""
 
-from collections.abc import Iterator, Mapping
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-_BLOCK_TERMS = 2**15
-_BLOCK_BITS = 2**23  # so that a block of huge terms stays small
+from oeisgen._packed import Words
+
+if TYPE_CHECKING:
+    from oeisgen.models._primes import Integers
+
+Defenders = TypeVar("Defenders", int, "Integers")
+
+_FEW, _BULK = 2**8, 2**14  # terms in a block
+_WORTH_NUMPY = 20_000  # terms
+_WORD_LIMIT = 2**50  # keeps the margins inside an int64
 
 
 class ClosedForm(NamedTuple):
@@ -22,27 +29,27 @@ class ClosedForm(NamedTuple):
     def armies(self, defenders: int) -> int:
         return self.exceptions.get(defenders) or self.by_rule(defenders)
 
-    def by_rule(self, defenders: int) -> int:
+    def by_rule(self, defenders: Defenders) -> Defenders:
         # The first margin from `least_odd` on; if it is even and falls short, the next is odd.
         attackers = -(-(self.rise * defenders + self.least_odd) // self.period)
         margin = self.period * attackers - self.rise * defenders
-        falls_short = margin % 2 == 0 and margin < self.least_even
-        return 1 + attackers + falls_short
+        falls_short = (margin & 1 == 0) & (margin < self.least_even)
+        armies: Defenders = 1 + attackers + falls_short
+        return armies
 
-    def blocks(self, start: int) -> Iterator[tuple[int, list[int]]]:
+    def blocks(self, start: int) -> Iterator[tuple[int, Sequence[int]]]:
         """(n, the armies for n, n + 1, ... defenders), from n = `start` >= 1 on."""
-        size = max(1, min(_BLOCK_TERMS, _BLOCK_BITS // start.bit_length()))
-        table = [self.by_rule(defenders) for defenders in range(self.period)]
-        while len(table) < self.period + size:
-            table += [armies + self.rise for armies in table[-self.period :]]
-        for first in count(start, size):
-            periods, phase = divmod(first, self.period)
-            shift = periods * self.rise
-            block = [armies + shift for armies in table[phase : phase + size]]
-            for defenders, armies in self.exceptions.items():
-                if first <= defenders < first + size:
-                    block[defenders - first] = armies
+        first, bulk_from = start, max([start + _WORTH_NUMPY, *self.exceptions])
+        while True:
+            block: Sequence[int]
+            if bulk_from < first < _WORD_LIMIT:
+                import numpy as np
+
+                block = Words(self.by_rule(np.arange(first, first + _BULK, dtype=np.int64)))
+            else:
+                block = [self.armies(defenders) for defenders in range(first, first + _FEW)]
             yield first, block
+            first += len(block)
 
 
 EVEN_ODDS = ClosedForm(

@@ -1,8 +1,10 @@
 """Whole Risk battles in exact integers. A chance is scaled by `rules.unit` for each army lost."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator
+from itertools import count, repeat
+from operator import add, mul
+from typing import Any
 
 from gmpy2 import divexact, mpz
 
@@ -11,19 +13,33 @@ from oeisgen.models._risk_rules import Rules
 MAX_SIDE = 10**5  # armies; such a battle takes minutes
 
 
-def antidiagonals(rules: Rules, max_defenders: int | None = None) -> Iterator[list[mpz]]:
-    """For s = 1, 2, ...: unit^(s-1) P(s - d, d) for d = 0..s. The first s cost O(s^3) bits."""
-    earlier: deque[list[mpz]] = deque(maxlen=rules.pairs)
+def antidiagonals(
+    rules: Rules, max_defenders: int | None = None, number: Callable[[int], Any] = mpz
+) -> Iterator[list[Any]]:
+    """For s = 1, 2, ...: unit^(s-1) P(s - d, d) for d = 0..s. The first s cost O(s^3) bits.
+
+    `number` is the type of the arithmetic, which must be exact.
+    """
+    earlier: deque[list[Any]] = deque(maxlen=rules.pairs)
+    full_roll = rules.moves(rules.attack_dice, rules.defense_dice)
+    weights = [number(move.weight) for move in full_roll]
+    certain = number(1)
     for armies in count(1):
-        cells = [mpz(rules.unit) ** (armies - 1)]
-        for defenders in range(1, min(armies, max_defenders or armies) + 1):
-            cell = mpz(0)
-            if defenders < armies:
-                for lost, won, weight in rules.moves(armies - defenders, defenders):
-                    cell += weight * earlier[-lost - won][defenders - won]
-            cells.append(cell)
+        last = min(armies, max_defenders or armies)
+        cells = [certain, *[number(0)] * last]
+        full = range(rules.defense_dice, min(last, armies - rules.attack_dice) + 1)
+        for won, weight in enumerate(weights if full else ()):
+            parts = map(mul, earlier[0][full.start - won : full.stop - won], repeat(weight))
+            cells[full.start : full.stop] = (
+                map(add, cells[full.start : full.stop], parts) if won else parts
+            )
+        for d in range(1, min(last, armies - 1) + 1):
+            if d not in full:
+                for lost, won, weight in rules.moves(armies - d, d):
+                    cells[d] += weight * earlier[-lost - won][d - won]
         earlier.append(cells)
         yield cells
+        certain = certain * rules.unit
 
 
 def wins(rules: Rules, attackers: int, defenders: int) -> mpz:
