@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from oeisgen._errors import UsageError
@@ -28,28 +28,59 @@ def checked_time_limit(seconds: float | None) -> float:
     return seconds or NEVER
 
 
-@contextmanager
-def cut_off(deadline: float) -> Iterator[None]:
-    """Raise TimeUp at `deadline`, a reading of time.monotonic.
+class _Clock(threading.local):
+    deadline = NEVER
+    may_ring = False
 
-    That takes a signal. On Windows, in other threads, and in a program that has its own use for
-    the signal, the clock is read only on entering.
+
+_clock = _Clock()
+
+
+@contextmanager
+def breaking_off_terms() -> Iterator[None]:
+    """Let deadlines act in the middle of a user's hook.
+
+    That can leave their globals half updated, so it is only for a process that ends with its job.
     """
-    left = deadline - time.monotonic()
-    if left <= 0:
-        raise TimeUp
-    if left > _LONGEST_ALARM or not _alarm_is_free():
-        yield
-        return
+    before, _clock.may_ring = _clock.may_ring, True
     try:
-        signal.signal(signal.SIGALRM, _ring)
-        signal.setitimer(signal.ITIMER_REAL, left)
         yield
     finally:
-        try:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-        finally:  # it may ring just then
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        _clock.may_ring = before
+
+
+def can_break_off() -> bool:
+    """It takes a signal, which Windows lacks, and which a program may have its own use for."""
+    return (
+        _clock.may_ring
+        and hasattr(signal, "setitimer")
+        and threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
+        and not signal.getitimer(signal.ITIMER_REAL)[0]
+    )
+
+
+@contextmanager
+def cut_off(deadline: float) -> Iterator[None]:
+    """Raise TimeUp at `deadline`, a reading of time.monotonic, or at the next `check_clock`.
+
+    A user's bare `except` may swallow it, and so it is raised once more on leaving. The caller
+    must not use a result that came after the deadline.
+    """
+    if (left := deadline - time.monotonic()) <= 0:
+        raise TimeUp
+    outer, _clock.deadline = _clock.deadline, deadline
+    try:
+        with _alarm(left) if left < _LONGEST_ALARM and can_break_off() else nullcontext():
+            yield
+    finally:
+        _clock.deadline = outer
+
+
+def check_clock() -> None:
+    """For loops of our own that may go on and on."""
+    if time.monotonic() > _clock.deadline:
+        raise TimeUp
 
 
 def gather_in_time(items: Iterable[Item]) -> tuple[list[Item], str | None]:
@@ -58,22 +89,33 @@ def gather_in_time(items: Iterable[Item]) -> tuple[list[Item], str | None]:
     try:
         with cut_off(deadline):
             for item in items:
+                check_clock()
                 gathered.append(item)
-                if time.monotonic() > deadline:
-                    raise TimeUp
     except TimeUp:
         return gathered, f"the default {PATIENCE:g} seconds ran out; give a range to go on"
     return gathered, None
 
 
-def _alarm_is_free() -> bool:
-    return (
-        hasattr(signal, "setitimer")
-        and threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
-        and not signal.getitimer(signal.ITIMER_REAL)[0]
-    )
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    has_rung = False
 
+    def ring(number: int, frame: object) -> None:
+        nonlocal has_rung
+        has_rung = True
+        raise TimeUp
 
-def _ring(number: int, frame: object) -> None:
-    raise TimeUp
+    try:
+        signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        yield
+    except Exception:
+        if not has_rung:  # otherwise it may be what the user's code made of TimeUp
+            raise
+    finally:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        finally:  # it may ring just then
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    if has_rung:
+        raise TimeUp

@@ -102,8 +102,10 @@ class _File(pytest.File):
 class _Check(pytest.Item):
     def runtest(self) -> None:
         from oeisgen._checks.check import check
+        from oeisgen._deadline import breaking_off_terms
 
-        report = check(self.path, **self.config.stash[_OPTIONS])
+        with breaking_off_terms():
+            report = check(self.path, **self.config.stash[_OPTIONS])
         if not report.ok:
             pytest.fail(str(report), pytrace=False)
         if report.findings or not all(each.compared["generator"] for each in report.results):

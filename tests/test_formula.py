@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from oeisgen import (
     BFile,
+    Filter,
     LimitError,
     Sequence,
     UnknownSequenceError,
@@ -238,13 +239,11 @@ def test_slow_and_finite_sequences(monkeypatch):
         def generate(self):
             return range(5)
 
-    class Stuck(Sequence):
-        offset = 0
+    class Stuck(Filter):
+        offset = start = 0
 
-        def term(self, n):
-            while n == 5:
-                pass
-            return n
+        def accepts(self, k):
+            return k < 5
 
     assert "0..4 (5 terms); the default 0.5 seconds" in str(verify(Stuck, formula="Short(n)"))
     assert verify(Short, formula="n").ok

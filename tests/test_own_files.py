@@ -142,6 +142,14 @@ def test_a_wrong_name_is_one_line(cli, arguments, status, words):
     assert (outcome.status, outcome.err.count("\n"), words in outcome.err) == (status, 1, True)
 
 
+def test_two_files_cannot_have_helpers_of_one_name(cli):
+    for folder in ("p", "q"):
+        Path(folder).mkdir()
+        Path(folder, "rival_util.py").write_text("")
+        Path(folder, "s.py").write_text("import rival_util")
+    assert "rename one" in cli("list --load p/s.py --load q/s.py").err
+
+
 def test_a_name_in_a_checked_file_is_never_run(cli):
     Path("trap.py").write_text("open('sprung', 'w')")
     Path("x.seq").write_text("%I trap.py:X\n%S trap.py:X 1,2\n%O trap.py:X 1,2\n")

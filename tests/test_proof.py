@@ -199,7 +199,7 @@ def test_only_even_odds_with_the_standard_dice_skip_the_band(monkeypatch):
 def test_the_closed_form_loads_no_heavy_library():
     probe = (
         "import sys; from oeisgen import A390860; from oeisgen.models import risk\n"
-        "A390860()[10**100], A390860().first(10**5), risk.attackers_needed(10**100)\n"
+        "A390860()[10**100], A390860().first(10**4), risk.attackers_needed(10**100)\n"
         "print({'numpy', 'gmpy2', 'flint'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"

@@ -1,17 +1,18 @@
 """Checkpoints, time limits, and extending a file."""
 
+import functools
 import json
 import os
 import shutil
 import signal
 import sys
-import threading
 import time
 import zlib
 from fractions import Fraction
 from pathlib import Path
 from tempfile import mkdtemp
 
+import flint
 import mpmath
 import pytest
 from hypothesis import given, settings
@@ -49,13 +50,13 @@ def interrupt(cls, after, path=TARGET, **options):
 
 
 @pytest.mark.parametrize("cls", [Terms, Sparse, Regular, Ragged, Grid])
-def test_no_finished_unit_is_computed_again(cls):
+def test_only_the_last_finished_unit_is_computed_again(cls):
     whole = expected(cls, 60)
     done = interrupt(cls, 8)
     assert not TARGET.exists()
     summary = write_bfile(cls, TARGET, count=60)
     assert (TARGET.read_text(), os.listdir()) == (whole, ["b.txt"])
-    assert (summary.resumed > 0, set(done) & set(PROBE.calls)) == (True, set())
+    assert (summary.resumed > 0, len(set(done) & set(PROBE.calls)) <= 1) == (True, True)
 
 
 @every_shape
@@ -125,6 +126,32 @@ def test_a_replay_that_differs_is_refused():
     assert write_bfile(FromFile, TARGET, count=60, restart=True).resumed == 0
 
 
+def test_a_changed_data_file_is_noticed_if_a_term_is_cheap():
+    class FromFile(Terms):
+        def term(self, n):
+            return super().term(n) + len(Path("data").read_text())
+
+    Path("data").write_text("")
+    interrupt(FromFile, 20)
+    Path("data").write_text("x")
+    with pytest.raises(MismatchError, match="--restart"):
+        write_bfile(FromFile, TARGET, count=60)
+
+
+def test_a_hook_that_recurses_through_a_cache_is_replayed():
+    @functools.cache
+    def total(n):
+        PROBE(n)
+        return n and n + total(n - 1)
+
+    cls = type("Deep", (Sequence,), {"offset": 0, "term": lambda self, n: total(n)})
+    interrupt(cls, 4000, count=5000)
+    total.cache_clear()
+    summary = write_bfile(cls, TARGET, count=5000)
+    assert (summary.resumed, "recurses too deeply" in str(summary)) == (4000, True)
+    assert oeisgen.read_bfile(TARGET).terms == [n * (n + 1) // 2 for n in range(5000)]
+
+
 @pytest.mark.parametrize(
     ("step", "words"),
     [
@@ -163,12 +190,36 @@ def test_a_shorter_range_takes_from_the_checkpoint_and_leaves_it():
     assert write_bfile(Ragged, TARGET, count=60).resumed == 30
 
 
+def test_a_shorter_range_keeps_a_search_and_can_end_among_saved_cells():
+    interrupt(Sparse, 13)
+    assert write_bfile(Sparse, TARGET, count=3).resumed == 3
+    PROBE.reset()
+    write_bfile(Sparse, TARGET, count=4)
+    assert PROBE.calls == [8, 14]
+    interrupt(Grid, 9, "grid.txt")
+    assert write_bfile(Grid, "grid.txt", n=8).link_line.endswith("n = 1..8</a>")
+
+
+def test_no_cell_is_computed_after_one_that_is_too_long():
+    class Tower(Grid):
+        def cell(self, n, k):
+            return 10**2000 if (n, k) == (2, 3) else super().cell(n, k)
+
+    assert (write_bfile(Tower).last, PROBE.calls[-1]) == (6, (1, 4))
+
+
 SOURCE = """
 from functools import cache
 from random import randrange
 from mpmath import mp
-from oeisgen import Sequence
+from sympy import Function, sieve
+from oeisgen import Sequence, get
 from shapes import PROBE
+import flint, gmpy2
+FOREIGN = gmpy2.mpz(2), flint.nmod(1, 7), Function("f"), sieve
+class Named(Sequence):
+    offset = 1
+    def term(self, n): return 5
 import sibling
 STEP = {"a": 1, "b": {"x", "y", "z"}}
 memo = {}
@@ -181,7 +232,7 @@ class Mine(Sequence):
     def term(self, n):
         from lazy import ZERO
         PROBE(n)
-        memo[n] = randrange(1)
+        memo[n] = randrange(1), FOREIGN, get("Named")[1]
         return self.scale * helper(n) + STEP["a"] + sibling.f(n) + ZERO
 """
 
@@ -197,12 +248,18 @@ class Mine(Sequence):
         ("mine.py", "n + 2", "n + 3", False),
         ("mine.py", '"a": 1', '"a": 2', False),
         ("mine.py", "memo = {}", "memo = {}; mp.dps = 50", False),
+        ("mine.py", "memo = {}", "memo = {}; flint.ctx.cap = 50", False),
+        ("mine.py", "mpz(2)", "mpz(3)", False),
+        ("mine.py", "nmod(1, 7)", "nmod(1, 5)", False),
+        ("mine.py", "return 5", "return 6", False),
+        ("mine.py", "memo = {}", "memo = {}; sieve.extend(10**5)", True),
         ("sibling.py", "-n", "+n", False),
         ("lazy.py", "0", "1", False),
     ],
 )
 def test_a_changed_definition_is_never_resumed(cli, monkeypatch, file, old, new, resumes):
     monkeypatch.setattr(mpmath.mp, "prec", 53)
+    monkeypatch.setattr(flint.ctx, "cap", 10)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def run():
@@ -225,7 +282,7 @@ def test_a_changed_definition_is_never_resumed(cli, monkeypatch, file, old, new,
         resumes,
         not resumes,
     )
-    assert PROBE.calls[0] == (21 if resumes else 1)
+    assert PROBE.calls[0] == (20 if resumes else 1)
 
 
 def test_the_work_of_another_definition_is_kept_until_it_is_overtaken():
@@ -250,7 +307,7 @@ def test_an_instance_with_other_parameters_is_another_definition():
 def test_a_checkpoint_of_format_1_opens(root):
     shutil.copytree(root / "tests" / "stored" / "checkpoint-1", "b005117.txt.checkpoint")
     summary = write_bfile("A005117", n=100)
-    assert (summary.resumed, summary.agreed) == (5, {"OEIS A005117": 71})
+    assert (summary.resumed, summary.agreed) == (6, {"OEIS A005117": 71})
 
 
 def test_a_checkpoint_of_a_later_format_is_left_alone():
@@ -295,14 +352,25 @@ def test_the_time_limit_ends_a_slow_term(cli, arguments, status):
     assert signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
 
 
-def test_the_time_limit_without_a_signal():
-    outcomes = []
-    options = {"n": 10**7, "time_limit": 0.05}
-    with pytest.warns(UserWarning, match="time limit"):  # noqa: PT031
-        thread = threading.Thread(target=lambda: outcomes.append(write_bfile(Terms, **options)))
-        thread.start()
-        thread.join()
-    assert oeisgen.read_bfile("b_Terms.txt").last == outcomes[0].last < 10**7
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+def test_a_bare_except_cannot_turn_the_time_limit_into_a_term(cli):
+    @register
+    class Swallowing(Stuck):
+        def term(self, n):
+            try:
+                return super().term(n)
+            except BaseException:
+                return -1
+
+    cli("b-file Swallowing --time-limit 0.2")
+    assert -1 not in oeisgen.read_bfile("b_Swallowing.txt").terms
+
+
+def test_in_python_the_time_limit_lets_a_term_finish():
+    finished = []
+    members = {"offset": 1, "term": lambda s, n: time.sleep(0.1) or finished.append(n) or n}
+    assert write_bfile(type("Slow", (Sequence,), members), time_limit=0.05).last == 1
+    assert finished == [1]
 
 
 def test_timed_runs_go_on_from_each_other_and_credit_only_the_first_file():
@@ -316,7 +384,7 @@ def test_timed_runs_go_on_from_each_other_and_credit_only_the_first_file():
         assert write_bfile(Grid, TARGET, rows=10).last == 21  # a whole antidiagonal
     PROBE.reset()
     summary = write_bfile(Grid, TARGET, rows=10, credit="Them & co")
-    assert (len(PROBE.calls), TARGET.read_text()) == (55 - 24, "# theirs\n" + whole)
+    assert (len(PROBE.calls), TARGET.read_text()) == (55 - 24 + 2, "# theirs\n" + whole)
     assert summary.link_line.endswith("flattened</a> (terms 1..10 from Them &amp; co)")
 
 
@@ -350,12 +418,18 @@ def test_the_credit(link, options, ending):
 def test_trusting_the_old_file(cls, trusted):
     whole = expected(cls, 60)
     write_bfile(cls, TARGET, count=40)
-    first_unit = PROBE.calls[0]
+    early_unit = PROBE.calls[5]
     PROBE.reset()
     summary = write_bfile(cls, TARGET, count=60, trust_existing=True)
-    assert (TARGET.read_text(), first_unit in PROBE.calls) == (whole, not trusted)
+    assert (TARGET.read_text(), early_unit in PROBE.calls) == (whole, not trusted)
     assert (summary.trusted, summary.agreed) == (trusted, {"the old file": 40 - trusted})
     assert ("and not recomputed" if trusted else "whole old file is recomputed") in str(summary)
+
+
+def test_trust_does_not_believe_a_mistaken_keyword():
+    cls = type("Lie", (Ragged,), {"keywords": ("tabl",)})
+    write_bfile(cls, TARGET, count=40)
+    assert write_bfile(cls, TARGET, count=60, trust_existing=True).trusted == 0
 
 
 def test_trust_still_finds_a_wrong_last_term_and_never_passes_for_computing():

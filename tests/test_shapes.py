@@ -131,7 +131,7 @@ def test_sympy_constants(text):
         (lambda: arb(1) / 5, 0, r"the digit a\(0\) never becomes certain.*return a Fraction"),
         (lambda: arb("3.14159 +/- 0.00002"), 1, r"a\(5\) never becomes certain"),
         (lambda: arb(2).sqrt() ** 2, 1, r"a\(1\) never becomes certain"),
-        (lambda: arb(-1).sqrt(), 1, "the value is nan"),
+        (lambda: arb(-1).sqrt(), 1, "not a finite real number"),
         (lambda: 3.14, 1, "not the float 3.14"),
         (lambda: Decimal("3.14"), 1, "not the Decimal"),
         (lambda: True, 1, "not the bool"),

@@ -14,6 +14,8 @@ from contextlib import ExitStack, contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
+import flint
+import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -184,11 +186,56 @@ def test_workers_get_caches_helpers_and_precision(extra):
     assert pids() > {os.getpid()}
 
 
+SETTINGS = """
+import decimal, flint
+from mpmath import floor, mp, pi
+from oeisgen import Sequence, get
+import helper_of_settings
+flint.ctx.cap, mp.dps, decimal.getcontext().rounding = 99, 60, decimal.ROUND_DOWN
+class A000005(Sequence):
+    offset = 1
+    def term(self, n): return -n
+class Mixed(Sequence):
+    offset = 1
+    def term(self, n):
+        helper_of_settings.K = n
+        x = flint.fmpz_series([0, 1])
+        third = int((decimal.Decimal(2 * n) / 3).to_integral_value())
+        series = int((1 / (1 - x - x * x))[n])
+        return series + third + int(floor(pi * 10**50)) + get(5)[n] + helper_of_settings.f()
+"""
+
+
+@pytest.mark.usefixtures("eager")
+@pytest.mark.parametrize("file_changes", [False, True])
+def test_workers_get_settings_shared_modules_and_shadowed_names(monkeypatch, file_changes):
+    for context, field in (
+        (flint.ctx, "cap"),
+        (mpmath.mp, "prec"),
+        (decimal.getcontext(), "rounding"),
+    ):
+        monkeypatch.setattr(context, field, getattr(context, field))
+    monkeypatch.delitem(sys.modules, "helper_of_settings", raising=False)
+    Path("helper_of_settings.py").write_text("K = 0\ndef f(): return K")
+    Path("settings.py").write_text(SETTINGS)
+    sequence = get("settings.py:Mixed")
+    if file_changes:  # so that workers need a copy, as of a notebook's class
+        Path("settings.py").write_text("raise SystemExit")
+    assert written(sequence, "a.txt", n=60, jobs=2) == written(sequence, "b.txt", n=60)
+
+
+@pytest.mark.usefixtures("eager")
+def test_a_worker_that_computes_something_else_is_not_believed():
+    cls = type("Local", (Sequence,), {"offset": 1, "term": lambda self, n: os.getpid()})
+    with pytest.raises(DefinitionError, match="a worker computes other terms"):
+        write_bfile(cls, jobs=2)
+
+
 @pytest.mark.usefixtures("eager")
 def test_what_cannot_go_to_a_worker_is_named():
     lock = threading.Lock()
     cls = type("Locked", (Terms,), {"term": lambda self, n: n + lock.locked()})
-    with pytest.raises(DefinitionError, match=r"Locked cannot be sent to workers .*lock"):
+    with pytest.raises(DefinitionError, match=r"Locked cannot be sent to workers: .*lock"):
         write_bfile(cls, jobs=2)
 
 
@@ -273,7 +320,7 @@ def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(
     assert len(pids()) == 3
     Path("go").touch()
     assert read_bfile(write_bfile(get("mine.py:Stall"), n=9).path).terms == list(range(1, 10))
-    assert Path(f"{os.getpid()}.pid").read_text().split() in (["2"], ["2", "3"])
+    assert Path(f"{os.getpid()}.pid").read_text().split() in (["1", "2"], ["1", "2", "3"])
 
 
 def test_killing_at_random_moments():

@@ -1,6 +1,7 @@
 """Running users' files and installed packages, and finding the sequence classes in them."""
 
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
     sys.modules[module.__name__] = module
     if os.path.dirname(file) not in sys.path:
         sys.path.append(os.path.dirname(file))
+    _refuse_a_rival_helper(Path(file), source)
     try:
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except DefinitionError as error:
@@ -42,8 +44,10 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
     return module
 
 
-def is_loaded_file(module: ModuleType) -> bool:
-    return any(module is loaded for _, loaded in _modules.values())
+def source_of(module: ModuleType) -> tuple[str, bytes] | None:
+    """The path and the source, if `run_file` made this module."""
+    files = ((file, source) for file, (source, made) in _modules.items() if made is module)
+    return next(files, None)
 
 
 def classes_in(module: ModuleType) -> list[type[Sequence]]:
@@ -108,6 +112,17 @@ def project_files(folder: Path) -> list[Path]:
         if not os.path.isfile(path.parent / name):
             raise PathError(f"{path}: [tool.oeisgen] loads {name}, but there is no such file")
     return [path.parent / name for name in names]
+
+
+def _refuse_a_rival_helper(file: Path, source: bytes) -> None:
+    """Python holds one module of a name, so two loaded files cannot each have their own."""
+    folders = {os.path.dirname(other) for other in _modules}.intersection(sys.path)
+    for name in re.findall(r"(?:import|from) +(\w+)", source.decode(errors="replace")):
+        rivals = (Path(folder, f"{name}.py") for folder in folders - {str(file.parent)})
+        if file.with_name(f"{name}.py").exists() and (
+            rival := next(filter(Path.exists, rivals), None)
+        ):
+            raise DefinitionError(f"{file} would get {rival} for its own {name}.py; rename one")
 
 
 def _is_complete(cls: type[Sequence]) -> bool:

@@ -40,6 +40,12 @@ def register(cls: SequenceClass) -> SequenceClass:
     return cls
 
 
+def registered() -> dict[str, type[Sequence]]:
+    """The users' classes by name."""
+    _load_installed()
+    return _registered
+
+
 def load(path: str | os.PathLike[str]) -> list[str]:
     """Run a Python file, make the sequences that it defines known by name, and list those names."""
     classes = classes_in(run_file(path))

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from oeisgen._checkpoint.journal import recover
+from oeisgen._computing.fingerprint import fingerprint
 from oeisgen._errors import UsageError
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.fingerprint import fingerprint
 
 _TRUSTING = "-trusting"
 _LONGEST_NAME = 240  # bytes

@@ -21,6 +21,7 @@ from oeisgen._checkpoint.records import (
 )
 from oeisgen._computing.batches import Batch
 from oeisgen._computing.goal import Position
+from oeisgen._deadline import NEVER
 from oeisgen._errors import UsageError
 from oeisgen._formats import plain_data
 from oeisgen._formats.bfile_writer import data_lines
@@ -122,8 +123,7 @@ class Journal:
 
     @property
     def has_work(self) -> bool:
-        position = self._saved_position
-        return self.committed > 0 or any(batch.stop > batch.start for batch in position.batches)
+        return self.committed > 0 or self._saved_position.has_batches
 
     def note_published(self, indices: range, origin: range) -> None:
         """The file with these indices is our own work, on top of one that had those of `origin`."""
@@ -160,13 +160,15 @@ class Journal:
             # It replaces the record of work that is now in the terms, so those must be safe first.
             self._commit_terms(sync=True)
             batches = [[batch.start, batch.stop, batch.values] for batch in position.batches]
-            replace_record(self._path("position"), plain_data.dumps([batches, position.state]))
+            text = plain_data.dumps([batches, position.state, position.is_quick])
+            replace_record(self._path("position"), text)
             self._saved_position = position
 
     def _read_position(self) -> Position:
         match read_record(self._path("position")):
-            case [[*batches], state]:
-                return Position(tuple(Batch(*batch) for batch in batches), state)
+            case [[*batches], state, is_quick]:
+                found = (Batch(start, stop, values, NEVER) for start, stop, values in batches)
+                return Position(tuple(found), state, is_quick)
         return Position()
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
-from oeisgen._deadline import TimeUp, cut_off
+from oeisgen._deadline import TimeUp, check_clock, cut_off
 from oeisgen._errors import LimitError
 from oeisgen._formats.bfile_reader import Survey, Terms
 from oeisgen._sequence.base import Sequence
@@ -74,6 +74,7 @@ class _Streamed:
         self._span = span
         while span.stop < stop and self._may_go_on():
             block = next(self._stream, None)
+            check_clock()
             if block is None:
                 self.end = span.stop
                 break

@@ -8,7 +8,7 @@ from itertools import islice
 from oeisgen._catalog.references import Reference, references_for
 from oeisgen._catalog.registry import SequenceLike, names, resolve
 from oeisgen._checks.report import Report, Result
-from oeisgen._deadline import TimeUp, cut_off
+from oeisgen._deadline import TimeUp, check_clock, cut_off
 from oeisgen._errors import DefinitionError, HookError, UsageError
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._formats.bfile_reader import BFile
@@ -101,13 +101,14 @@ def _cross_check(sequence: Sequence) -> tuple[int, str | None]:
     label, terms = other
     with suppress(TimeUp), cut_off(deadline):
         for (n, term), second in zip(sequence.items(), terms, strict=False):
+            check_clock()
             if term != second:
                 return (
                     agreed,
                     f"a({n}) is {brief(term)} by streaming, but {brief(second)} by {label}",
                 )
             agreed += 1
-            if agreed == _CROSS_CHECK_TERMS or time.monotonic() > deadline:
+            if agreed == _CROSS_CHECK_TERMS:
                 break
     return agreed, None
 

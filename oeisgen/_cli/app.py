@@ -14,6 +14,7 @@ import click
 from oeisgen import __version__
 from oeisgen._cli.options import debug_option, load_option
 from oeisgen._cli.printing import tell
+from oeisgen._deadline import breaking_off_terms
 from oeisgen._errors import HookError, OeisgenError, UnknownSequenceError, UsageError
 
 _COMMANDS = {
@@ -89,7 +90,7 @@ def _oeisgen() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
     try:
-        with _stopping_on_termination():
+        with _stopping_on_termination(), breaking_off_terms():
             return _oeisgen.main(arguments, "oeisgen", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

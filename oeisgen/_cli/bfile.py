@@ -72,7 +72,7 @@ def command(
         trust_existing=trust_existing,
         restart=restart,
         time_limit=checked_time_limit(time_limit),
-        means=Means(jobs, scheduler=scheduler, impatient=True).checked(),
+        means=Means(jobs, scheduler=scheduler).checked(),
     )
     shares_terminal = output == "-" and sys.stdout is not None and sys.stdout.isatty()
     summary = write_run(

@@ -3,11 +3,12 @@
 They never raise: what was finished before a failure or an interrupt is returned with it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from time import monotonic
 from typing import Any, NamedTuple
 
+from oeisgen._deadline import TimeUp, cut_off
 from oeisgen._integers import brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import exact_term
@@ -36,14 +37,29 @@ class Batch(NamedTuple):
     failure: BaseException | None = None  # at unit `stop`
 
 
+def in_time(compute: Callable[[], Batch], order: Order, deadline: float) -> Batch:
+    """The batch, or as much as is surely sound of one that the deadline cut off."""
+    batch = None
+    try:
+        with cut_off(deadline):
+            batch = compute()
+    except TimeUp as time_up:
+        if batch is None or not isinstance(batch.failure, TimeUp):
+            batch = Batch(order.start, order.start, [], failure=time_up)
+    return batch
+
+
 def compute_terms(sequence: Sequence, order: Order) -> Batch:
     hook = sequence._lookup if isinstance(sequence, Array) else sequence.term
     batch = take(map(hook, range(order.start, order.stop)), sequence.name, order)
-    if batch.failure is None:
+    if (failure := batch.failure) is None:
         return batch
-    return batch._replace(
-        failure=blame(batch.failure, f"{sequence.name}: term({brief(batch.stop)})")
-    )
+    if isinstance(failure, StopIteration):  # map took it for the end, traceback and all
+        try:
+            hook(batch.stop)
+        except BaseException as error:
+            failure = error
+    return batch._replace(failure=blame(failure, f"{sequence.name}: term({brief(batch.stop)})"))
 
 
 def take(values: Iterator[object], name: str, order: Order) -> Batch:

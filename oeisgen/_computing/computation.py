@@ -3,11 +3,11 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from oeisgen._computing.goal import Goal, Means, Status
+from oeisgen._computing.goal import Goal, Means, Position, Status
 from oeisgen._computing.schedule import Schedule
 from oeisgen._computing.splits import split_for
 from oeisgen._computing.streams import Generation, bulk_blocks
-from oeisgen._errors import MismatchError
+from oeisgen._errors import HookError, MismatchError
 from oeisgen._integers import brief
 from oeisgen._sequence.base import STREAM_HOOKS, Sequence
 from oeisgen._sequence.block import Block
@@ -25,7 +25,7 @@ def compute(
     if end is not None and known.last >= end:
         return
     status.computed = known.last
-    with closing(_blocks(sequence, goal, known, means, status, deadline)) as blocks:
+    with closing(_patient_blocks(sequence, goal, known, means, status, deadline)) as blocks:
         for block in blocks:
             status.computed = block.last
             if block.first <= known.last:
@@ -36,6 +36,22 @@ def compute(
                 yield block.starting_at(known.last + 1).ending_at(end)
                 return
             yield block.starting_at(known.last + 1)
+            known = block if block.terms else known
+
+
+def _patient_blocks(
+    sequence: Sequence, goal: Goal, known: Block, means: Means, status: Status, deadline: float
+) -> Generator[Block, None, None]:
+    """A hook that recurses through a cache works only in order, so it may have to start over."""
+    try:
+        yield from _blocks(sequence, goal, known, means, status, deadline)
+    except HookError as error:
+        has_jumped = known.last >= sequence.offset or means.is_parallel
+        if not has_jumped or "raised RecursionError" not in str(error):
+            raise
+        status.tell(f"{sequence.name} recurses too deeply to jump, so one process replays it.")
+        status.position = Position()
+        yield from _blocks(sequence, goal, Block(sequence.offset, []), Means(), status, deadline)
 
 
 def _blocks(
@@ -49,6 +65,8 @@ def _blocks(
     is_bulk = hook == "_blocks" or (isinstance(sequence, Table) and sequence._has_bulk_hook())
     wants_rows = means.is_given and hook == "row"
     if (wants_rows or not is_bulk) and (split := split_for(sequence, hook, goal, known)):
+        if status.position.is_quick and known.terms:
+            _compare_replayed(sequence, split.recomputed(known), known)
         workers = None
         if means.is_parallel:
             from oeisgen._computing.workers import Workers

@@ -34,9 +34,6 @@ class Means(NamedTuple):
     jobs: int | None = None
     executor: "Executor | None" = None
     scheduler: str | None = None
-    # A slow unit may be cut off here and left to a worker. That can spoil a user's globals, so it
-    # is only for a process that ends with the run.
-    impatient: bool = False
 
     def checked(self) -> "Means":
         if self.executor is not None and self.scheduler is not None:
@@ -61,6 +58,11 @@ class Position(NamedTuple):
 
     batches: tuple[Batch, ...] = ()  # a search without a hit, or results that wait for their turn
     state: tuple[int, str] | None = None  # of generate_from after that n, as plain data
+    is_quick: bool = False  # the latest unit would be cheap to compute again
+
+    @property
+    def has_batches(self) -> bool:
+        return any(batch.stop > batch.start for batch in self.batches)
 
 
 @dataclass

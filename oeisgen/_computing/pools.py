@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from oeisgen._errors import UsageError
+from oeisgen._errors import UsageError, WorkerError
 
 _CONNECT_SECONDS = 10
 _PR_SET_PDEATHSIG = 1
@@ -25,14 +25,36 @@ def local_pool(size: int) -> Iterator[Executor]:
 
     lifeline, our_end = Pipe(duplex=False)
     environment = {name: os.environ.get(name, value) for name, value in _ONE_THREAD.items()}
-    pool = ProcessPoolExecutor(
-        size, initializer=_follow_parent, initargs=(lifeline,), env=environment
-    )
+
+    class Pool(ProcessPoolExecutor):  # type: ignore[misc]
+        def submit(self, *arguments: Any) -> Any:
+            with _signals_held():  # workers start here, and would answer Ctrl-C with a traceback
+                return super().submit(*arguments)
+
+    with _signals_held():
+        pool = Pool(size, initializer=_follow_parent, initargs=(lifeline,), env=environment)
     with lifeline, our_end:
         try:
             yield pool
         finally:
             pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A process that is started meanwhile never gets the terminal's signals."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
+    try:
+        resource_tracker.ensure_running()  # starting it would unblock SIGINT
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent(lifeline: Any) -> None:
@@ -70,6 +92,8 @@ def cluster(
 
     def count() -> int:
         nonlocal threads, counted_at
+        if client.status == "closed":
+            raise WorkerError(f"the Dask scheduler at {address} is gone")
         if time.monotonic() > counted_at + 1 and client.status == "running":
             with suppress(OSError):
                 threads, counted_at = sum(client.nthreads().values()), time.monotonic()

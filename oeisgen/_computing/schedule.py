@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from oeisgen._computing.batches import Batch, Order, Pace
+from oeisgen._computing.batches import Batch, Order, Pace, in_time
 from oeisgen._computing.goal import Goal, Position, Status
 from oeisgen._computing.splits import ByCandidates, Split
 from oeisgen._computing.streams import BATCH_SECONDS
-from oeisgen._deadline import NEVER, TimeUp, cut_off
-from oeisgen._errors import WorkerError
+from oeisgen._deadline import NEVER, TimeUp, can_break_off
+from oeisgen._errors import DefinitionError, WorkerError
 from oeisgen._integers import brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
@@ -46,6 +47,8 @@ class Schedule:
         }
         self._sent: dict[Future[Batch | None], range] = {}
         self._strikes = 0  # how often the head was lost
+        self._is_quick = status.position.is_quick
+        self._sample: Batch | None = None  # computed here, for a worker to match
 
     def blocks(self, workers: "Workers | None") -> Iterator[Block]:
         if workers is None or not workers.is_given:
@@ -68,10 +71,12 @@ class Schedule:
                 return
             order = self._order(self._head, pace)
             # One slow unit is given up, rather than keep all the workers waiting for it.
-            patience = monotonic() + _TRIAL_SECONDS if workers and workers.impatient else NEVER
-            batch = Batch(order.start, order.start, [], failure=TimeUp())
-            with suppress(TimeUp), cut_off(min(self._deadline, patience)):
-                batch = self._split.compute(self._sequence, order)
+            patience = monotonic() + _TRIAL_SECONDS if workers and can_break_off() else NEVER
+            compute = partial(self._split.compute, self._sequence, order)
+            batch = in_time(compute, order, min(self._deadline, patience))
+            self._sample = (
+                batch if batch.values and batch.seconds < _TRIAL_SECONDS else self._sample
+            )
             is_slow = isinstance(batch.failure, TimeUp) and patience < self._deadline
             pace.learn(batch)
             self._finish(batch._replace(failure=None) if is_slow else batch)
@@ -92,6 +97,8 @@ class Schedule:
 
     def _together(self, workers: "Workers") -> Iterator[Block]:
         pace = Pace(_WORKER_SECONDS)
+        if self._sample:
+            self._match(workers, self._sample)
         while True:
             yield from self._release()
             if self._is_done:
@@ -110,6 +117,21 @@ class Schedule:
                 if batch is not None:
                     pace.learn(batch)
                     self._finish(batch)
+
+    def _match(self, workers: "Workers", sample: Batch) -> None:
+        """Some setting may not have reached the workers, and it would spoil their terms."""
+        order = Order(sample.start, sample.stop, NEVER, 2**63, self._goal.max_bits)
+        future = workers.submit(self._split.compute, order)
+        while not workers.wait([future], _WAIT_SECONDS):
+            if monotonic() > self._deadline:
+                raise TimeUp
+        with suppress(WorkerError):  # a lost worker proves nothing
+            if (batch := workers.result(future)) and batch.values != sample.values:
+                raise batch.failure or DefinitionError(
+                    f"{self._sequence.name}: a worker computes other terms than this process "
+                    f"from {self._split.noun} = {brief(sample.start)} on; make the hook "
+                    "independent of earlier calls and of outside settings, or run without --jobs"
+                )
 
     def _send(self, workers: "Workers", pace: Pace) -> None:
         # After repeated losses the head runs alone, so that it is not blamed for another's crash.
@@ -163,10 +185,11 @@ class Schedule:
         while not failure and not self._is_done and self._head in self._finished:
             batch, _ = self._finished.pop(self._head)
             self._head, self._strikes, failure = batch.stop, 0, batch.failure
+            self._is_quick = batch.seconds < _TRIAL_SECONDS
             yield from split.blocks(batch)
         settled = monotonic() - 2 * _WAIT_SECONDS  # most batches go out sooner, and need no saving
         waiting = (batch for batch, since in self._finished.values() if since < settled)
-        self._status.save(Position((*split.unsent(), *waiting)))
+        self._status.save(Position((*split.unsent(), *waiting), is_quick=self._is_quick))
         if isinstance(split, ByCandidates):
             self._status.candidate = self._head
         if failure:

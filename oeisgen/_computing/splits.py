@@ -11,6 +11,8 @@ from oeisgen._computing.batches import (
     compute_terms,
 )
 from oeisgen._computing.goal import Goal
+from oeisgen._errors import MismatchError
+from oeisgen._integers import brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.filter import Filter
@@ -29,7 +31,7 @@ class Split:
         self.n = known.last + 1  # of the next term to go out
         self.start = self.n  # the first unit
         self.stop = None if goal.last is None else goal.last + 1
-        self._last = goal.last
+        self._sequence, self._last = sequence, goal.last
 
     @property
     def wanted(self) -> int:
@@ -39,6 +41,10 @@ class Split:
         """Batches come in order."""
         self.n = batch.stop
         yield Block(batch.start, batch.values)
+
+    def recomputed(self, known: Block) -> Block:
+        """The last unit of a block, afresh."""
+        return Block(known.last, [self._sequence._lookup(known.last)])
 
     def unsent(self) -> list[Batch]:
         """Work that was taken in, and that the blocks so far do not show."""
@@ -52,7 +58,7 @@ class ByCandidates(Split):
     def __init__(self, sequence: Filter, goal: Goal, known: Block) -> None:
         super().__init__(sequence, goal, known)
         self.start, self.stop = known.terms[-1] + 1 if known.terms else sequence.start, None
-        self._barren = Batch(self.start, self.start, [])
+        self._filter, self._barren = sequence, Batch(self.start, self.start, [])
 
     def blocks(self, batch: Batch) -> Iterator[Block]:
         block = Block(self.n, batch.values)
@@ -60,6 +66,14 @@ class ByCandidates(Split):
         since = batch.values[-1] + 1 if batch.values else self._barren.start
         self._barren = Batch(since, batch.stop, [])
         yield block
+
+    def recomputed(self, known: Block) -> Block:
+        if not self._filter._verdict(k := known.terms[-1]):
+            raise MismatchError(
+                f"{self._filter.name}: {brief(k)} is not accepted, but was in the run that is "
+                "resumed; --restart begins afresh"
+            )
+        return known
 
     def unsent(self) -> list[Batch]:
         return [self._barren]
@@ -72,16 +86,18 @@ class ByCells(Split):
         super().__init__(sequence, goal, known)
         if goal.last is not None and goal.whole_rows:
             self.stop = sequence._row_start(sequence._row_of(goal.last) + 1)
-        self._array = sequence
+        self._array, self._max_bits = sequence, goal.max_bits
         self._cells: list[int] = []
 
     def blocks(self, batch: Batch) -> Iterator[Block]:
         array = self._array
         self._cells = self._cells + batch.values
+        is_final = self.stop is not None and batch.stop >= self.stop
+        is_final |= any(cell.bit_length() > self._max_bits for cell in batch.values[-1:])
         while self._cells:
             row = array._row_of(self.n)
             first, following = array._row_start(row), array._row_start(row + 1)
-            if batch.stop < following and batch.stop != self.stop:
+            if batch.stop < following and not is_final:
                 break
             terms, self._cells = (
                 self._cells[: following - self.n],
@@ -113,6 +129,9 @@ class ByRows(Split):
             self._triangle._check_empty_rows(self._last_filled, row)
             self.n += len(terms)
             yield Block(self.n - len(terms), terms, row)
+
+    def recomputed(self, known: Block) -> Block:
+        return known if known.row is None else Block(known.first, self._triangle.row(known.row))
 
 
 def split_for(sequence: Sequence, hook: str | None, goal: Goal, known: Block) -> Split | None:

@@ -1,10 +1,11 @@
 """Sequences whose terms come one after another, in this process."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from time import monotonic
 
-from oeisgen._computing.batches import Order, Pace, take
+from oeisgen._computing.batches import Order, Pace, in_time, take
 from oeisgen._computing.goal import Goal, Position, Status
 from oeisgen._deadline import cut_off
 from oeisgen._errors import DefinitionError
@@ -49,8 +50,7 @@ class Generation:
         while True:
             size = pace.units if goal.last is None else min(pace.units, goal.last + 1 - self.n)
             order = Order(self.n, self.n + size, pace.seconds, size, goal.max_bits)
-            with cut_off(deadline):
-                batch = take(values, sequence.name, order)
+            batch = in_time(partial(take, values, sequence.name, order), order, deadline)
             pace.learn(batch)
             self.n = batch.stop
             yield Block(batch.start, batch.values)

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Self
 
+from oeisgen._computing.ambient import Ambient
 from oeisgen._computing.batches import Batch, Order
 from oeisgen._computing.goal import Means, Status
 from oeisgen._computing.parcel import Parcel, work
 from oeisgen._computing.pools import cluster, local_pool
 from oeisgen._computing.splits import Compute
-from oeisgen._errors import DefinitionError, WorkerError
-from oeisgen._sequence.ambient import Ambient
+from oeisgen._errors import WorkerError
 from oeisgen._sequence.base import Sequence
 
 Pending = Future[Batch | None]
@@ -22,12 +22,11 @@ class Workers:
     """No process starts before the first order."""
 
     def __init__(self, sequence: Sequence, means: Means, status: Status) -> None:
-        self.is_given, self.impatient = means.is_given, means.impatient
+        self.is_given = means.is_given
         self._parcel, self._ambient, self._status = Parcel(sequence), Ambient.current(), status
         self._jobs, self._executor, self._scheduler = means.jobs, means.executor, means.scheduler
-        if not self.is_given:
-            with suppress(DefinitionError):  # which matters only if workers are needed
-                self._parcel.pack()  # now, before a trial that may be cut off in any state
+        if means.executor is None:
+            self._parcel.pack()  # now, before a trial that may be cut off in any state
         self._count: Callable[[], int] = lambda: (
             int(getattr(means.executor, "_max_workers", 0)) or _cores()
         )
@@ -37,7 +36,6 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self._scheduler is not None:
-            self._parcel.pack()
             connection = cluster(self._scheduler, self._status.tell)
             self._executor, self._count = self._owned.enter_context(connection)
         self._to_deliver = 2 * self.size
@@ -45,7 +43,7 @@ class Workers:
 
     def __exit__(self, *exception: object) -> None:
         with self._owned:
-            if self.is_given:
+            if self.is_given and self._scheduler is None:  # the others end with their pool
                 for future in self._pending:
                     future.cancel()
 
@@ -55,7 +53,6 @@ class Workers:
 
     def submit(self, compute: Compute, order: Order) -> Pending:
         if self._executor is None:
-            self._parcel.pack()
             self.is_given, self._to_deliver = False, 2 * self.size
             self._executor = self._owned.enter_context(local_pool(self.size))
         parcel = self._parcel if self._to_deliver or self._parcel.is_light else None
@@ -83,7 +80,6 @@ class Workers:
             if batch is None:
                 self._to_deliver = 2 * self.size
             return batch
-        self._parcel.raise_if_unfit()
         if isinstance(error, BrokenExecutor):
             if executor is self._executor:
                 if self.is_given:

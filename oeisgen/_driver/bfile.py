@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from oeisgen._catalog.registry import SequenceLike, resolve
 from oeisgen._computing.goal import Means, Status
@@ -58,6 +58,9 @@ class BFileSummary:
                 f"Link line: {self.link_line}",
             ]
         )
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
 
 def write_bfile(

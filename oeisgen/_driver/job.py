@@ -131,7 +131,7 @@ class Job:
         with closing(self._source(journal, saved_last, trusted)) as source:
             for block in run.admit(source, empty_rows=irregular):
                 self._compare_with_old_file(block, block.first <= saved_last)
-                if block.last > saved_last or (not block.terms and journal.lacks_row(block.row)):
+                if block.last > saved_last if block.terms else journal.lacks_row(block.row):
                     is_row = irregular and block.row is not None
                     journal.append(
                         block.starting_at(saved_last + 1), block.first <= trusted, is_row
@@ -177,13 +177,16 @@ class Job:
         _refuse_to_shorten(old, run.last, run.early_end)
 
     def _outlasts_the_run(self, journal: Journal) -> bool:
-        return self.run.timed_out or journal.mark.terms > self.run.last + 1 - self.run.span.first
+        is_ahead = journal.mark.terms > self.run.last + 1 - self.run.span.first
+        return self.run.timed_out or is_ahead or journal.position.has_batches
 
     def _publish(self, journal: Journal, target: Replacement) -> None:
         old, header = self.old, self._settings.header
         indices = range(self.run.span.first, self.run.last + 1)
         if old and not old.survey.synthesized:
             self.extended = journal.origin_of(old.indices)
+        if self._status.computed is not None and not self.run.timed_out:
+            journal.position = Position()  # the range is reached; the rest was only looking ahead
         journal.commit()
         if self._outlasts_the_run(journal):
             journal.note_published(indices, self.extended)

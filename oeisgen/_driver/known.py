@@ -8,6 +8,7 @@ from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Table, Triangle
 
 RECHECKED = 3  # the last terms of a trusted file, at least
+_TRIED_ROWS = 4
 
 
 def last_trusted(sequence: Sequence, indices: range, tell: Callable[[str], None]) -> int:
@@ -18,9 +19,9 @@ def last_trusted(sequence: Sequence, indices: range, tell: Callable[[str], None]
     if indices.start != sequence.offset:
         reason = "it does not begin at the offset"
     elif hook == "row" and isinstance(sequence, Triangle):
-        if row := _row_holding(sequence, last + 1):
+        if (row := _row_holding(sequence, last + 1)) and _begins_as_placed(sequence, row[0]):
             return row[1].start - 1
-        reason = 'where a row begins is known only for a triangle with the keyword "tabl"'
+        reason = 'it takes the keyword "tabl", and rows of 1, 2, 3, ... terms, to find a row'
     elif hook in ("accepts", "cell") or sequence._can_jump(hook):
         return last
     else:
@@ -48,6 +49,16 @@ def in_rows(sequence: Sequence, blocks: Iterable[Block]) -> Iterator[Block]:
         terms = terms[used:]
     if terms and place:
         yield Block(n, terms, place[0], n == place[1].start, ends_row=False)
+
+
+def _begins_as_placed(triangle: Triangle, before: int) -> bool:
+    """A mistaken "tabl" would shift the rows."""
+    n = triangle.offset
+    for row in range(triangle.offset, min(before, triangle.offset + _TRIED_ROWS)):
+        n += len(triangle.row(row))
+        if not (place := _row_holding(triangle, n)) or (place[0], place[1].start) != (row + 1, n):
+            return False
+    return True
 
 
 def _row_holding(table: Table, n: int) -> tuple[int, range] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from oeisgen._balls import working_precision
+from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
 from oeisgen._integers import brief, counted
 from oeisgen._sequence.base import Sequence
@@ -51,7 +52,7 @@ class DecimalExpansion(Sequence):
             done = max(done, len(digits))
             if size > 4 * done + _PATIENCE:
                 raise self._never_certain(self.offset + len(digits), size, real)
-            yield Block(self.offset + done, [])  # for clocks to be read
+            check_clock()
             size *= 2
 
     def _certain_digits(self, size: int) -> tuple[str, "Real"]:
@@ -85,6 +86,8 @@ class DecimalExpansion(Sequence):
     def _never_certain(self, n: int, size: int, real: "Real") -> DefinitionError:
         from oeisgen._sequence.reals import shown
 
+        if "nan" in shown(real):
+            return DefinitionError(f"{self.name}: value() is not a finite real number")
         return DefinitionError(
             f"{self.name}: the digit a({brief(n)}) never becomes certain: with {size} digits of "
             f"precision the value is {shown(real)}. If it is a terminating decimal, return a "

@@ -1,10 +1,10 @@
 """Numbers k such that."""
 
-import time
 from collections.abc import Iterator
 from itertools import count
 from typing import ClassVar
 
+from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
 from oeisgen._integers import as_integer, brief
 from oeisgen._sequence.base import Sequence
@@ -12,7 +12,6 @@ from oeisgen._sequence.block import Block
 from oeisgen._user_code import FAILURES, blame
 
 _FOREIGN_BOOLS = ("bool", "bool_", "BooleanTrue", "BooleanFalse")  # numpy's and sympy's
-_PULSE = 0.1  # seconds
 
 
 class Filter(Sequence):
@@ -62,12 +61,10 @@ class Filter(Sequence):
         )
 
     def _derived_blocks(self, start: int) -> Iterator[Block]:
-        """A block for each term, and empty ones during a long search, for clocks to be read."""
-        n, due = self.offset, time.monotonic() + _PULSE
+        n = self.offset
         for k in count(self.start):
             if self._verdict(k):
                 yield Block(n, [k])
                 n += 1
-            elif time.monotonic() > due:
-                yield Block(n, [])
-                due = time.monotonic() + _PULSE
+            else:
+                check_clock()

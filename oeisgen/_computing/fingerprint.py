@@ -7,20 +7,21 @@ ran, and comments and line numbers do not count. A library counts by name only.
 Checkpoints are found by this digest: a change to what goes into it needs a new checkpoint format.
 """
 
+import copyreg
 import hashlib
 import marshal
-import os
 import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
-from functools import cache
+from dis import get_instructions
 from importlib import import_module
-from importlib.util import find_spec
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
-from oeisgen._sequence.ambient import Ambient
+from oeisgen._catalog.registry import get, registered
+from oeisgen._computing.ambient import Ambient
+from oeisgen._computing.libraries import Libraries
 from oeisgen._sequence.base import DESCRIPTION, Sequence
 
 _ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
@@ -28,32 +29,40 @@ _BOOKKEEPING = re.compile(
     r"_abc_impl|__(module|doc|dict|weakref|firstlineno|static_attributes|annotat\w+|slotnames"
     r"|orig_bases|parameters|dataclass_\w+)__"
 )
-_EVER_CHANGING = ("random.", "numpy.random.", "os.", "logging.")  # and no part of a definition
+_EVER_CHANGING = ("random.", "numpy.random.", "logging.", "_io.")  # and no part of a definition
 _WHOLE_NAMESPACE = frozenset({"globals", "eval", "exec"})
 
 
 class Fingerprint(NamedTuple):
     digest: str
-    modules: list[ModuleType]  # the user's own, which a worker may not be able to import
+    libraries: Libraries  # which now knows the user's modules that the sequence needs
+    looks_up_names: bool  # it calls `get`, and so depends on the registered classes
 
 
 def fingerprint(sequence: Sequence) -> Fingerprint:
-    walk = _Walk(type(sequence).__module__.partition(".")[0])
+    home = type(sequence).__module__
+    walk = _Walk(Libraries(home.partition(".")[0]), set(), {})
     walk.take(type(sequence), sequence.__getstate__())
-    if not walk.is_library(type(sequence).__module__):
-        walk.take(Ambient.current().precisions)
+    if not walk.libraries.has_module(home):
+        walk.take(Ambient.current().settings)
+    if looks_up_names := {"get", "oeisgen"} <= walk.names:
+        walk.take(sorted(registered().items()))
     # A title or a keyword may be mended in the middle of a run, unless the code reads it.
-    walk.take(*(getattr(sequence, name) for name in DESCRIPTION if name in walk.names))
-    return Fingerprint(walk.hash.hexdigest()[:24], list(walk.modules.values()))
+    for cls in [cls for _, cls in walk.seen.values() if isinstance(cls, type)]:
+        if issubclass(cls, Sequence) and not walk.libraries.has_module(cls.__module__):
+            walk.take(*(getattr(cls, name) for name in DESCRIPTION if name in walk.names))
+    return Fingerprint(walk.hash.hexdigest()[:24], walk.libraries, looks_up_names)
 
 
 class _Walk:
-    def __init__(self, home: str) -> None:
+    def __init__(
+        self, libraries: Libraries, names: set[str], seen: MutableMapping[int, tuple[int, object]]
+    ) -> None:
         self.hash = hashlib.sha256()
-        self.names: set[str] = set()  # of the globals and attributes in all the code so far
-        self.modules: dict[str, ModuleType] = {}
-        self._home = home  # the sequence's package, which is no library even if installed
-        self._seen: dict[int, tuple[int, object]] = {}  # the object is kept, and so is its id
+        self.libraries = libraries
+        self.names = names  # of the globals, attributes and libraries in all the code so far
+        self.seen = seen  # by id, which stays unique as the object is kept
+        self._count = 0
 
     def take(self, *values: object) -> None:
         pending: list[Any] = list(values)
@@ -64,10 +73,11 @@ class _Walk:
                 continue
             # Whether two equal tuples are one object is the interpreter's whim.
             if type(value) not in (tuple, frozenset, CodeType):
-                if id(value) in self._seen:
-                    pending += ("again", self._seen[id(value)][0])
+                if id(value) in self.seen:
+                    pending += ("again", self.seen[id(value)][0])
                     continue
-                self._seen[id(value)] = len(self._seen), value
+                self.seen[id(value)] = self._count, value
+                self._count += 1
             parts = list(self._parts(value))
             self.hash.update(b"(%d" % len(parts))
             if _ATOMS.issuperset(map(type, parts)):
@@ -81,8 +91,8 @@ class _Walk:
             return kind.__name__, *value
         if kind is dict:
             return "dict", *value, *value.values()
-        if kind in (set, frozenset):
-            return kind.__name__, *sorted(map(self._digest_alone, value))
+        if isinstance(value, set | frozenset):
+            return kind, *sorted(map(self._digest_alone, value))
         if kind is CodeType:
             signature = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
             code = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
@@ -97,18 +107,22 @@ class _Walk:
         """For sorting a set, whose own order differs from run to run."""
         if type(member) in _ATOMS:
             return marshal.dumps(member, 2)
-        walk = _Walk(self._home)
-        walk.modules, walk.names, walk._seen = self.modules, self.names, _Overlay(self._seen)
+        walk = _Walk(self.libraries, self.names, ChainMap({}, self.seen))
+        walk._count = self._count
         walk.take(member)
         return walk.hash.digest()
 
     def _function(self, function: FunctionType) -> Iterator[object]:
-        if self.is_library(function.__globals__.get("__name__")):
-            if hasattr(function, "__wrapped__") and not self.is_library(function.__module__):
+        author = function.__globals__.get("__name__")
+        if self.libraries.has_module(author):
+            self.names.update(("get", "oeisgen") if function is get else ())
+            if hasattr(function, "__wrapped__") and not self.libraries.has_module(
+                function.__module__
+            ):
                 yield function.__wrapped__
-                if _is_ours(function.__globals__["__name__"]):
+                if str(author).startswith("oeisgen."):  # whose wrappers may change
                     return
-            yield _name_of(function)
+            yield _library_name(function)
             if "<locals>" not in function.__code__.co_qualname:
                 return
         else:
@@ -119,8 +133,6 @@ class _Walk:
                 yield cell.cell_contents
 
     def _used_globals(self, function: FunctionType) -> Iterator[object]:
-        from dis import get_instructions
-
         namespace, codes = function.__globals__, [function.__code__]
         for code in codes:
             codes += (constant for constant in code.co_consts if type(constant) is CodeType)
@@ -139,13 +151,13 @@ class _Walk:
         """A user's module that a function imports for itself, absolutely or from its package."""
         for full_name in (name, f"{package}.{name}".rstrip("."))[: 2 if package else 1]:
             with suppress(Exception):
-                spec = find_spec(top := full_name.partition(".")[0])
-                if spec and (top == self._home or not _is_installed(spec.origin or os.curdir)):
+                if not self.libraries.would_import(full_name.partition(".")[0]):
                     yield import_module(full_name)
 
     def _class(self, cls: type) -> Iterable[object]:
-        if self.is_library(cls.__module__):
-            return [_name_of(cls)]
+        # sympy makes Function("f") a class of no module.
+        if cls.__module__ is None or self.libraries.has_module(cls.__module__):
+            return [_library_name(cls)]
         ignored = DESCRIPTION if issubclass(cls, Sequence) else ()
         members = sorted(
             (name, member)
@@ -155,90 +167,48 @@ class _Walk:
         return cls.__name__, cls.__bases__, *members
 
     def _module(self, module: ModuleType) -> Iterable[object]:
-        if self.is_library(module.__name__):
+        if self.libraries.has_module(module.__name__):
+            self.names.add(module.__name__)
             return [module.__name__]
         return "module", _without_dunders(vars(module))
 
     def _instance(self, value: Any) -> Iterator[object]:
         yield type(value)
-        if isinstance(value, property):
-            yield value.fget
+        if place := self.libraries.name_of(value):  # which may fill up, as a sieve does
+            yield place[1]
+        elif isinstance(value, property):
+            yield value.fget, value.fset
         elif isinstance(value, BuiltinFunctionType):
             yield value.__name__
             yield None if isinstance(value.__self__, ModuleType) else value.__self__
+        elif isinstance(value, MethodType):
+            yield value.__func__, value.__self__
         elif hasattr(type(value), "__get__") and hasattr(value, "__wrapped__"):
             yield value.__wrapped__  # as in a staticmethod or a cache
         elif hasattr(type(value), "__get__") and hasattr(value, "func"):
             yield value.func, getattr(value, "args", None), getattr(value, "keywords", None)
-        elif type(value).__name__ == "method":
-            yield value.__func__, value.__self__
         elif not f"{type(value).__module__}.".startswith(_EVER_CHANGING):
-            yield from _content(value)
-
-    def is_library(self, name: str | None) -> bool:
-        module = sys.modules.get(name or "")
-        if module is None or name is None:
-            return False
-        file = getattr(module, "__file__", None)
-        if _is_ours(name) or name in sys.builtin_module_names:
-            return True
-        if name.partition(".")[0] != self._home and name != "__main__":
-            if file is None and not hasattr(module, "__path__"):
-                return name.partition(".")[0] in sys.stdlib_module_names
-            if _is_installed(file or next(iter(module.__path__), os.curdir)):
-                return True
-        self.modules[name] = module
-        return False
+            yield _content(value)
 
 
-class _Overlay(dict[int, tuple[int, object]]):
-    """What was seen before a set, to which each member adds only for itself."""
-
-    def __init__(self, below: dict[int, tuple[int, object]]) -> None:
-        self._below = below
-
-    def __contains__(self, key: object) -> bool:
-        return super().__contains__(key) or key in self._below
-
-    def __missing__(self, key: int) -> tuple[int, object]:
-        return self._below[key]
-
-
-def _content(value: Any) -> Iterator[object]:
-    """What pickling would keep. Failing that, a number's text; a lock or an open file has none."""
-    try:
-        recipe = value.__reduce_ex__(4)
+def _content(value: Any) -> object:
+    """What pickling would keep, or else what it prints as. A lock has neither."""
+    with suppress(Exception):
+        reduce = copyreg.dispatch_table.get(type(value))
+        recipe: Any = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(recipe, str):
-            yield recipe
-        else:
-            yield from (*recipe[1:3], *(list(items or ()) for items in recipe[3:5]))
-    except Exception:
-        if type(value).__module__.startswith("flint") or type(value).__name__ == "mappingproxy":
-            yield dict(value) if hasattr(value, "keys") else repr(value)
+            return recipe
+        return *recipe[:3], *(list(items or ()) for items in recipe[3:5])
+    if isinstance(value, Mapping | memoryview):
+        return dict(value) if isinstance(value, Mapping) else bytes(value)
+    text = "" if " at 0x" in repr(value) else repr(value)
+    return text, str(value.modulus()) if hasattr(value, "modulus") else None
 
 
 def _without_dunders(namespace: dict[str, object]) -> tuple[object, ...]:
     return tuple(sorted(pair for pair in namespace.items() if not pair[0].startswith("__")))
 
 
-def _name_of(value: Any) -> str:
+def _library_name(value: Any) -> str:
     """Without the module, which a library may change."""
     return f"{str(value.__module__).partition('.')[0]} {value.__qualname__}"
-
-
-def _is_ours(module: str) -> bool:
-    return module.partition(".")[0] == "oeisgen"
-
-
-def _is_installed(path: str) -> bool:
-    return path in ("built-in", "frozen") or os.path.realpath(path).startswith(_library_folders())
-
-
-@cache
-def _library_folders() -> tuple[str, ...]:
-    import site
-
-    standard = os.path.dirname(os.__file__)
-    extensions = os.path.join(sys.base_prefix, "DLLs")
-    folders = (standard, extensions, *site.getsitepackages(), site.getusersitepackages())
-    return tuple(os.path.join(os.path.realpath(folder), "") for folder in folders)
