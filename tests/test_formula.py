@@ -159,6 +159,14 @@ def test_what_was_not_proved_does_not_pass(formula, code, message, monkeypatch):
     assert flint.ctx.prec == before
 
 
+def test_a_stated_range_is_followed_below_the_offset():
+    wrong_at_1 = BFile(1, [9, 2, 3, 4, 5], [])
+    assert "first fails at n = 0" in fault("a(2*n+1) = 2*n + 1 for n >= 0", wrong_at_1)[1]
+    assert "n = 1..30 (30 terms); earlier n" in str(verify(NATURALS, formula="n for n > -99999999"))
+    assert verify(NATURALS, formula="a(n+1) = n + 1 for n >= 0; 1/n = 1/a(n)").ok
+    assert verify("A167179", formula="a(n) for n >= -5").compared["generator"] == 1000
+
+
 def test_the_range_is_reported():
     def summary(formula, **options):
         return verify(NATURALS, formula=formula, **options).results[0].summary

@@ -37,7 +37,7 @@ def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | 
     if not isinstance(formula, str):
         raise UsageError(f"a formula must be a string, not {formula!r}")
     trial = Trial(formula, subject, name)
-    last = _last_index(subject, name, n, trial.first)
+    last = _last_index(subject, name, n, max(trial.first, subject.offset))
     verdicts: Iterable[Verdict] = trial.verdicts(last)
     late = None
     if n is None and isinstance(subject, Sequence):

@@ -13,6 +13,8 @@ from oeisgen._formulas.terms import BeforeStartError, PastEndError, Terms
 from oeisgen._integers import brief
 from oeisgen._sequence.base import Sequence
 
+_MAX_LEAD = 1000  # how far below the offset a stated range is followed
+
 
 class Verdict(NamedTuple):
     """The outcome at one n. With "ended", a term is wanted that a finite sequence has not."""
@@ -28,8 +30,9 @@ class Trial:
     def __init__(self, formula: str, subject: Sequence | BFile, name: str) -> None:
         self._claims, self._terms = parse(formula, {name, *names()}), Terms(subject, name)
         self._begun: set[int] = set()  # the claims that have had a value, by position
+        self._offset = subject.offset
         lows = [subject.offset if claim.low is None else claim.low for claim in self._claims]
-        self.first = max(subject.offset, min(lows))
+        self.first = max(subject.offset - _MAX_LEAD, min(lows))
         for claim in self._claims:
             used = {each for side in claim.sides for each in _sequences(side)}
             if not list(filter(self._terms.is_subject, sorted(used))):
@@ -56,13 +59,13 @@ class Trial:
     def _verdict(self, n: int) -> Verdict | None:
         verdict = None
         for position, claim in enumerate(self._claims):
-            if not claim.covers(n):
+            if not claim.covers(n) or (claim.low is None and n < self._offset):
                 continue
             try:
                 difference = self._difference(claim, n)
             except BeforeStartError:
-                # With no stated start, a recurrence begins where its terms do.
-                if claim.low is None and position not in self._begun:
+                # With no start stated among the indices, a formula begins where its terms do.
+                if (claim.low is None or n < self._offset) and position not in self._begun:
                     continue
                 raise
             if difference is not None:
