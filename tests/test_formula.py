@@ -175,6 +175,9 @@ def test_the_range_is_reported():
     assert "n = 1..2, 9..30 (24 terms)" in summary("n for n < 3; n for n > 8")
     assert "n = 3..30 (28 terms); earlier n would need" in summary("a(n-2) + 2")
     assert summary("a(n+1) - 1").endswith("n = 1..29 (29 terms); there is no a(31)")
+    assert summary("a(7) = 7") == "ok: the formula holds for n = 7..7 (1 term)"
+    assert "n = 1..1, 4..30 (28 terms)" in summary("a(1) = 1; a(n) = a(n-3) + 3")
+    assert summary("n; a(n-40); 0 for n > 99").endswith("not tested on any n: part 2, 3")
     assert fault("a(n+1) - 1", n=30)[0] == "ends-early"
     assert verify("A167179", formula="5*n - 15 for n >= 2000").compared["generator"] == 1000
 
@@ -194,7 +197,9 @@ def test_the_range_is_reported():
         ("floor(n, 2)", r"expected \)"),
         ("sin(n)", "unknown name 'sin'"),
         ("n for n odd", "a bound such as"),
-        ("n, a(0) = 1", "a range such as"),
+        ("n, a(0) = 1", "column 4 .* first terms are parts of their own"),
+        ("n with a(0) = 1", "first terms are parts of their own"),
+        ("n, k > 1", "a range such as"),
         ("n = n", "says nothing about the sequence"),
         ("__import__('pathlib').Path('ran').touch()", "unknown name"),
         ("(" * 1000 + "n" + ")" * 1000, "50 levels"),

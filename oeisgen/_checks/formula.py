@@ -55,6 +55,8 @@ def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | 
     elif not held:
         idle = f"up to n = {brief(last)}, the formula never applies or needs a term below an offset"
         fault = "formula-untested", "no term came in time" if late else idle
+    if trial.untested and not fault:
+        remarks.insert(0, f"not tested on any n: part {', '.join(map(str, trial.untested))}")
     return _result(name, isinstance(subject, Sequence), held, fault, remarks)
 
 

@@ -16,9 +16,12 @@ _FUNCTIONS = {
 _SYMBOLS = ("n", "Pi", "e")
 _FACTORS = ("(", *_SYMBOLS, *_FUNCTIONS)
 _MAX_DEPTH = 50
+_FIRST_TERMS = "first terms are parts of their own, as in a(0) = 1; a(n) = 2*a(n-1)"
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|[A-Za-z_][A-Za-z_0-9]*|\*\*|!!|[<>=]=|\S")
 _A_NUMBER = re.compile(r"[Aa][0-9]+")
+_ONE_TERM = re.compile(r"a\((-?[0-9]+)\)=")
 _HINTS = {
+    **dict.fromkeys(("with", "and"), _FIRST_TERMS),
     "**": "a power is written ^",
     "%": "a remainder is written mod",
     "==": "an equation is written with one =",
@@ -81,9 +84,17 @@ class _Parser:
         return claims
 
     def _claim(self) -> Claim:
+        start = self._position
         sides = self._separated(self._expression, "=")
+        tokens = [token for token, _ in self._tokens[start : self._position]]
         comma, word = self._take(","), self._take("for")
-        low, high = self._bounds() if comma or word else (None, None)
+        if comma and self._next == "a":
+            raise self._error(_FIRST_TERMS)
+        low = high = None
+        if comma or word:
+            low, high = self._bounds()
+        elif "n" not in tokens and (term := _ONE_TERM.match("".join(tokens))):
+            low = high = from_decimal(term[1])  # a(7) = 13 speaks of one n, not of all
         return Claim(sides if sides[1:] else [A_OF_N, *sides], low, high)
 
     def _bounds(self) -> tuple[int | None, int | None]:

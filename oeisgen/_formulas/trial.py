@@ -38,6 +38,11 @@ class Trial:
             if not list(filter(self._terms.is_subject, sorted(used))):
                 raise UsageError("the equation says nothing about the sequence: it has no a(...)")
 
+    @property
+    def untested(self) -> list[int]:
+        """The claims, counted from 1, that have held for no n so far."""
+        return [place + 1 for place in range(len(self._claims)) if place not in self._begun]
+
     def verdicts(self, last: int) -> Iterator[Verdict]:
         """One for each n that the formula speaks of. Only the last can be other than "holds"."""
         for n in range(self.first, last + 1):
