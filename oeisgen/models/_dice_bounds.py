@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb, isqrt
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from oeisgen._balls import working_precision
 from oeisgen.models import dicewars
 from oeisgen.models._enclosure import Enclosure
 
@@ -25,7 +26,7 @@ def duel_bounds(attackers: int, defenders: int, sides: int, bits: int) -> Enclos
     reach = (sides - 1) * (isqrt(dice * (bits + 1) * 7 // 20) + 1)
     if abs(twice_lead) >= 2 * reach:
         return _within(Fraction(twice_lead > 0), bits)
-    with ctx.workprec(bits + _GUARD_BITS + dice.bit_length()):
+    with working_precision(bits + _GUARD_BITS + dice.bit_length()):
         weights, tail = _waves(dice, sides, 2 * reach, bits)
         chance = arb(fmpq(1, 2)) + arb(0, tail + arb(2) ** -bits)
         for place, weight in enumerate(weights):
@@ -51,7 +52,7 @@ def hit_bounds(sides: int, total: int, bits: int) -> Enclosure:
     if total >= bits * sides:  # the distance to the limit halves with every `sides` totals
         return _within(Fraction(2, sides + 1), bits)
     cancelled = 3 * total // sides
-    with ctx.workprec(bits + _GUARD_BITS + cancelled + total.bit_length()):
+    with working_precision(bits + _GUARD_BITS + cancelled + total.bit_length()):
         chance = _mean_hits_up_to(sides, total) - _mean_hits_up_to(sides, total - 1)
         return Enclosure.of_ball(chance, bits)
 
