@@ -152,6 +152,18 @@ def test_a_default_range_ends_with_the_sequence_or_the_time(monkeypatch):
     assert len(drawn(Short().plot(n=3))[1]) == 3
 
 
+def test_a_default_range_ends_with_a_huge_term_and_says_so(cli):
+    @register
+    class Fermat(Sequence):
+        offset = 0
+
+        def term(self, n):
+            assert n <= 20
+            return 2**2**n + 1
+
+    assert "n = 0..20 (21 terms); a term has over" in cli("plot Fermat -o a.png").err
+
+
 def test_given_axes_are_used():
     left, right = Figure().subplots(1, 2)
     assert (plot(count(), count=3, ax=left), plot_odds("die", ax=right)) == (left, right)

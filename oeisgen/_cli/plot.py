@@ -60,6 +60,7 @@ def command(
         sample = _sample(source, offset, n, count, rows)
         axes, first, size = overview(sample, kind, scale), sample.points.offset, len(sample.points)
         content = f"n = {brief(first)}..{brief(first + size - 1)} ({counted(size, 'term')})"
+        content += f"; {sample.remark}" if sample.remark else ""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         warnings.simplefilter("ignore", DeprecationWarning)  # matplotlib's affair, not the user's

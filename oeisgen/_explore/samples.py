@@ -1,10 +1,10 @@
 """The terms that go into a plot, from a sequence or from a list."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
 from itertools import count as count_from
-from itertools import islice, takewhile
 from math import isqrt
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from oeisgen._deadline import gather_in_time
 from oeisgen._errors import UsageError
@@ -13,21 +13,26 @@ from oeisgen._integers import brief, require_integer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.tables import Array, Triangle
 
-Item = TypeVar("Item")
+Reading = Literal["rows", "falling", "rising"]
 
 DEFAULT_TERMS = 1000
 DEFAULT_ROWS = 64
 _DEFAULT_CELLS = 10**5  # for rows that grow fast
+_DEFAULT_BITS = 10**6  # for terms that do
 _MAX_ROWS = 10**5
 
 
 class Sample(NamedTuple):
-    """`lengths` are those of a table's rows or antidiagonals; the last may be incomplete."""
+    """`lengths` are those of a table's rows or antidiagonals; the last may be incomplete.
+
+    `remark` says why a default range was cut short.
+    """
 
     title: str
     points: Points
     lengths: list[int] | None = None
-    reading: Literal["rows", "falling", "rising"] = "rows"
+    reading: Reading = "rows"
+    remark: str | None = None
 
 
 def sample_terms(title: str, offset: int, terms: Iterable[int]) -> Sample:
@@ -62,9 +67,11 @@ def sample_sequence(
         sample = _sample_table(title, sequence, count, rows)
     elif rows is not None:
         raise UsageError(f"{name} is not a triangle or array: give n or count, not rows")
+    elif count:
+        sample = sample_terms(title, offset, islice(sequence, count))
     else:
-        terms = islice(sequence, count) if count else _in_time(islice(sequence, DEFAULT_TERMS))
-        sample = sample_terms(title, offset, terms)
+        singly, remark = _within_reach([term] for term in islice(sequence, DEFAULT_TERMS))
+        sample = sample_terms(title, offset, chain.from_iterable(singly))._replace(remark=remark)
     if len(sample.points) < (count or 1):
         raise UsageError(f"{name} ends before a({brief(offset + len(sample.points))})")
     return sample
@@ -92,7 +99,7 @@ def _sample_table(
     title: str, table: Triangle | Array, count: int | None, rows: int | None
 ) -> Sample:
     most = count or (MAX_POINTS + 1 if table.last is None else len(table))
-    stream = _rows(table)
+    stream, remark = _rows(table), None
     if rows is not None:
         last = require_integer("rows", rows, table.offset, table.offset + _MAX_ROWS)
         end = table._row_start(last + 1)
@@ -100,14 +107,14 @@ def _sample_table(
             raise too_many_points()
         stream = islice(stream, last - table.offset + 1)
     elif count is None:
-        stream = _in_time(_holding(min(most, _DEFAULT_CELLS), islice(stream, DEFAULT_ROWS)))
+        stream = _holding(min(most, _DEFAULT_CELLS), islice(stream, DEFAULT_ROWS))
+        stream, remark = _within_reach(stream)
     points, lengths = Points(table.offset), []
     for row in _holding(most, islice(stream, 10 * _MAX_ROWS)):
         lengths.append(min(len(row), most - len(points)))
         points.extend(row[: lengths[-1]])
-    return Sample(
-        title, points, lengths, table.antidiagonals if isinstance(table, Array) else "rows"
-    )
+    reading: Reading = table.antidiagonals if isinstance(table, Array) else "rows"
+    return Sample(title, points, lengths, reading, remark)
 
 
 def _rows(table: Triangle | Array) -> Iterator[list[int]]:
@@ -126,8 +133,19 @@ def _holding(terms: int, rows: Iterator[list[int]]) -> Iterator[list[int]]:
             return
 
 
-def _in_time(items: Iterator[Item]) -> Iterator[Item]:
-    gathered, excuse = gather_in_time(items)
+def _within_reach(rows: Iterator[list[int]]) -> tuple[Iterator[list[int]], str | None]:
+    """The rows that come in time, up to the first with a huge term; and why they stop early."""
+    remark = None
+
+    def until_huge() -> Iterator[list[int]]:
+        nonlocal remark
+        for row in rows:
+            yield row
+            if any(term.bit_length() > _DEFAULT_BITS for term in row):
+                remark = f"a term has over {_DEFAULT_BITS} bits; give a range to go on"
+                return
+
+    gathered, excuse = gather_in_time(until_huge())
     if excuse and not gathered:
         raise UsageError(f"there are no terms to plot: {excuse}")
-    return iter(gathered)
+    return iter(gathered), excuse or remark
