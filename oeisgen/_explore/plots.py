@@ -1,6 +1,6 @@
 """`plot` and `plot_odds`. matplotlib is loaded only when one of them is called."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
@@ -99,10 +99,11 @@ def _sample(source: object, n: int | None, count: int | None, rows: int | None) 
         title, offset, terms = f"{source.sequence}: {source.name}", source.offset or 0, source.terms
     elif isinstance(source, BFile):
         title, offset, terms = "", source.offset, source.terms
-    elif isinstance(source, Iterable):
+    elif isinstance(source, Iterable) and not isinstance(source, Mapping | Set | bytes):
         title, offset, terms = "", 0, source
     else:
-        raise UsageError(f"plot takes a sequence, its name or its terms, not {source!r}")
+        kind = type(source).__name__
+        raise UsageError(f"plot takes a sequence, its name or its terms in order, not a {kind}")
     if rows is not None:
         raise UsageError("a list of terms has no rows: give n or count")
     count = wanted_count(offset, n, count, rows)
