@@ -361,6 +361,7 @@ def test_files_and_standard_input(cli, tmp_path, monkeypatch, text, options, sta
         ("absent.txt", 2, "cannot read absent.txt"),
         ("A999999", 2, "unknown sequence"),
         ("1,2,3", 2, "standard input"),
+        ("'1 2 3'", 2, "standard input"),
         ("A390860 --offset 0", 2, "--offset is for files"),
         ("A390860 --n 10^7", 2, "the limit is 1000000"),
         ("three.txt --n 9", 2, "has n = 1..3"),

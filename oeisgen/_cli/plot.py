@@ -7,7 +7,7 @@ import click
 from oeisgen._catalog.registry import find
 from oeisgen._cli.options import integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import Listing, open_source, select
+from oeisgen._cli.sources import Listing, cut, open_source
 from oeisgen._explore.plots import GAMES, KINDS, SCALES, overview, plot_odds
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._integers import brief, counted
@@ -78,7 +78,7 @@ def _sample(
     source = open_source(argument, offset)
     if not isinstance(source, Listing):
         return sample_sequence(source, n, count, rows)
-    path, first, terms = select(source, n=n, count=count, rows=rows, default_count=0)
+    path, first, terms = cut(source, n, count, rows)
     sample = sample_terms(os.path.basename(path), first, terms)
     sequence = find(sequence_of_file(path) or "")
     return sample if sequence is None else shaped_like(sequence, sample)

@@ -2,19 +2,15 @@
 
 import os
 import re
-from collections.abc import Generator
 from typing import NamedTuple
 
 from oeisgen._catalog.registry import IN_A_FILE, canonical_name, find, get
 from oeisgen._cli.printing import tell
 from oeisgen._driver.convert import Conversion
-from oeisgen._driver.progress import progress_of
-from oeisgen._driver.run import Run
-from oeisgen._driver.span import plan_span
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._integers import brief, from_decimal, from_decimals, require_integer
+from oeisgen._integers import brief, from_decimal, from_decimals
 from oeisgen._sequence.base import Sequence
 
 
@@ -28,9 +24,9 @@ class Listing(NamedTuple):
 
 def open_source(argument: str, offset: int | None) -> Sequence | Listing:
     """The sequence that the argument names, or else the terms in that file."""
-    if is_file(argument):
+    if _is_file(argument):
         return _read(STANDARD_INPUT if argument == "-" else argument, offset)
-    if re.fullmatch(r"[-0-9\s]+,[-0-9,\s]*", argument):
+    if re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
         raise UsageError("terms are read from a file, or from standard input if FILE is -")
     sequence = get(argument)
     if offset not in (None, sequence.offset):
@@ -38,7 +34,7 @@ def open_source(argument: str, offset: int | None) -> Sequence | Listing:
     return sequence
 
 
-def is_file(argument: str) -> bool:
+def _is_file(argument: str) -> bool:
     if IN_A_FILE.fullmatch(argument):
         return False
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
@@ -46,43 +42,8 @@ def is_file(argument: str) -> bool:
     return re.search(r"[./\\]", argument) is not None
 
 
-def select(
-    source: Sequence | Listing,
-    *,
-    n: int | None,
-    count: int | None,
-    rows: int | None,
-    default_count: int,
-) -> Listing:
-    """The terms in a range; with none, all of a file or `default_count` of a sequence."""
-    terms = stream(source, n=n, count=count, rows=rows, default_count=default_count)
-    return Listing(source.name, source.offset, list(terms))
-
-
-def stream(
-    source: Sequence | Listing,
-    *,
-    n: int | None,
-    count: int | None,
-    rows: int | None,
-    default_count: int,
-    limit: int | None = None,
-) -> Generator[int, None, None]:
-    """As `select`, but lazily. A range of over `limit` terms is refused before it is computed."""
-    if isinstance(source, Listing):
-        yield from _cut(source, n, count, rows).terms
-        return
-    default_last = source.offset + default_count - 1
-    run = Run(source, plan_span(source, n=n, count=count, rows=rows, default_last=default_last))
-    require_integer("the number of terms", run.span.exact_size or 0, limit=limit)
-    with progress_of(run):
-        for block in run:
-            yield from block.terms
-    if run.fell_short:
-        raise UsageError(f"the range was not reached: {run.early_end}")
-
-
-def _cut(listing: Listing, n: int | None, count: int | None, rows: int | None) -> Listing:
+def cut(listing: Listing, n: int | None, count: int | None, rows: int | None) -> Listing:
+    """The terms in a range, or all if none is given."""
     name, offset, terms = listing
     if rows is not None:
         raise UsageError(f"{name} is a file, which has no rows: give n or count")

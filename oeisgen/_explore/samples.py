@@ -18,7 +18,7 @@ Reading = Literal["rows", "falling", "rising"]
 DEFAULT_TERMS = 1000
 DEFAULT_ROWS = 64
 _DEFAULT_CELLS = 10**5  # for rows that grow fast
-_DEFAULT_BITS = 10**6  # for terms that do
+_DEFAULT_BITS = 10**6  # for terms that grow fast
 _MAX_ROWS = 10**5
 
 

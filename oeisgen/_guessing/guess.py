@@ -13,7 +13,7 @@ from oeisgen._guessing.results import Guesses, Search
 from oeisgen._integers import as_integer, brief, has_more_digits, require_integer
 from oeisgen._sequence.base import Sequence
 
-DEFAULT_COUNT = 1000
+_DEFAULT_COUNT = 1000
 MAX_TERMS = 10**6
 _DEFAULT_DIGITS = 10_000
 _MAX_AREA = 5 * 10**8  # terms times the bits of the longest: the cost of a product of series
@@ -92,7 +92,7 @@ def _default_sample(sequence: Sequence) -> tuple[list[int], str | None]:
             remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
         return remark is None
 
-    terms, late = gather_in_time(takewhile(is_short, islice(sequence, DEFAULT_COUNT)))
+    terms, late = gather_in_time(takewhile(is_short, islice(sequence, _DEFAULT_COUNT)))
     return terms, late or remark
 
 
