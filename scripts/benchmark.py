@@ -1,15 +1,15 @@
 """Time oeisgen beside its peers, as whole processes in one run. Exits 1 if a target is missed."""
 
 import argparse
-import filecmp
 import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from subprocess import check_output
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from measure import Command, Cost, in_turns, oeisgen, run_once
+from measure import Command, Cost, b_file, in_turns, oeisgen, python, run_once
 
 PEERS = Path(__file__).resolve().parent / "peers"
 PLAIN_LOOP = """
@@ -37,6 +37,31 @@ class Trivial(Sequence):
 class Costly(Filter):
     def accepts(self, k): return sum(k * i % 1009 for i in range(20_000)) % 5 == 0
 """
+FAR_TERM = """
+from time import perf_counter
+from oeisgen import A390860
+start = perf_counter()
+A390860()[10**100]
+print(1000 * (perf_counter() - start))
+"""
+EXPLORING = [
+    "guess A390860 --n 20000",
+    "guess A357913",
+    "odds risk 5000 5800 --survivors",
+    "odds risk 5001..5100 5801..5900",
+    "odds risk --needed 90% 1..10000",
+    "odds dicewars 5001..5100 5001..5100",
+]
+MEGABYTES = 200
+
+# Our arguments, PARI/GP's call, and how many times faster we must be.
+CORE = [
+    ("A366451 --n 5000000", "bfile_float(5000000)", 8),
+    ("A357913 --n 10000000", "bfile(10000000)", 4),
+    ("A365443 --rows 500 --max-digits 0", "bfile(500)", 1.3),
+    ("A371949 --rows 500 --max-digits 0", "bfile(500)", 1),
+    ("A390860 --n 1000", "bfile(1000)", 10),
+]
 
 
 class Target(NamedTuple):
@@ -57,43 +82,90 @@ def timed(commands: dict[str, Command], repeats: int) -> list[Cost]:
     return costs
 
 
-def pari(sequence: str, last: int, output: Path) -> Command:
+def pari(sequence: str, call: str, output: Path) -> Command:
     if not shutil.which("gp"):
         sys.exit("PARI/GP is needed: install the package pari-gp")
     programs = [str(PEERS / "output.gp"), str(PEERS / f"{sequence}.gp")]
-    script = f"bfile({last}); fileclose(out)\n"
-    return Command(["gp", "-q", "-s", "2000000000", *programs], script, (("OUT", str(output)),))
+    arguments = ["gp", "-q", "-s", "2000000000", *programs]
+    return Command(arguments, f"{call}; fileclose(out)\n", (("OUT", str(output)),), output)
 
 
-def risk(scratch: Path, repeats: int) -> Iterator[Target]:
-    theirs, small, large = (scratch / name for name in ("pari.txt", "small.txt", "large.txt"))
-    write = ("b-file", "A390860", "--force", "-o")
-    peer, ours, ours_large = timed(
+def require_start(shorter: Path, longer: Path) -> None:
+    with shorter.open("rb") as first, longer.open("rb") as second:
+        while chunk := first.read(2**20):
+            if chunk != second.read(len(chunk)):
+                sys.exit(f"{longer.name} does not begin with {shorter.name}")
+
+
+def require_same(first: Path, second: Path) -> None:
+    require_start(first, second)
+    require_start(second, first)
+
+
+def core(scratch: Path, repeats: int) -> Iterator[Target]:
+    theirs, mine = scratch / "pari.txt", scratch / "oeisgen.txt"
+    for arguments, call, speedup in CORE:
+        name = arguments.split()[0]
+        commands = {f"PARI/GP {name} {call}": pari(name, call, theirs)}
+        peer, ours = timed(commands | {f"oeisgen {arguments}": b_file(arguments, mine)}, repeats)
+        require_same(theirs, mine)
+        yield Target("times faster", peer.seconds / ours.seconds, ">=", speedup)
+        yield Target("MB", ours.megabytes, "<=", MEGABYTES)
+
+
+def closed_form(scratch: Path, repeats: int) -> Iterator[Target]:
+    theirs, mine = scratch / "pari.txt", scratch / "oeisgen.txt"
+    peer, ours = timed(
         {
-            "PARI/GP, A390860 to n = 1000": pari("A390860", 1000, theirs),
-            "oeisgen, A390860 to n = 1000": oeisgen(*write, small, "--n", 1000),
-            "oeisgen, A390860 to n = 100000": oeisgen(*write, large, "--n", 100_000),
+            "PARI/GP A390860 bfile(1000)": pari("A390860", "bfile(1000)", theirs),
+            "oeisgen A390860 --n 1000000": b_file("A390860 --n 1000000", mine),
         },
         repeats,
     )
-    expected = theirs.read_bytes()
-    if small.read_bytes() != expected or not large.read_bytes().startswith(expected):
-        sys.exit("oeisgen and PARI/GP wrote different terms")
-    yield Target("times faster than PARI/GP at n = 1000", peer.seconds / ours.seconds, ">=", 10)
-    yield Target("our n = 100000 over its n = 1000", ours_large.seconds / peer.seconds, "<=", 2)
-    yield Target("MB at n = 100000", ours_large.megabytes, "<=", 200)
+    require_start(theirs, mine)
+    yield Target("our time over its time", ours.seconds / peer.seconds, "<=", 0.2)
+    probe = [sys.executable, "-c", FAR_TERM]
+    yield Target("ms for a first A390860()[10**100]", float(check_output(probe)), "<=", 1)
+
+
+def scale(scratch: Path, repeats: int) -> Iterator[Target]:
+    small, large = scratch / "small.txt", scratch / "large.txt"
+    for name, last in (("A366451", 5 * 10**6), ("A357913", 10**7)):
+        runs = {f"{name} --n {last}": small, f"{name} --n {10 * last}": large}
+        before, after = timed({f"oeisgen {run}": b_file(run, runs[run]) for run in runs}, repeats)
+        require_start(small, large)
+        growth = round(large.stat().st_size / small.stat().st_size, 2)
+        yield Target("growth of the time", after.seconds / before.seconds, "<=", growth)
+        yield Target("MB", after.megabytes, "<=", MEGABYTES)
+    far = "A357913 --from 10^9 --count 1"
+    [single] = timed({f"oeisgen terms {far}": oeisgen("terms", *far.split())}, repeats)
+    yield Target("its time over that of 10^8 terms", single.seconds / after.seconds, "<=", 0.2)
+
+
+def start(scratch: Path, repeats: int) -> Iterator[Target]:
+    bare, imported, job = timed(
+        {
+            "a bare interpreter": python("-c", "pass"),
+            "import oeisgen": python("-c", "import oeisgen"),
+            "oeisgen A390860 --n 1000": b_file("A390860 --n 1000", scratch / "b.txt"),
+        },
+        5 * repeats,
+    )
+    yield Target("the import over a bare start", imported.seconds / bare.seconds, "<=", 4)
+    yield Target("the b-file over a bare start", job.seconds / bare.seconds, "<=", 20)
 
 
 def own(scratch: Path, repeats: int) -> Iterator[Target]:
     (source := scratch / "own.py").write_text(OWN_SEQUENCES)
     files = [scratch / f"{name}.txt" for name in ("loop", "ours", "one", "two")]
-    write = ("b-file", "--load", source, "--force", "-o")
     loop, ours, one, two = timed(
         {
-            "a print loop to n = 10^6": Command([sys.executable, "-c", PRINT_LOOP, str(files[0])]),
-            "oeisgen, the same term(n)": oeisgen(*write, files[1], "Trivial", "--n", 10**6),
-            "oeisgen, a costly filter": oeisgen(*write, files[2], "Costly", "--n", 2500),
-            "the same, --jobs 2": oeisgen(*write, files[3], "Costly", "--n", 2500, "--jobs", 2),
+            "a print loop to n = 10^6": python("-c", PRINT_LOOP, files[0])._replace(
+                output=files[0]
+            ),
+            "oeisgen, the same term(n)": b_file("Trivial --n 10^6", files[1], "--load", source),
+            "oeisgen, a costly filter": b_file("Costly --n 2500", files[2], "--load", source),
+            "the same, --jobs 2": b_file("Costly --n 2500 --jobs 2", files[3], "--load", source),
         },
         repeats,
     )
@@ -103,18 +175,12 @@ def own(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.7)
 
 
-def require_same(first: Path, second: Path) -> None:
-    if not filecmp.cmp(first, second, shallow=False):
-        sys.exit(f"{first.name} and {second.name} differ")
-
-
-def streaming(scratch: Path, repeats: int) -> Iterator[Target]:
-    write = ("b-file", "A357913", "--force", "-o", scratch / "b.txt", "--n")
-    small, large = timed(
-        {f"oeisgen, A357913 to n = {last}": oeisgen(*write, last) for last in (10**6, 10**7)},
-        repeats,
-    )
-    yield Target("memory for ten times the file", large.megabytes / small.megabytes, "<=", 1.2)
+def exploring(scratch: Path, repeats: int) -> Iterator[Target]:
+    """These have no peer; they must answer while the user waits."""
+    commands = {line: oeisgen(*line.split()) for line in EXPLORING}
+    plot = "plot A357913 --count 10^6"
+    costs = timed(commands | {plot: oeisgen(*plot.split(), "-o", scratch / "a.svg")}, repeats)
+    yield Target("seconds for the slowest", max(cost.seconds for cost in costs), "<=", 10)
 
 
 def checking(scratch: Path, repeats: int) -> Iterator[Target]:
@@ -123,7 +189,7 @@ def checking(scratch: Path, repeats: int) -> Iterator[Target]:
         run_once(oeisgen("b-file", "A357913", "-o", path, "--count", last))
     peer, ours, ours_large = timed(
         {
-            "split and int, 10^6 lines": Command([sys.executable, "-c", PLAIN_LOOP, str(small)]),
+            "split and int, 10^6 lines": python("-c", PLAIN_LOOP, small),
             "oeisgen check, 10^6 lines": oeisgen("check", small),
             "oeisgen check, 10^7 lines": oeisgen("check", large),
         },
@@ -136,10 +202,13 @@ def checking(scratch: Path, repeats: int) -> Iterator[Target]:
 
 
 CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
-    "risk": risk,
+    "core": core,
+    "closed-form": closed_form,
+    "scale": scale,
+    "start": start,
     "own": own,
-    "streaming": streaming,
     "checking": checking,
+    "exploring": exploring,
 }
 
 

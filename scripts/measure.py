@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -15,6 +16,7 @@ class Command(NamedTuple):
     arguments: list[str]
     stdin: str = ""
     environment: tuple[tuple[str, str], ...] = ()
+    output: Path | None = None  # which is removed before each run
 
 
 class Cost(NamedTuple):
@@ -23,7 +25,15 @@ class Cost(NamedTuple):
 
 
 def oeisgen(*arguments: object) -> Command:
-    return Command([sys.executable, "-m", "oeisgen", *map(str, arguments)])
+    return python("-m", "oeisgen", *arguments)
+
+
+def python(*arguments: object) -> Command:
+    return Command([sys.executable, *map(str, arguments)])
+
+
+def b_file(arguments: str, output: Path, *more: object) -> Command:
+    return oeisgen("b-file", *arguments.split(), "-o", output, *more)._replace(output=output)
 
 
 def in_turns(commands: list[Command], repeats: int) -> list[Cost]:
@@ -36,6 +46,8 @@ def in_turns(commands: list[Command], repeats: int) -> list[Cost]:
 
 
 def run_once(command: Command) -> Cost:
+    if command.output:
+        command.output.unlink(missing_ok=True)
     environment = os.environ | dict(command.environment)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with TemporaryFile() as stdin, TemporaryFile() as output:

@@ -1,12 +1,16 @@
 """`terms`, `entry`, `list` and the command line as a whole."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import oeisgen
 from oeisgen import Sequence, Triangle, register
+from oeisgen._cli.app import _COMMANDS
 from oeisgen._formats.entry_writer import wrap_data
 
 A_NUMBERS = [name for name in oeisgen.names() if name != "DicewarsWins"]
@@ -175,3 +179,28 @@ def test_a_far_cell_is_computed_without_the_table_before_it(cli, monkeypatch):
     monkeypatch.setattr(oeisgen.DicewarsWins, "_bulk_rows", None)
     out = cli("terms DicewarsWins --from 5050 --count 2 --format table").out
     assert out == f" 100 | ...  {6**101}\n 101 | 0  ...\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("b-", "plain,b-file"),
+        ("terms a39", "plain,A390860"),
+        ("guess dice", "plain,DicewarsWins"),
+        ("b-file A390860 --ti", "plain,--time-limit"),
+        ("b-file --load trap.py mi", "file,mi"),
+        ("check A3", "file,A3"),
+    ],
+)
+def test_shell_completion(typed, offered):
+    Path("trap.py").write_text("print('run')")
+    words = {"COMP_WORDS": f"oeisgen {typed}", "COMP_CWORD": str(len(typed.split()))}
+    environment = os.environ | words | {"_OEISGEN_COMPLETE": "bash_complete"}
+    output = subprocess.check_output([sys.executable, "-m", "oeisgen"], env=environment, text=True)
+    assert output.split() == [offered]
+
+
+@pytest.mark.parametrize("command", ["", *_COMMANDS])
+def test_every_help_has_examples(cli, command):
+    status, out, _ = cli(f"{command} --help")
+    assert (status, f"    oeisgen {command}" in out.partition("Example")[2]) == (0, True)

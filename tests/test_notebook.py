@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from functools import partial
 from math import comb
 from pathlib import Path
 from xml.etree import ElementTree
@@ -154,6 +155,25 @@ def test_a_long_report_is_cut_with_its_faults_first():
     assert text(report).endswith("and 5 more; print() lists all")
 
 
+LONG_RUN = """
+import time, oeisgen
+
+@oeisgen.register
+class Slow(oeisgen.Sequence):
+    offset = 1
+    def term(self, n):
+        time.sleep(0.02)
+        return n
+
+oeisgen.write_bfile("Slow", n=120, jobs=2)
+"""
+
+
+def recording(process, contents, message, *arguments):
+    contents.append(message["content"])
+    return process(message, *arguments)
+
+
 @pytest.fixture(scope="module")
 def session(tmp_path_factory, root):
     """The notebook as a kernel of this interpreter executes it, and that kernel's completions."""
@@ -170,11 +190,17 @@ def session(tmp_path_factory, root):
         with client.setup_kernel():
             for index, cell in enumerate(notebook.cells):
                 client.execute_cell(cell, index)
+            notebook.cells += map(nbformat.v4.new_code_cell, [LONG_RUN, LONG_RUN])
+            long_run = []
+            client.process_message = partial(recording, client.process_message, long_run)
+            for index in (-2, -1):
+                client.execute_cell(notebook.cells[index], len(notebook.cells) + index)
+            del notebook.cells[-2:]
             completions = {}
             for typed in ("oeisgen.A3", "from oeisgen import A3"):
                 reply = client.wait_for_reply(client.kc.complete(typed))
                 completions[typed] = {name.split(".")[-1] for name in reply["content"]["matches"]}
-    return notebook, completions
+    return notebook, completions, str(long_run)
 
 
 def results(notebook):
@@ -202,3 +228,8 @@ def test_a_numbers_complete(session):
     expected = {name for name in names() if name.startswith("A3")}
     assert "A390860" in expected
     assert session[1] == {"oeisgen.A3": expected, "from oeisgen import A3": expected}
+
+
+def test_a_cell_that_is_run_twice_redefines_its_class_and_shows_progress(session):
+    for part in ("<progress value=", "terms/s", "s left", "120 terms agreed with the old file"):
+        assert part in session[2]

@@ -43,7 +43,10 @@ class _Stopped(BaseException):
 @cache
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[name]}").command
-    return debug_option(command if name in _WITHOUT_SEQUENCES else load_option(command))
+    command = debug_option(command if name in _WITHOUT_SEQUENCES else load_option(command))
+    if "_OEISGEN_COMPLETE" in os.environ:  # the shell is asking
+        import_module("oeisgen._cli.completion").add_completion(command)
+    return command
 
 
 class _Commands(click.Group):
@@ -82,8 +85,13 @@ def _oeisgen() -> None:
     \b
     Examples:
       oeisgen b-file A390860 --n 1000
+      oeisgen b-file mine.py:Idea --jobs 4 --time-limit 8h
       oeisgen check b390860.txt
       oeisgen terms A366451 --from 10^100 --count 1
+
+    \b
+    For completion in bash (or zsh), put this in its start-up file:
+      eval "$(_OEISGEN_COMPLETE=bash_source oeisgen)"
     """
 
 

@@ -10,7 +10,13 @@ _FIELDS = ("name", "title", "offset", "keywords", "formulas", "crossrefs", "sour
 @click.command()
 @format_option("text", "json")
 def command(form: str) -> None:
-    """List the known sequences."""
+    """List the known sequences.
+
+    \b
+    Examples:
+      oeisgen list
+      oeisgen list --load mine.py --format json
+    """
     sequences = [get(name) for name in names()]
     if form == "json":
         show_json([{field: getattr(each, field) for field in _FIELDS} for each in sequences])

@@ -9,8 +9,9 @@ from oeisgen._computing.splits import split_for
 from oeisgen._computing.streams import Generation, bulk_blocks
 from oeisgen._errors import HookError, MismatchError
 from oeisgen._integers import brief
-from oeisgen._sequence.base import STREAM_HOOKS, Sequence
+from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.definition import STREAM_HOOKS
 from oeisgen._sequence.tables import Table
 
 

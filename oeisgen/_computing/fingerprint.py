@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 from oeisgen._catalog.registry import get, registered
 from oeisgen._computing.ambient import Ambient
 from oeisgen._computing.libraries import Libraries
-from oeisgen._sequence.base import DESCRIPTION, Sequence
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import DESCRIPTION
 
 _ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
 _BOOKKEEPING = re.compile(

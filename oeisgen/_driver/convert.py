@@ -115,7 +115,7 @@ class Conversion:
         if self.offset not in (None, first):
             raise UsageError(
                 f"{self.path} has indices of its own, from {brief(first)}, which --offset does not "
-                "change; to number the terms of a table afresh, add --columns 2"
+                "change; to number the terms of a table afresh, use `oeisgen convert --columns 2`"
             )
         if self.offset is None and (known := self.known_offset()) not in (None, first):
             self.note(f"Warning: the terms start at n = {brief(first)}, but the offset is {known}.")

@@ -1,7 +1,6 @@
 """A run into a file: resume, compute and compare, and only then put it in place."""
 
 import os
-import shutil
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -12,18 +11,20 @@ from oeisgen._checkpoint.journal import Journal
 from oeisgen._checkpoint.lock import locked_folder
 from oeisgen._computing.computation import compute
 from oeisgen._computing.goal import Goal, Means, Position, Status
+from oeisgen._driver.guards import check_reached, check_room, compare_with_old_file, open_old_file
 from oeisgen._driver.known import in_rows, last_trusted
 from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.publish import publish_copy
 from oeisgen._driver.run import Run
-from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
+from oeisgen._errors import (
+    HookError,
+)
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._integers import brief
 from oeisgen._output import Replacement, check_writable, naming, open_output
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.tables import Table
 
-_KEPT = "the file is unchanged, and --force would replace it"
 _TRIFLE = 1.0  # seconds; a run that goes wrong sooner leaves no checkpoint
 
 
@@ -54,7 +55,7 @@ class Job:
                 for lines in data_lines(block.first, block.terms):
                     write(lines)
                     self.size += len(lines)
-            self._check_reached()
+            check_reached(self.run, self.old)
 
     def write(self) -> None:
         run, path, settings = self.run, self.path, self._settings
@@ -63,7 +64,7 @@ class Job:
         with naming(path), locked_folder(folder), ExitStack() as stack:
             target = Replacement(path)
             if os.path.exists(path) and not settings.force:
-                self.old = stack.enter_context(closing(self._open_old_file()))
+                self.old = stack.enter_context(closing(open_old_file(run, path)))
             trusted = run.span.first - 1
             if self.old and settings.trust_existing:
                 trusted = last_trusted(run.sequence, self.old.indices, self._status.tell)
@@ -95,7 +96,8 @@ class Job:
             is_trifle = is_fresh and time.monotonic() < began + _TRIFLE and not self.run.timed_out
             if journal.has_work and not (is_mistake and is_trifle):
                 checkpoints.remember_definition()
-                error.add_note(f"{self._saved_work(journal)}, and a rerun resumes from there")
+                who = "only unchanged code" if isinstance(error, HookError) else "a rerun"
+                error.add_note(f"{self._saved_work(journal)}, and {who} resumes from there")
             else:
                 discard(folder)
             raise
@@ -119,7 +121,7 @@ class Job:
     def _fill(self, journal: Journal, trusted: int) -> None:
         run, status, sequence = self.run, self._status, self.run.sequence
         self.resumed = journal.mark.terms
-        _check_room(run, self.path, journal.mark.size)
+        check_room(run, self.path, journal.mark.size)
         saved_last = run.span.first + self.resumed - 1
         irregular = isinstance(sequence, Table) and sequence._row_start(sequence.offset) is None
 
@@ -130,14 +132,14 @@ class Job:
         status.position, status.save = journal.position, save
         with closing(self._source(journal, saved_last, trusted)) as source:
             for block in run.admit(source, empty_rows=irregular):
-                self._compare_with_old_file(block, block.first <= saved_last)
+                compare_with_old_file(self.old, block, block.first <= saved_last)
                 if block.last > saved_last if block.terms else journal.lacks_row(block.row):
                     is_row = irregular and block.row is not None
                     journal.append(
                         block.starting_at(saved_last + 1), block.first <= trusted, is_row
                     )
         self.trusted = min(journal.mark.trusted, run.last + 1 - run.span.first)
-        self._check_reached()
+        check_reached(self.run, self.old)
 
     def _source(
         self, journal: Journal, saved_last: int, trusted: int
@@ -156,25 +158,6 @@ class Job:
         goal = Goal(run.span.last, run.span.last_row, run.span.wants_whole_rows, run.max_digits)
         deadline = time.monotonic() + settings.time_limit
         return compute(run.sequence, goal, known, settings.means, self._status, deadline)
-
-    def _compare_with_old_file(self, block: Block, is_saved: bool) -> None:
-        try:
-            if self.old:
-                self.old.compare(block)
-        except MismatchError as error:
-            origin = " (in the checkpoint, which --restart gives up)" * is_saved
-            raise MismatchError(f"{error}{origin}; {_KEPT}") from None
-
-    def _check_reached(self) -> None:
-        run, old = self.run, self.old
-        if run.last < run.span.first:
-            raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}")
-        if run.timed_out and old and old.indices and run.last < old.indices[-1]:
-            raise NothingReachedError(
-                f"{run.early_end} at n = {brief(run.last)}, so {old.path}, which goes to "
-                f"n = {brief(old.indices[-1])}, is unchanged"
-            )
-        _refuse_to_shorten(old, run.last, run.early_end)
 
     def _outlasts_the_run(self, journal: Journal) -> bool:
         is_ahead = journal.mark.terms > self.run.last + 1 - self.run.span.first
@@ -196,43 +179,6 @@ class Job:
             journal.close()
             target.replace_with(journal.terms_path)
         self.size = os.path.getsize(self.path)
-
-    def _open_old_file(self) -> OldFile:
-        sequence, span = self.run.sequence, self.run.span
-        try:
-            old = OldFile(self.path)
-            old.check_start(sequence.name, span.first)
-        except FormatError as error:
-            raise FormatError(self.path, error.line, f"{error.reason}; {_KEPT}") from None
-        except MismatchError as error:
-            raise MismatchError(f"{error}; {_KEPT}") from None
-        if span.last is not None and (span.requested or not isinstance(sequence, Table)):
-            _refuse_to_shorten(old, span.last)
-        return old
-
-
-def _refuse_to_shorten(old: OldFile | None, last: int, reason: str | None = None) -> None:
-    if old and old.indices and last < old.indices[-1]:
-        raise UsageError(
-            f"{old.path} goes to n = {brief(old.indices[-1])}, and this run would shorten it to "
-            f"n = {brief(last)}{f' ({reason})' if reason else ''}; {_KEPT}"
-        )
-
-
-def _check_room(run: Run, path: str, written: int) -> None:
-    first, last = run.span.first, run.span.last
-    if last is None:
-        return
-    lines = last - first + 1
-    needed = 2 * lines + (lines if run.max_digits else run.sequence._digits_at_least(last))
-    needed += lines + sum(max(0, last + 1 - max(first, 10**k)) for k in range(1, 20))  # indices
-    free = shutil.disk_usage(os.path.dirname(os.path.realpath(path))).free
-    # Some network and virtual file systems report no free space; a small file is simply tried.
-    if needed - written > max(free, 2**20):
-        raise LimitError(
-            f"{path} would not fit: it needs at least {needed / 1e6:,.0f} MB, "
-            f"and the limit is the {free / 1e6:,.0f} MB free on its disk"
-        )
 
 
 def _shown(path: str) -> str:
