@@ -11,7 +11,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oeisgen import models
+    from oeisgen._catalog.classics import *  # the built-ins, so that they have their types
+    from oeisgen._catalog.dice import *
+    from oeisgen._catalog.divisibility import *
     from oeisgen._catalog.registry import get, load, names, register
+    from oeisgen._catalog.risk import *
     from oeisgen._checks.check import check
     from oeisgen._checks.report import Report
     from oeisgen._checks.verify import verify

@@ -1,4 +1,4 @@
-"""How often `guess` is fooled: the figures in docs/guessing.md.
+"""How often `guess` is fooled: the figures in docs/performance.md.
 
 With no argument it tries random terms. Given a folder of b-files, it guesses from the first terms
 of each, and asks whether the rest of the file bears the guess out.

@@ -22,6 +22,7 @@ import oeisgen
 from oeisgen import DefinitionError, MismatchError, PathError, Sequence, register, write_bfile
 from oeisgen._checkpoint import journal
 from oeisgen._computing import streams
+from oeisgen._computing.fingerprint import fingerprint
 from oeisgen._deadline import TimeUp
 from oeisgen._formats import plain_data
 from shapes import PROBE, SHAPES, Grid, Ragged, Regular, Sparse, Stateful, Stream, Terms, expected
@@ -310,6 +311,16 @@ def test_a_checkpoint_of_format_1_opens(root):
     assert (summary.resumed, summary.agreed) == (6, {"OEIS A005117": 71})
 
 
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="each version compiles differently")
+def test_the_fingerprint_of_format_1_stays_what_it_was():
+    Path("mine.py").write_text(
+        "import math, oeisgen\nSTEPS = {'a': {1, 2}}\n"
+        "class Mine(oeisgen.Triangle):\n offset = 0\n"
+        " def row(self, n): return [math.comb(n, k) for k in STEPS['a']]\n"
+    )
+    assert fingerprint(oeisgen.get("mine.py")).digest == "48b25be1a11ecee4342d277d"
+
+
 def test_a_checkpoint_of_a_later_format_is_left_alone():
     interrupt(Terms, 5)
     [log] = CHECKPOINT.glob("*/log")
@@ -451,3 +462,10 @@ def test_trust_still_finds_a_wrong_last_term_and_never_passes_for_computing():
 def test_a_wrong_call(cli, arguments):
     status, _, err = cli(f"b-file A390860 {arguments}")
     assert (status, err.count("\n"), os.listdir()) == (2, 1, [])
+
+
+def test_a_timed_run_needs_none_of_the_signals_that_windows_lacks(cli, monkeypatch):
+    for name in ("SIGALRM", "SIGHUP", "setitimer", "getitimer", "pthread_sigmask"):
+        monkeypatch.delattr(signal, name, raising=False)
+    assert cli("b-file A005117 --n 10^7 --time-limit 0.1 --jobs 2").status == 1
+    assert Path("b005117.txt").read_text().startswith("1 1\n")

@@ -166,8 +166,9 @@ class Job:
     def _publish(self, journal: Journal, target: Replacement) -> None:
         old, header = self.old, self._settings.header
         indices = range(self.run.span.first, self.run.last + 1)
-        if old and not old.survey.synthesized:
-            self.extended = journal.origin_of(old.indices)
+        if old:
+            old.close()  # Windows replaces no open file
+            self.extended = range(0) if old.survey.synthesized else journal.origin_of(old.indices)
         if self._status.computed is not None and not self.run.timed_out:
             journal.position = Position()  # the range is reached; the rest was only looking ahead
         journal.commit()

@@ -93,6 +93,8 @@ def attackers_needed(rules: Rules, defenders: Collection[int], chance: Fraction)
     """The fewest attackers for each number of defenders, in one sweep; 0 < chance < 1."""
     from oeisgen.models._risk_frontier import frontier
 
+    if (rules, chance) == (Rules(), Fraction(1, 2)):  # there is a closed form
+        return [risk.attackers_needed(d) for d in defenders]
     first, last = min(defenders), max(defenders)
     if first < last and min(chance, 1 - chance) < _RANGE_MARGIN:
         raise LimitError("for several defenders, the chance must be from 0.0001% to 99.9999%")
