@@ -54,7 +54,7 @@ def mark_powers_of_ten(axis: Axis) -> None:
 
 
 def _is_wide(logs: Floats) -> bool:
-    return len(logs) > 0 and logs.max() - np.quantile(logs, 0.5, method="lower") > _WIDE_RANGE
+    return bool(len(logs) and logs.max() - np.quantile(logs, 0.5, method="lower") > _WIDE_RANGE)
 
 
 class _PowerLocator(MaxNLocator):
