@@ -28,9 +28,9 @@ class DefinitionError(OeisgenError, TypeError):
 class HookError(OeisgenError):
     """A user's code raised an exception; `traceback` is theirs, as text."""
 
-    def __init__(self, message: str, traceback: str) -> None:
-        super().__init__(message, traceback)
-        self.traceback = traceback
+    def __init__(self, message: str, traceback: str, kind: str) -> None:
+        super().__init__(message, traceback, kind)
+        self.traceback, self._kind = traceback, kind  # the cause itself may stay in a worker
 
     def __str__(self) -> str:
         return str(self.args[0])

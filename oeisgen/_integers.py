@@ -5,6 +5,8 @@ from typing import SupportsIndex, cast
 
 from oeisgen._errors import LimitError, UsageError
 
+BOOL_NAMES = ("bool", "bool_")  # of Python's type and of numpy's
+
 # Python's own conversion is quadratic, and a user may cap it as low as 640 digits.
 _SHORT_DIGITS = 600
 _SHORT_BOUND: int = 10**_SHORT_DIGITS
@@ -15,7 +17,7 @@ def as_integer(value: object) -> int | None:
     if type(value) is int:
         return value
     # numpy 1 lets its own bool through operator.index.
-    if type(value).__name__ in ("bool", "bool_"):
+    if type(value).__name__ in BOOL_NAMES:
         return None
     try:
         return int(operator.index(cast(SupportsIndex, value)))

@@ -23,7 +23,7 @@ def blame(error: BaseException, culprit: str) -> BaseException:
     except ValueError:  # it holds an integer of over 4300 digits
         reason = ""
     message = f"{culprit} raised {type(error).__name__}{f': {reason}' if reason else ''}"
-    blamed = HookError(message, "".join(report.format()).rstrip())
+    blamed = HookError(message, "".join(report.format()).rstrip(), type(error).__name__)
     blamed.__cause__ = error
     return blamed
 

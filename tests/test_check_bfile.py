@@ -198,6 +198,11 @@ def test_terms_beyond_the_generator():
     assert found("b_Mine.txt") == [(None, "error", "generator")]
 
 
+def test_wildcards_that_the_shell_left_alone(cli):
+    write(SIX)
+    assert (cli("check b*.txt").status, cli("check c*.txt").status) == (0, 2)
+
+
 def test_standard_input(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"1 3\n2 5\n")))
     status, out, _ = cli("check - --sequence 390860")

@@ -43,7 +43,7 @@ def test_an_interrupt_is_one_line_and_leaves_the_old_file(number, status):
     assert (process.returncode, folder()) == (status, {"b390860.txt": OLD})
 
 
-def test_running_out_of_room_midway():
+def test_running_out_of_room_midway(root):
     import resource
 
     def limit_files():
@@ -54,6 +54,9 @@ def test_running_out_of_room_midway():
         _, err = process.communicate()
     assert err.startswith(b"oeisgen: error: cannot write b390860.txt: File too large")
     assert (process.returncode, folder()) == (2, {"b390860.txt": OLD})
+    with start("b-file A390860") as process:
+        assert process.communicate()[1].startswith(b"Resuming: the work up to n = ")
+    assert folder() == {"b390860.txt": (root / "bfiles" / "b390860.txt").read_bytes()}
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

@@ -232,9 +232,10 @@ class Mine(Sequence):
     scale = 3
     def term(self, n):
         from lazy import ZERO
+        from tools import deep
         PROBE(n)
         memo[n] = randrange(1), FOREIGN, get("Named")[1]
-        return self.scale * helper(n) + STEP["a"] + sibling.f(n) + ZERO
+        return self.scale * helper(n) + STEP["a"] + sibling.f(n) + ZERO + deep.ONE
 """
 
 
@@ -256,6 +257,7 @@ class Mine(Sequence):
         ("mine.py", "memo = {}", "memo = {}; sieve.extend(10**5)", True),
         ("sibling.py", "-n", "+n", False),
         ("lazy.py", "0", "1", False),
+        ("tools/deep.py", "1", "2", False),
     ],
 )
 def test_a_changed_definition_is_never_resumed(cli, monkeypatch, file, old, new, resumes):
@@ -264,11 +266,13 @@ def test_a_changed_definition_is_never_resumed(cli, monkeypatch, file, old, new,
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def run():
-        for name in ("sibling", "lazy"):
+        for name in ("sibling", "lazy", "tools", "tools.deep"):
             monkeypatch.delitem(sys.modules, name, raising=False)
         return cli("b-file mine.py:Mine --n 30")
 
     sources = {"mine.py": SOURCE, "sibling.py": "def f(n): return -n", "lazy.py": "ZERO = 0"}
+    sources |= {"tools/__init__.py": "", "tools/deep.py": "ONE = 1"}
+    Path("tools").mkdir()
     for name, source in sources.items():
         Path(name).write_text(source)
     PROBE.reset(fail_at=20)
@@ -377,11 +381,10 @@ def test_a_bare_except_cannot_turn_the_time_limit_into_a_term(cli):
     assert -1 not in oeisgen.read_bfile("b_Swallowing.txt").terms
 
 
-def test_in_python_the_time_limit_lets_a_term_finish():
-    finished = []
-    members = {"offset": 1, "term": lambda s, n: time.sleep(0.1) or finished.append(n) or n}
-    assert write_bfile(type("Slow", (Sequence,), members), time_limit=0.05).last == 1
-    assert finished == [1]
+def test_in_python_the_time_limit_lets_a_term_finish_and_each_run_advances():
+    members = {"offset": 1, "term": lambda self, n: time.sleep(0.3) or n}
+    slow = type("Slow", (Sequence,), members)
+    assert [write_bfile(slow, time_limit=0.25).last for _ in range(2)] == [1, 2]
 
 
 def test_timed_runs_go_on_from_each_other_and_credit_only_the_first_file():

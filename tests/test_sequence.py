@@ -130,6 +130,8 @@ def test_inexact_terms_are_refused_with_their_n(value):
         (Sequence, {"offset": 1}, r"needs a method term\(\) or generate\(\)"),
         (Sequence, {"offset": 1, "term": abs, "last": 0}, "`last`"),
         (Sequence, {"offset": 1, "term": abs, "keywords": "nonn"}, "tuple of strings"),
+        (Sequence, {"offset": 1, "term": abs, "published": 1}, "tuple of terms"),
+        (A357913, {"offset": 1}, "starts at 4"),
         (Triangle, {"offset": 1}, r"needs a method row\(\)"),
         (Array, {"offset": 1, "cell": abs, "antidiagonals": "up"}, '"falling" or "rising"'),
     ],

@@ -57,6 +57,11 @@ def test_a_subclass_of_the_primes_does_not_use_their_sieve():
         def accepts(self, k):
             return super().accepts(k) and super().accepts(k + 2)
 
+    class FromZero(A000040):
+        offset = 0
+
+    assert FromZero()[:3] == [2, 3, 5]
+
     class Large(A000040):
         start = 100
 

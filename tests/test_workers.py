@@ -1,6 +1,8 @@
 """The same bytes from one process, our own workers, a caller's executor, and Dask."""
 
 import decimal
+import functools
+import importlib
 import json
 import os
 import random
@@ -11,6 +13,7 @@ import threading
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from math import isqrt
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -222,6 +225,36 @@ def test_workers_get_settings_shared_modules_and_shadowed_names(monkeypatch, fil
     if file_changes:  # so that workers need a copy, as of a notebook's class
         Path("settings.py").write_text("raise SystemExit")
     assert written(sequence, "a.txt", n=60, jobs=2) == written(sequence, "b.txt", n=60)
+
+
+def test_a_precision_that_a_hook_sets_once_stays_set():
+    @functools.cache
+    def root():
+        decimal.getcontext().prec = 200
+        return decimal.Decimal(2).sqrt()
+
+    cls = type("Root", (Sequence,), {"offset": 0, "term": lambda self, n: int(root() * 10**n)})
+    with ThreadPoolExecutor(1) as thread:
+        write_bfile(cls, "b.txt", n=150, executor=thread)
+    assert read_bfile("b.txt").terms == [isqrt(2 * 100**n) for n in range(151)]
+
+
+def test_a_module_that_a_worker_would_import_differently_is_refused(monkeypatch):
+    Path("tuned.py").write_text("K = 1")
+    monkeypatch.syspath_prepend(Path.cwd())
+    importlib.import_module("tuned").K = 7
+
+    class Tuned(Sequence):
+        offset = 1
+
+        def term(self, n):
+            import tuned
+
+            return tuned.K * n
+
+    refusal = pytest.raises(DefinitionError, match="tuned is not the same there")
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool, refusal:
+        write_bfile(Tuned, n=5, executor=pool)
 
 
 @pytest.mark.usefixtures("eager")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from oeisgen._catalog.references import with_published_terms
+from oeisgen._errors import DefinitionError
 from oeisgen._packed import Words
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
@@ -18,6 +19,12 @@ class _FromInverseOfTen(Sequence):
     offset = 4
     _limit = 10**11
     _jumps = True
+
+    @classmethod
+    def _check_definition(cls) -> None:
+        super()._check_definition()
+        if cls.offset < _FromInverseOfTen.offset:
+            raise DefinitionError(f"{cls.__name__}: 10 has no inverse modulo 5, so n starts at 4")
 
     def _from_inverses(self, primes: "Integers", inverses: "Integers") -> "Integers":
         raise NotImplementedError

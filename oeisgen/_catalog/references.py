@@ -86,5 +86,7 @@ def references_for(sequence: Sequence) -> list[Reference]:
         own[n] = term
     if own and not (shipped and tuple(own.values()) == shipped.opening()):
         source = sequence.source if sequence.source and not shipped else "its `published` tuple"
+        if "published" not in vars(type(sequence)) and not shipped:
+            source = "the `published` tuple that it inherits"
         references.append(Reference(source, sequence.offset, own))
     return references

@@ -79,7 +79,10 @@ def get(name: str | int) -> Sequence:
     wanted = canonical_name(name)
     if (sequence := find(wanted)) is None:
         nearest = ", ".join(_nearest(wanted, names()))
-        raise UnknownSequenceError(f"unknown sequence {wanted!r}; nearest: {nearest}")
+        raise UnknownSequenceError(
+            f"unknown sequence {wanted!r}; nearest: {nearest}. `oeisgen list` shows all; "
+            "for your own, write file.py:Class or use --load"
+        )
     return sequence
 
 

@@ -90,7 +90,7 @@ def _oeisgen() -> None:
       oeisgen terms A366451 --from 10^100 --count 1
 
     \b
-    For completion in bash (or zsh), put this in its start-up file:
+    For completion in bash, put this in ~/.bashrc (for zsh, use zsh_source):
       eval "$(_OEISGEN_COMPLETE=bash_source oeisgen)"
     """
 

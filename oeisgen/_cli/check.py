@@ -1,4 +1,6 @@
+import os
 from collections.abc import Iterator
+from glob import glob
 
 import click
 
@@ -44,7 +46,7 @@ def command(
       oeisgen check submissions/ --strict --format github
     """
     report = check(
-        *paths,
+        *(match for path in paths for match in _expanded(path)),
         sequence=sequence,
         entry=entry,
         strict=strict,
@@ -63,6 +65,11 @@ def command(
         terms = counted(report.compared["generator"], "term")
         tell(f"{len(report.results)} checked, {failed} failed; {terms} compared with a generator.")
     return 0 if report.ok else 1
+
+
+def _expanded(path: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    return [path] if os.path.lexists(path) else sorted(glob(path)) or [path]
 
 
 def _annotations(report: Report) -> Iterator[str]:

@@ -6,18 +6,18 @@ import click
 from click.shell_completion import CompletionItem
 
 from oeisgen._catalog.references import topics
+from oeisgen._explore.plots import GAMES
 
 
 class _Completing(click.types.StringParamType):
-    def __init__(self, takes_names: bool) -> None:
-        self._takes_names = takes_names
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
         """Only built-in names, since completing a word must run nobody's code."""
-        names = sorted(topics()) if self._takes_names else []
-        matches = [name for name in names if name.lower().startswith(incomplete.lower())]
+        matches = [name for name in self._names if name.lower().startswith(incomplete.lower())]
         return list(map(CompletionItem, matches)) or [CompletionItem(incomplete, type="file")]
 
 
@@ -25,4 +25,6 @@ def add_completion(command: click.Command) -> None:
     for parameter in command.params:
         shown = parameter.metavar or (parameter.name or "").upper()
         if parameter.type is click.STRING and re.search("SEQ|FILE|PATH|DIR", shown):
-            parameter.type = _Completing(takes_names="SEQ" in shown)
+            parameter.type = _Completing(
+                sorted(topics()) * ("SEQ" in shown) + [*GAMES] * ("GAME" in shown)
+            )

@@ -48,7 +48,7 @@ def _patient_blocks(
         yield from _blocks(sequence, goal, known, means, status, deadline)
     except HookError as error:
         has_jumped = known.last >= sequence.offset or means.is_parallel
-        if not has_jumped or "raised RecursionError" not in str(error):
+        if not has_jumped or error._kind != "RecursionError":
             raise
         status.tell(f"{sequence.name} recurses too deeply to jump, so one process replays it.")
         status.position = Position()

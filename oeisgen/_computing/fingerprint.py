@@ -38,6 +38,7 @@ class Fingerprint(NamedTuple):
     digest: str
     libraries: Libraries  # which now knows the user's modules that the sequence needs
     looks_up_names: bool  # it calls `get`, and so depends on the registered classes
+    imported: set[str]  # the user's modules that its functions import for themselves
 
 
 def fingerprint(sequence: Sequence) -> Fingerprint:
@@ -52,7 +53,13 @@ def fingerprint(sequence: Sequence) -> Fingerprint:
     for cls in [cls for _, cls in walk.seen.values() if isinstance(cls, type)]:
         if issubclass(cls, Sequence) and not walk.libraries.has_module(cls.__module__):
             walk.take(*(getattr(cls, name) for name in DESCRIPTION if name in walk.names))
-    return Fingerprint(walk.hash.hexdigest()[:24], walk.libraries, looks_up_names)
+    return Fingerprint(walk.hash.hexdigest()[:24], walk.libraries, looks_up_names, walk.imported)
+
+
+def module_digest(name: str) -> str:
+    walk = _Walk(Libraries(name.partition(".")[0]), set(), {})
+    walk.take(import_module(name))
+    return walk.hash.hexdigest()
 
 
 class _Walk:
@@ -63,6 +70,7 @@ class _Walk:
         self.libraries = libraries
         self.names = names  # of the globals, attributes and libraries in all the code so far
         self.seen = seen  # by id, which stays unique as the object is kept
+        self.imported: set[str] = set()
         self._count = 0
 
     def take(self, *values: object) -> None:
@@ -109,7 +117,7 @@ class _Walk:
         if type(member) in _ATOMS:
             return marshal.dumps(member, 2)
         walk = _Walk(self.libraries, self.names, ChainMap({}, self.seen))
-        walk._count = self._count
+        walk.imported, walk._count = self.imported, self._count
         walk.take(member)
         return walk.hash.digest()
 
@@ -135,25 +143,29 @@ class _Walk:
 
     def _used_globals(self, function: FunctionType) -> Iterator[object]:
         namespace, codes = function.__globals__, [function.__code__]
+        package, module = namespace.get("__package__"), ""
         for code in codes:
             codes += (constant for constant in code.co_consts if type(constant) is CodeType)
             self.names.update(code.co_names)
             for instruction in get_instructions(code):
                 name = instruction.argval
                 if instruction.opname == "IMPORT_NAME":
-                    yield from self._imported(name, namespace.get("__package__"))
+                    yield from self._imports(module := name, package)
+                elif instruction.opname == "IMPORT_FROM":  # which may name a module too
+                    yield from self._imports(f"{module}.{name}".lstrip("."), package)
                 elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                     if name in namespace:
                         yield namespace[name]
                     elif name in _WHOLE_NAMESPACE:
                         yield _without_dunders(namespace)
 
-    def _imported(self, name: str, package: str | None) -> Iterator[ModuleType]:
+    def _imports(self, name: str, package: str | None) -> Iterator[ModuleType]:
         """A user's module that a function imports for itself, absolutely or from its package."""
         for full_name in (name, f"{package}.{name}".rstrip("."))[: 2 if package else 1]:
             with suppress(Exception):
                 if not self.libraries.would_import(full_name.partition(".")[0]):
                     yield import_module(full_name)
+                    self.imported.add(full_name)
 
     def _class(self, cls: type) -> Iterable[object]:
         # sympy makes Function("f") a class of no module.

@@ -11,6 +11,7 @@ from oeisgen._integers import require_integer
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+NO_LIMIT = 2**62  # on a count
 _MAX_JOBS = 1024
 
 
@@ -25,7 +26,7 @@ class Goal(NamedTuple):
     @property
     def max_bits(self) -> int:
         """No term within the digit limit has more."""
-        return self.max_digits * 10 // 3 + 1 if self.max_digits else 2**62
+        return self.max_digits * 10 // 3 + 1 if self.max_digits else NO_LIMIT
 
 
 class Means(NamedTuple):

@@ -10,6 +10,7 @@ import pickle
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -20,7 +21,7 @@ from oeisgen._catalog import registry
 from oeisgen._catalog.loading import run_file, source_of
 from oeisgen._computing.ambient import Ambient
 from oeisgen._computing.batches import Batch, Order
-from oeisgen._computing.fingerprint import Fingerprint, fingerprint
+from oeisgen._computing.fingerprint import Fingerprint, fingerprint, module_digest
 from oeisgen._computing.splits import Compute
 from oeisgen._errors import DefinitionError, OeisgenError
 from oeisgen._sequence.base import Sequence
@@ -30,7 +31,7 @@ _KEPT = 4  # sequences in a worker, which may serve several runs
 _CACHE = type(lru_cache(len))
 
 _unpacked: dict[str, Sequence] = {}
-_lock = threading.Lock()
+_lock, _thread = threading.Lock(), threading.local()
 
 
 class _Packed(NamedTuple):
@@ -39,6 +40,7 @@ class _Packed(NamedTuple):
     name: str
     by_reference: bytes | None
     by_value: bytes | str  # or why there is no such copy
+    imported: dict[str, str]  # the digests of the user's modules that hooks import for themselves
 
     @property
     def size(self) -> int:
@@ -71,7 +73,18 @@ def work(
     key: str, parcel: Parcel | _Packed | None, ambient: Ambient, compute: Compute, order: Order
 ) -> Batch | None:
     """What a worker does. None asks for the parcel."""
-    ambient.apply_to_thread()
+    # decimal and gmpy2 keep their settings in the context, where a hook may change them for good.
+    # So a run has one of its own in each thread; Dask would give every order a new one.
+    if getattr(_thread, "key", None) != key:
+        _thread.key, _thread.context = key, Context()
+        _thread.context.run(ambient.apply_to_thread)
+    context: Context = _thread.context
+    return context.run(_work, key, parcel, ambient, compute, order)
+
+
+def _work(
+    key: str, parcel: Parcel | _Packed | None, ambient: Ambient, compute: Compute, order: Order
+) -> Batch | None:
     if isinstance(parcel, Parcel):
         return compute(parcel.sequence, order)
     with _lock:
@@ -107,7 +120,8 @@ def _pack(sequence: Sequence) -> _Packed:
         by_value: bytes | str = _pickled(sequence, trace, list(modules.values()))
     except Exception as error:  # whatever a user's object raises
         by_value = f"{error}; make that object within the hook"
-    return _Packed(trace.digest, files, sequence.name, by_reference, by_value)
+    imported = {name: module_digest(name) for name in trace.imported}
+    return _Packed(trace.digest, files, sequence.name, by_reference, by_value, imported)
 
 
 def _unpack(packed: _Packed, ambient: Ambient) -> Sequence:
@@ -127,6 +141,9 @@ def _unpack(packed: _Packed, ambient: Ambient) -> Sequence:
                 return sequence
     if isinstance(packed.by_value, str):
         raise DefinitionError(packed.by_value)
+    for name, digest in packed.imported.items():
+        if module_digest(name) != digest:
+            raise DefinitionError(f"{name} is not the same there; import it outside the hook")
     return settled(_unpickled(packed.by_value))
 
 

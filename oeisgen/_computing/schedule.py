@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from oeisgen._computing.batches import Batch, Order, Pace, in_time
-from oeisgen._computing.goal import Goal, Position, Status
+from oeisgen._computing.goal import NO_LIMIT, Goal, Position, Status
 from oeisgen._computing.splits import ByCandidates, Split
 from oeisgen._computing.streams import BATCH_SECONDS
 from oeisgen._deadline import NEVER, TimeUp, can_break_off
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from oeisgen._computing.workers import Workers
 
 _TRIAL_SECONDS = 0.25  # alone, to see whether workers are worth starting
+_QUICK_SECONDS = 0.25  # so little work may be done twice, as a check
 _WORTH_WORKERS = 1.0  # seconds of work left
 _WORTH_SENDING = 3e-6  # seconds of work for each value that comes back
 _WORKER_SECONDS = 0.2  # for a batch
@@ -75,7 +76,7 @@ class Schedule:
             compute = partial(self._split.compute, self._sequence, order)
             batch = in_time(compute, order, min(self._deadline, patience))
             self._sample = (
-                batch if batch.values and batch.seconds < _TRIAL_SECONDS else self._sample
+                batch if batch.values and batch.seconds < _QUICK_SECONDS else self._sample
             )
             is_slow = isinstance(batch.failure, TimeUp) and patience < self._deadline
             pace.learn(batch)
@@ -120,7 +121,7 @@ class Schedule:
 
     def _match(self, workers: "Workers", sample: Batch) -> None:
         """Some setting may not have reached the workers, and it would spoil their terms."""
-        order = Order(sample.start, sample.stop, NEVER, 2**63, self._goal.max_bits)
+        order = Order(sample.start, sample.stop, NEVER, NO_LIMIT, self._goal.max_bits)
         future = workers.submit(self._split.compute, order)
         while not workers.wait([future], _WAIT_SECONDS):
             if monotonic() > self._deadline:
@@ -185,7 +186,8 @@ class Schedule:
         while not failure and not self._is_done and self._head in self._finished:
             batch, _ = self._finished.pop(self._head)
             self._head, self._strikes, failure = batch.stop, 0, batch.failure
-            self._is_quick = batch.seconds < _TRIAL_SECONDS
+            if batch.stop > batch.start:
+                self._is_quick = batch.seconds < _QUICK_SECONDS
             yield from split.blocks(batch)
         settled = monotonic() - 2 * _WAIT_SECONDS  # most batches go out sooner, and need no saving
         waiting = (batch for batch, since in self._finished.values() if since < settled)

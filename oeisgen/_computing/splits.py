@@ -10,7 +10,7 @@ from oeisgen._computing.batches import (
     compute_rows,
     compute_terms,
 )
-from oeisgen._computing.goal import Goal
+from oeisgen._computing.goal import NO_LIMIT, Goal
 from oeisgen._errors import MismatchError
 from oeisgen._integers import brief
 from oeisgen._sequence.base import Sequence
@@ -35,7 +35,7 @@ class Split:
 
     @property
     def wanted(self) -> int:
-        return 2**63 if self._last is None else max(1, self._last + 1 - self.n)
+        return NO_LIMIT if self._last is None else max(1, self._last + 1 - self.n)
 
     def blocks(self, batch: Batch) -> Iterator[Block]:
         """Batches come in order."""

@@ -192,4 +192,4 @@ def _notes(job: Job, settings: Settings, credit: str | None) -> Iterator[str]:
     if job.size > UPLOAD_LIMIT:
         yield f"Warning: the file has {job.size / 1e6:,.1f} MB; the OEIS takes about 10 MB."
     if credit and credit.endswith(UNKNOWN):
-        yield "Name the old file's author with --credit NAME; if it is yours, drop the credit."
+        yield 'Name the old file\'s author with --credit NAME; if it is yours, --credit "".'

@@ -16,7 +16,7 @@ from oeisgen._formats.text import open_text
 from oeisgen._integers import to_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.expansion import DecimalExpansion
-from oeisgen._sequence.tables import Array, Table
+from oeisgen._sequence.tables import Array, Table, whole_rows
 
 _SHAPE_ROWS = 6  # at least
 _EXAMPLE_ROWS = 6  # at most
@@ -89,7 +89,7 @@ def _example(sequence: Sequence, data: list[int]) -> list[str]:
         digits = ("0" * (1 - before) + digits)[: max(before, 0) + _EXAMPLE_DIGITS]
         return [f"{digits[: max(before, 1)]}.{digits[max(before, 1) :]}..."]
     if isinstance(sequence, Array):
-        size = min(_EXAMPLE_ROWS, (isqrt(8 * len(data) + 1) + 1) // 4)  # a square within DATA
+        size = min(_EXAMPLE_ROWS, (whole_rows(len(data)) + 1) // 2)  # a square within DATA
         indices = range(sequence.offset, sequence.offset + size)
         return _tabulated("Array", [[sequence[n, k] for k in indices] for n in indices], ", ...")
     if isinstance(sequence, Table):

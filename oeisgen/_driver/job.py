@@ -16,9 +16,7 @@ from oeisgen._driver.known import in_rows, last_trusted
 from oeisgen._driver.old_file import OldFile
 from oeisgen._driver.publish import publish_copy
 from oeisgen._driver.run import Run
-from oeisgen._errors import (
-    HookError,
-)
+from oeisgen._errors import DefinitionError, HookError, MismatchError
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._integers import brief
 from oeisgen._output import Replacement, check_writable, naming, open_output
@@ -96,8 +94,7 @@ class Job:
             is_trifle = is_fresh and time.monotonic() < began + _TRIFLE and not self.run.timed_out
             if journal.has_work and not (is_mistake and is_trifle):
                 checkpoints.remember_definition()
-                who = "only unchanged code" if isinstance(error, HookError) else "a rerun"
-                error.add_note(f"{self._saved_work(journal)}, and {who} resumes from there")
+                error.add_note(self._saved_work(journal) + _outlook(error))
             else:
                 discard(folder)
             raise
@@ -180,6 +177,13 @@ class Job:
             journal.close()
             target.replace_with(journal.terms_path)
         self.size = os.path.getsize(self.path)
+
+
+def _outlook(error: BaseException) -> str:
+    if isinstance(error, MismatchError):  # which a plain rerun would only meet again
+        return ""
+    who = "only unchanged code" if isinstance(error, HookError | DefinitionError) else "a rerun"
+    return f", and {who} resumes from there"
 
 
 def _shown(path: str) -> str:

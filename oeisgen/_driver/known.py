@@ -1,11 +1,10 @@
 """Terms that a run need not compute: those of its checkpoint, and those that it takes on trust."""
 
 from collections.abc import Callable, Iterable, Iterator
-from math import isqrt
 
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.tables import Table, Triangle
+from oeisgen._sequence.tables import Table, Triangle, whole_rows
 
 RECHECKED = 3  # the last terms of a trusted file, at least
 _TRIED_ROWS = 4
@@ -67,6 +66,6 @@ def _row_holding(table: Table, n: int) -> tuple[int, range] | None:
         return row, range(table._row_start(row) or 0, table._row_start(row + 1) or 0)
     if "tabl" not in table.keywords:
         return None
-    earlier = (isqrt(8 * (n - table.offset) + 1) - 1) // 2
+    earlier = whole_rows(n - table.offset)
     first = table.offset + earlier * (earlier + 1) // 2
     return table.offset + earlier, range(first, first + earlier + 1)

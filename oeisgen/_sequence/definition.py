@@ -1,6 +1,6 @@
 """What an author gives a sequence, and how blocks of exact terms come from those hooks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 from typing import Any, ClassVar, Literal, SupportsIndex
 
@@ -77,6 +77,8 @@ class Definition:
         if cls._hook(*cls._hooks) is None:
             hooks = " or ".join(f"{hook}()" for hook in cls._hooks[:2])
             raise DefinitionError(f"{name} needs a method {hooks}")
+        if not isinstance(cls.published, Collection) or isinstance(cls.published, str):
+            raise DefinitionError(f"{name}: `published` must be a tuple of terms, such as (1,)")
         for field in ("keywords", "formulas", "crossrefs"):
             if isinstance(getattr(cls, field), str):
                 raise DefinitionError(f"{name}: `{field}` must be a tuple of strings, not a string")

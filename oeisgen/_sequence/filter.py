@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
-from oeisgen._integers import as_integer, brief
+from oeisgen._integers import BOOL_NAMES, as_integer, brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._user_code import FAILURES, blame
 
-_FOREIGN_BOOLS = ("bool", "bool_", "BooleanTrue", "BooleanFalse")  # numpy's and sympy's
+_FOREIGN_BOOLS = (*BOOL_NAMES, "BooleanTrue", "BooleanFalse")  # sympy's too
 
 
 class Filter(Sequence):
@@ -28,7 +28,7 @@ class Filter(Sequence):
     start: ClassVar[int] = 1
 
     _hooks = ("accepts",)
-    _parameters = ("start",)
+    _parameters = ("start", "offset")
 
     def accepts(self, k: int) -> object:
         """Hook: whether k is a term, as a bool; an integer counts as true unless it is 0."""

@@ -19,6 +19,11 @@ _FEW_CELLS = 64
 Pair = tuple[SupportsIndex, SupportsIndex]
 
 
+def whole_rows(terms: int) -> int:
+    """How many rows of 1, 2, 3, ... terms so many terms fill."""
+    return (isqrt(8 * terms + 1) - 1) // 2
+
+
 class Table(Sequence):
     """What triangles and arrays share. Here "row" also stands for an array's antidiagonal."""
 
@@ -226,7 +231,7 @@ class Array(Table):
         return self.offset + earlier * (earlier + 1) // 2
 
     def _row_of(self, n: int) -> int:
-        return self.offset + (isqrt(8 * (n - self.offset) + 1) - 1) // 2
+        return self.offset + whole_rows(n - self.offset)
 
     def _stream(self, start: int, wanted: int | None = None) -> Iterator[Block]:
         """A few cells are cheaper singly than with their whole antidiagonal."""
