@@ -2,7 +2,6 @@ import io
 import json
 import re
 import sys
-import time
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import oeisgen
-from oeisgen import Sequence, check, get, read_bfile, register
+from oeisgen import Sequence, _deadline, check, get, read_bfile, register
 from oeisgen._checks import sources
 from oeisgen._formats import text as text_module
 
@@ -179,8 +178,9 @@ def test_a_broken_entry_beside_the_file_is_not_passed_over():
 
 
 def test_a_time_limit_is_never_passed_silently(monkeypatch):
-    ticks = count(time.monotonic())
-    monkeypatch.setattr(sources, "time", type("Clock", (), {"monotonic": lambda: next(ticks)}))
+    ticks = count()
+    for module in (sources, _deadline):
+        monkeypatch.setattr(module, "time", type("Clock", (), {"monotonic": lambda: next(ticks)}))
     path = write(lines(get("A167179").first(200)), "b167179.txt")
     report = check(path, time_limit=100)
     [finding] = report.findings

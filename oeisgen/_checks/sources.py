@@ -58,21 +58,18 @@ class _Streamed:
                 found.update(enumerate(part.terms, part.first))
         return found
 
-    def _may_go_on(self) -> bool:
-        return True
-
     def _advance(self, start: int, stop: int) -> None:
         span = self._span
         if span is None or not span.start <= start <= span.stop + _WORTH_A_JUMP:
             # Only a file that is already in error asks twice.
             self._restarts += 1
-            if self._restarts > _MAX_RESTARTS or not self._may_go_on():
+            if self._restarts > _MAX_RESTARTS:
                 return
             self._held.clear()
             begin = max(self._first, start - REACH_BACK) if self._restarts > 1 else start
             self._stream, span = self._open(begin), range(begin, begin)
         self._span = span
-        while span.stop < stop and self._may_go_on():
+        while span.stop < stop:
             block = next(self._stream, None)
             check_clock()
             if block is None:
@@ -111,36 +108,19 @@ class Generated(_Streamed):
         self.offset = sequence.offset
         self.end = None if sequence.last is None else sequence.last + 1
         self.gave_up: str | None = None
-        self._since = 0.0
-
-    def terms(self, indices: range) -> Mapping[int, int]:
-        self._since = time.monotonic()
-        try:
-            return super().terms(indices)
-        finally:
-            self._spent += time.monotonic() - self._since
 
     def _advance(self, start: int, stop: int) -> None:
+        if self.gave_up is not None:
+            return
+        began = time.monotonic()
         try:
-            with cut_off(self._deadline):
+            with cut_off(began + self._seconds - self._spent):
                 super()._advance(start, stop)
         except LimitError as error:
             self.gave_up = str(error)
         except TimeUp:
-            self._run_out()
-
-    @property
-    def _deadline(self) -> float:
-        return self._since + self._seconds - self._spent
-
-    def _may_go_on(self) -> bool:
-        if time.monotonic() > self._deadline:
-            self._run_out()
-        return self.gave_up is None
-
-    def _run_out(self) -> None:
-        reason = f"the time limit of {self._seconds:g} s ran out; --time-limit 0 lifts it"
-        self.gave_up = self.gave_up or reason
+            self.gave_up = f"the time limit of {self._seconds:g} s ran out; --time-limit 0 lifts it"
+        self._spent += time.monotonic() - began
 
     def _blocks(self, start: int) -> Iterator[Block]:
         # Not _stream: the blocks before `start` must come out too, for the clock to be read.
