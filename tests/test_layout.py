@@ -15,6 +15,7 @@ LAYERS = [
         "_packed",
         "_user_code",
     },
+    {"_numbers"},
     {"_sequence", "models"},
     {"_catalog", "_formats"},
     {"_computing", "_formulas", "_guessing", "_remote"},

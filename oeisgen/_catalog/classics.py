@@ -10,6 +10,7 @@ from math import prod
 from oeisgen._catalog.references import with_published_terms
 from oeisgen._errors import LimitError
 from oeisgen._integers import brief
+from oeisgen._numbers.factoring import prime_factors
 from oeisgen._packed import Words
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
@@ -17,20 +18,7 @@ from oeisgen._sequence.expansion import DecimalExpansion
 from oeisgen._sequence.filter import Filter
 from oeisgen._sequence.tables import Triangle
 
-_MAX_FACTORED_DIGITS = 60
 _MAX_PROVED_DIGITS = 500
-
-
-def _factors(number: int) -> list[tuple[int, int]]:
-    """(prime, exponent) pairs."""
-    import flint
-
-    if number >= 10**_MAX_FACTORED_DIGITS:
-        raise LimitError(
-            f"{brief(number)} is out of reach: "
-            f"the limit for factoring is {_MAX_FACTORED_DIGITS} digits"
-        )
-    return [(int(prime), exponent) for prime, exponent in flint.fmpz(number).factor()]
 
 
 @with_published_terms
@@ -47,7 +35,7 @@ class A000005(Sequence):
     crossrefs = ("A000010", "A000203")
 
     def term(self, n: int) -> int:
-        return prod(e + 1 for _, e in _factors(n))
+        return prod(e + 1 for e in prime_factors(n).values())
 
 
 @with_published_terms
@@ -64,7 +52,7 @@ class A000010(Sequence):
     crossrefs = ("A000005", "A000203")
 
     def term(self, n: int) -> int:
-        return prod((p - 1) * p ** (e - 1) for p, e in _factors(n))
+        return prod((p - 1) * p ** (e - 1) for p, e in prime_factors(n).items())
 
 
 @with_published_terms
@@ -81,7 +69,7 @@ class A000203(Sequence):
     crossrefs = ("A000005", "A000010")
 
     def term(self, n: int) -> int:
-        return prod((p ** (e + 1) - 1) // (p - 1) for p, e in _factors(n))
+        return prod((p ** (e + 1) - 1) // (p - 1) for p, e in prime_factors(n).items())
 
 
 @with_published_terms
@@ -129,7 +117,7 @@ class A005117(Filter):
     crossrefs = ("A000040",)
 
     def accepts(self, k: int) -> bool:
-        return all(e == 1 for _, e in _factors(k))
+        return all(e == 1 for e in prime_factors(k).values())
 
 
 @with_published_terms
