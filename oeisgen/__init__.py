@@ -11,15 +11,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     from oeisgen import models
-    from oeisgen._catalog.classics import *  # the built-ins, so that they have their types
-    from oeisgen._catalog.dice import *
-    from oeisgen._catalog.divisibility import *
-    from oeisgen._catalog.registry import get, load, names, register
-    from oeisgen._catalog.risk import *
+    from oeisgen._bfile.write import BFileSummary, write_bfile
+    from oeisgen._builtin.classics import *  # the built-ins, so that they have their types
+    from oeisgen._builtin.dice import *
+    from oeisgen._builtin.divisibility import *
+    from oeisgen._builtin.risk import *
     from oeisgen._checks.check import check
     from oeisgen._checks.report import Report
     from oeisgen._checks.verify import verify
-    from oeisgen._driver.bfile import BFileSummary, write_bfile
     from oeisgen._errors import (
         DefinitionError,
         FormatError,
@@ -32,13 +31,14 @@ if TYPE_CHECKING:
         UsageError,
         WorkerError,
     )
-    from oeisgen._explore.plots import plot, plot_odds
     from oeisgen._findings import Finding
     from oeisgen._formats.bfile_reader import BFile, read_bfile
     from oeisgen._formats.entry import Entry
     from oeisgen._formats.entry_reader import read_entries, read_entry
     from oeisgen._guessing.guess import guess
     from oeisgen._guessing.results import Guess, Guesses
+    from oeisgen._library.registry import get, load, names, register
+    from oeisgen._plots.plots import plot, plot_odds
     from oeisgen._sequence.base import Sequence
     from oeisgen._sequence.expansion import DecimalExpansion
     from oeisgen._sequence.filter import Filter
@@ -86,13 +86,13 @@ __all__ = [
 ]
 
 _HOMES = {
-    "_catalog.registry": ("get", "load", "names", "register"),
+    "_library.registry": ("get", "load", "names", "register"),
     "_checks.check": ("check",),
     "_checks.report": ("Report",),
     "_checks.verify": ("verify",),
-    "_driver.bfile": ("BFileSummary", "write_bfile"),
+    "_bfile.write": ("BFileSummary", "write_bfile"),
     "_errors": tuple(name for name in __all__ if name.endswith("Error")),
-    "_explore.plots": ("plot", "plot_odds"),
+    "_plots.plots": ("plot", "plot_odds"),
     "_findings": ("Finding",),
     "_formats.bfile_reader": ("BFile", "read_bfile"),
     "_formats.entry": ("Entry",),
@@ -113,7 +113,7 @@ def __getattr__(name: str) -> "Any":
         if name in exported:
             return getattr(_import_module(f"oeisgen.{home}"), name)
     if name[:1].isupper() and name in _built_in_names():
-        from oeisgen._catalog.registry import built_in
+        from oeisgen._library.registry import built_in
 
         return built_in(name)
     raise AttributeError(f"module 'oeisgen' has no attribute {name!r}")
@@ -124,6 +124,6 @@ def __dir__() -> list[str]:
 
 
 def _built_in_names() -> list[str]:
-    from oeisgen._catalog.references import topics
+    from oeisgen._builtin.shipped import topics
 
     return list(topics())

@@ -40,9 +40,9 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     given = [config.invocation_params.dir / path for path in config.getoption("oeis") or ()]
     if not (paths := given or config.getini("oeis")):
         return
-    from oeisgen._catalog.registry import load, load_project
     from oeisgen._checks.discovery import find_files
     from oeisgen._errors import HookError, OeisgenError
+    from oeisgen._library.registry import load, load_project
 
     options: dict[str, Any] = {name: bool(_setting(config, name)) for name in _SWITCHES}
     try:

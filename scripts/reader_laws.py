@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from oeisgen import OeisgenError, check, read_bfile, read_entries
-from oeisgen._driver.convert import Conversion
+from oeisgen._bfile.convert import Conversion
 
 Value = TypeVar("Value")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from oeisgen._catalog import registry
 from oeisgen._cli import app
+from oeisgen._library import registry
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 

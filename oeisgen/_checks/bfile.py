@@ -9,7 +9,13 @@ from oeisgen._checks.comparison import Comparison
 from oeisgen._checks.context import Context, Evidence
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding
-from oeisgen._formats.bfile_reader import ORDER_CODES, Terms, long_terms, scan_bfile, turned_round
+from oeisgen._formats.bfile_reader import (
+    ORDER_CODES,
+    TermLines,
+    long_terms,
+    scan_bfile,
+    turned_round,
+)
 from oeisgen._formats.bfile_writer import UPLOAD_LIMIT, file_name
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT, Text
@@ -27,7 +33,7 @@ def check_bfile(source: Text, path: str, context: Context) -> Result:
         runs = chain([opening], runs)
         if opening.indices.step < 0 and comparison.has_sources:
             # Generators only go up.
-            runs = (run for run in turned_round(runs) if isinstance(run, Terms))
+            runs = (run for run in turned_round(runs) if isinstance(run, TermLines))
             opening = next(runs)
             runs = chain([opening], runs)
         for run in runs:
@@ -45,13 +51,13 @@ def check_bfile(source: Text, path: str, context: Context) -> Result:
     return collector.result(name, count, comparison, context.require_generator)
 
 
-def _runs(source: Text, collector: Collector) -> Iterator[Terms]:
+def _runs(source: Text, collector: Collector) -> Iterator[TermLines]:
     disordered_line = None
     for item in scan_bfile(source, collector.path):
         if isinstance(item, Finding):
             collector.extend([item])
             disordered_line = item.line if item.code in ORDER_CODES else disordered_line
-        elif isinstance(item, Terms):
+        elif isinstance(item, TermLines):
             collector.extend(long_terms(item, collector.path))
             # A lone index out of order is reported already, and could send a generator far away.
             if len(item.digits) > 1 or item.line != disordered_line:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oeisgen._catalog.registry import canonical_name, get
 from oeisgen._checks.bfile import check_bfile
 from oeisgen._checks.context import DEFAULT_TIME_LIMIT, Context
 from oeisgen._checks.discovery import find_files, holds_entries
@@ -16,8 +15,9 @@ from oeisgen._errors import DefinitionError, FormatError, HookError, PathError, 
 from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import open_text, peek
-from oeisgen._remote.cache import Cache
-from oeisgen._remote.clone import Clone
+from oeisgen._library.cache import Cache
+from oeisgen._library.clone import Clone
+from oeisgen._library.registry import canonical_name, get
 
 AnyPath = str | os.PathLike[str]
 

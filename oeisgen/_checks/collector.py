@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from oeisgen._checks.comparison import Comparison
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding, Severity
-from oeisgen._integers import counted
+from oeisgen._numbers.integers import counted
 
 MAX_PER_KIND = 10
 

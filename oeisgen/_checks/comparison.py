@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from oeisgen._checks.sources import Generated, Source
 from oeisgen._findings import Compared, Finding, Severity
-from oeisgen._integers import brief, counted
+from oeisgen._numbers.integers import brief, counted
 
 LineOf = Callable[[int], int | None]
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from oeisgen._catalog.references import references_for
-from oeisgen._catalog.registry import find
+from oeisgen._builtin.shipped import references_for
 from oeisgen._checks.sources import Generated, Listed, Source, Stored
 from oeisgen._errors import FormatError, PathError
 from oeisgen._findings import Finding, Severity
@@ -16,8 +15,9 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.entry_reader import entry_form, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import LFS_POINTER, STANDARD_INPUT, head_of
-from oeisgen._remote.cache import Cache
-from oeisgen._remote.clone import Clone
+from oeisgen._library.cache import Cache
+from oeisgen._library.clone import Clone
+from oeisgen._library.registry import find
 
 DEFAULT_TIME_LIMIT = 60.0  # seconds of computing for each file
 

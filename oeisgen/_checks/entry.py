@@ -20,7 +20,7 @@ from oeisgen._formats.entry_reader import NO_ENTRY, scan_entries
 from oeisgen._formats.entry_writer import second_offset
 from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._formats.text import Text
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
 
 _REQUIRED = {
     "I": "identification line",

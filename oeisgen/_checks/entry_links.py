@@ -10,7 +10,7 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.links import BFileLink, bfile_links
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import quoted
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.tables import Table
 

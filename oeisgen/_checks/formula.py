@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from oeisgen._catalog.registry import SequenceLike, resolve
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import gather_in_time
 from oeisgen._errors import UsageError
@@ -10,7 +9,8 @@ from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formulas.terms import MAX_TERMS
 from oeisgen._formulas.trial import Trial, Verdict
-from oeisgen._integers import brief, counted, require_integer
+from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._sequence.base import Sequence
 
 _DEFAULT_COUNT = 1000

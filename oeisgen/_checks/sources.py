@@ -7,7 +7,7 @@ from typing import Protocol
 
 from oeisgen._deadline import TimeUp, check_clock, cut_off
 from oeisgen._errors import LimitError
-from oeisgen._formats.bfile_reader import Survey, Terms
+from oeisgen._formats.bfile_reader import Survey, TermLines
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 
@@ -93,7 +93,7 @@ class Stored(_Streamed):
 
     def _blocks(self, start: int) -> Iterator[Block]:
         for item in self._survey.ascending():
-            if isinstance(item, Terms) and item.indices.stop > start:
+            if isinstance(item, TermLines) and item.indices.stop > start:
                 yield Block(item.indices.start, item.values())
 
 

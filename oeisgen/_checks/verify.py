@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from oeisgen._catalog.references import Reference, references_for
-from oeisgen._catalog.registry import SequenceLike, names, resolve
+from oeisgen._builtin.shipped import Reference, references_for
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import TimeUp, check_clock, cut_off
 from oeisgen._errors import DefinitionError, HookError, UsageError
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.names import is_a_number
-from oeisgen._integers import brief, counted
+from oeisgen._library.registry import SequenceLike, names, resolve
+from oeisgen._numbers.integers import brief, counted
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.filter import Filter
 

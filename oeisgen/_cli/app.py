@@ -26,7 +26,7 @@ _COMMANDS = {
     "convert": "convert",
     "fetch": "fetch",
     "guess": "guess",
-    "list": "catalog",
+    "list": "listing",
     "plot": "plot",
     "odds": "odds",
 }

@@ -2,15 +2,15 @@ import sys
 
 import click
 
-from oeisgen._catalog.registry import get
+from oeisgen._bfile.write import plan_run, write_run
+from oeisgen._bfile.writer import Settings
 from oeisgen._cli.options import integer_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
-from oeisgen._computing.goal import Means
 from oeisgen._deadline import checked_time_limit
-from oeisgen._driver.bfile import plan_run, write_run
-from oeisgen._driver.job import Settings
-from oeisgen._driver.progress import is_watched
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
+from oeisgen._library.registry import get
+from oeisgen._runs.goal import Means
+from oeisgen._runs.progress import is_watched
 
 
 @click.command()

@@ -10,7 +10,7 @@ from oeisgen._checks.report import Report
 from oeisgen._cli.options import cache_options, format_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._findings import one_line
-from oeisgen._integers import counted
+from oeisgen._numbers.integers import counted
 
 
 @click.command()

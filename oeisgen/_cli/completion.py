@@ -5,8 +5,8 @@ import re
 import click
 from click.shell_completion import CompletionItem
 
-from oeisgen._catalog.references import topics
-from oeisgen._explore.plots import GAMES
+from oeisgen._builtin.shipped import topics
+from oeisgen._plots.plots import GAMES
 
 
 class _Completing(click.types.StringParamType):

@@ -3,17 +3,17 @@ import re
 
 import click
 
+from oeisgen._bfile.convert import Conversion
+from oeisgen._bfile.write import destination
 from oeisgen._checks.check import sequence_name
 from oeisgen._checks.context import Context, Evidence
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
-from oeisgen._driver.bfile import destination
-from oeisgen._driver.convert import Conversion
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._integers import brief
-from oeisgen._remote.cache import Cache
+from oeisgen._library.cache import Cache
+from oeisgen._numbers.integers import brief
 
 
 def _separator(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:

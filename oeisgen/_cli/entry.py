@@ -1,14 +1,14 @@
 import click
 
-from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, range_options, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._deadline import checked_time_limit
-from oeisgen._driver.entry import build_entry
+from oeisgen._entry.build import build_entry
 from oeisgen._errors import UsageError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.entry_writer import submission_form
 from oeisgen._formats.text import numbered_lines, open_text
+from oeisgen._library.registry import get
 
 _DEFAULT_SECONDS = 20
 

@@ -3,14 +3,14 @@ from contextlib import ExitStack, closing
 
 import click
 
-from oeisgen._catalog.registry import canonical_name
 from oeisgen._cli.options import cache_options
 from oeisgen._cli.printing import show, tell
 from oeisgen._errors import FetchError, UsageError
 from oeisgen._formats.names import is_a_number
-from oeisgen._remote.cache import Cache
-from oeisgen._remote.clone import Clone
-from oeisgen._remote.fetch import Fetched, from_clone, from_server
+from oeisgen._library.cache import Cache
+from oeisgen._library.clone import Clone
+from oeisgen._library.fetch import Fetched, from_clone, from_server
+from oeisgen._library.registry import canonical_name
 
 _SERVER = "https://oeis.org"
 
@@ -61,7 +61,7 @@ def command(
             clone = Clone(oeisdata)
             jobs = [from_clone(name, clone, store) for name in names]
         else:
-            from oeisgen._remote.client import Client
+            from oeisgen._library.client import Client
 
             client = Client(_SERVER if base_url is None else base_url, store, delay, timeout, tell)
             stack.enter_context(closing(client))

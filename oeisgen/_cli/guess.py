@@ -6,12 +6,12 @@ import click
 from oeisgen._cli.options import format_option, integer_option, range_options
 from oeisgen._cli.printing import show, show_json
 from oeisgen._cli.sources import Listing, cut, open_source
-from oeisgen._driver.progress import progress_of
-from oeisgen._driver.run import Run
-from oeisgen._driver.span import plan_span
 from oeisgen._errors import UsageError
 from oeisgen._guessing.guess import MAX_TERMS, guess
-from oeisgen._integers import require_integer
+from oeisgen._numbers.integers import require_integer
+from oeisgen._runs.progress import progress_of
+from oeisgen._runs.run import Run
+from oeisgen._sequence.span import plan_span
 
 
 @click.command()

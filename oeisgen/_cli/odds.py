@@ -7,9 +7,9 @@ from oeisgen._cli import odds_arguments
 from oeisgen._cli.odds_layout import as_csv, as_grid, as_json, chances_text
 from oeisgen._cli.options import Decorated, debug_option, format_option, integer_option
 from oeisgen._cli.printing import show, tell
-from oeisgen._explore import odds
-from oeisgen._explore.games import Dicewars, Die, Game, Risk
-from oeisgen._integers import counted, require_integer
+from oeisgen._numbers.integers import counted, require_integer
+from oeisgen._odds import tables as odds
+from oeisgen._odds.games import Dicewars, Die, Game, Risk
 from oeisgen.models._risk_rules import Rules
 
 _MAX_SIDES = 10**6

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from oeisgen._explore.odds import Columns, Value
-from oeisgen._integers import to_decimal
+from oeisgen._numbers.integers import to_decimal
+from oeisgen._odds.tables import Columns, Value
 
 _SHORT_DENOMINATOR = 10**30
 _SURVIVORS = ("attackers_left", "defenders_left")

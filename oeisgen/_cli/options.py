@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from oeisgen._integers import from_decimal
+from oeisgen._numbers.integers import from_decimal
 
 Decorated = TypeVar("Decorated", bound=Callable[..., object])
 
@@ -100,7 +100,7 @@ def cache_options(function: Decorated) -> Decorated:
 
 
 def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) -> None:
-    from oeisgen._catalog.registry import load, load_project
+    from oeisgen._library.registry import load, load_project
 
     if not ctx.resilient_parsing:  # completing a word must run nothing
         load_project(Path.cwd())

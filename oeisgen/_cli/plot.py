@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from oeisgen._catalog.registry import find
 from oeisgen._cli.options import integer_option, range_options
 from oeisgen._cli.printing import tell
 from oeisgen._cli.sources import Listing, cut, open_source
-from oeisgen._explore.plots import GAMES, KINDS, SCALES, overview, plot_odds
 from oeisgen._formats.names import sequence_of_file
-from oeisgen._integers import brief, counted
+from oeisgen._library.registry import find
+from oeisgen._numbers.integers import brief, counted
+from oeisgen._plots.plots import GAMES, KINDS, SCALES, overview, plot_odds
 
 if TYPE_CHECKING:
-    from oeisgen._explore.samples import Sample
+    from oeisgen._plots.samples import Sample
 
 
 @click.command()
@@ -46,7 +46,7 @@ def command(
       oeisgen plot b390860.txt -o armies.svg
       oeisgen plot die --sides 20 -o d20.png
     """
-    from oeisgen._explore import canvas
+    from oeisgen._plots import canvas
 
     canvas.file_format(output)  # before any work
     if source in GAMES:
@@ -73,7 +73,7 @@ def command(
 def _sample(
     argument: str, offset: int | None, n: int | None, count: int | None, rows: int | None
 ) -> "Sample":
-    from oeisgen._explore.samples import sample_sequence, sample_terms, shaped_like
+    from oeisgen._plots.samples import sample_sequence, sample_terms, shaped_like
 
     source = open_source(argument, offset)
     if not isinstance(source, Listing):

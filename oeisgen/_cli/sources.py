@@ -4,13 +4,13 @@ import os
 import re
 from typing import NamedTuple
 
-from oeisgen._catalog.registry import IN_A_FILE, canonical_name, find, get
+from oeisgen._bfile.convert import Conversion
 from oeisgen._cli.printing import tell
-from oeisgen._driver.convert import Conversion
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._integers import brief, from_decimal, from_decimals
+from oeisgen._library.registry import IN_A_FILE, canonical_name, find, get
+from oeisgen._numbers.integers import brief, from_decimal, from_decimals
 from oeisgen._sequence.base import Sequence
 
 

@@ -5,16 +5,16 @@ from contextlib import nullcontext
 
 import click
 
-from oeisgen._catalog.registry import get
 from oeisgen._cli.options import format_option, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._driver.progress import progress_of
-from oeisgen._driver.run import Run
-from oeisgen._driver.span import plan_span
-from oeisgen._integers import to_decimal, to_decimals
+from oeisgen._library.registry import get
+from oeisgen._numbers.integers import to_decimal, to_decimals
+from oeisgen._numbers.packed import decimals_of
 from oeisgen._output import open_output
-from oeisgen._packed import decimals_of
+from oeisgen._runs.progress import progress_of
+from oeisgen._runs.run import Run
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.span import plan_span
 from oeisgen._sequence.tables import Table
 
 _DEFAULT_COUNT = 20

@@ -11,7 +11,7 @@ from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment, Pairs, Scanned, scan_lines
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT
 from oeisgen._formats.text import Text, open_text
-from oeisgen._integers import brief, from_decimal, from_decimals, to_decimals
+from oeisgen._numbers.integers import brief, from_decimal, from_decimals, to_decimals
 
 NO_TERMS = "the file has no terms"
 ORDER_CODES = ("gap", "repeated-index", "index-order")
@@ -35,7 +35,7 @@ class BFile:
         return enumerate(self.terms, self.offset)
 
 
-class Terms(NamedTuple):
+class TermLines(NamedTuple):
     """Terms as strict text, with their indices, from `line` on."""
 
     line: int
@@ -53,9 +53,9 @@ class Terms(NamedTuple):
         pairs = zip(to_decimals(list(self.indices)), self.digits, strict=True)
         return "".join([f"{n} {digits}\n" for n, digits in pairs])
 
-    def reversed(self) -> "Terms":
+    def reversed(self) -> "TermLines":
         last_line = self.line_of(self.indices[-1])
-        return Terms(last_line, self.indices[::-1], self.digits[::-1], -self.line_step)
+        return TermLines(last_line, self.indices[::-1], self.digits[::-1], -self.line_step)
 
 
 class Survey(NamedTuple):
@@ -68,7 +68,7 @@ class Survey(NamedTuple):
     synthesized: bool
     ascii_comments: bool
 
-    def ascending(self) -> Generator[Terms | Comment, None, None]:
+    def ascending(self) -> Generator[TermLines | Comment, None, None]:
         """Read the file again, from its lowest index up."""
         items = _sound_items(self.path)
         yield from turned_round(items) if self.descends else items
@@ -109,19 +109,19 @@ def survey_bfile(path: str) -> Survey:
     return Survey(path, indices, final.step < 0, has_comments, synthesized, ascii_comments)
 
 
-def scan_bfile(source: Text, path: str) -> Iterator[Terms | Comment | Finding]:
+def scan_bfile(source: Text, path: str) -> Iterator[TermLines | Comment | Finding]:
     """Everything in a b-file, going on past errors."""
     return in_order(scan_lines(source, path), path)
 
 
-def turned_round(items: Iterable[Terms | Comment]) -> Iterator[Terms | Comment]:
+def turned_round(items: Iterable[TermLines | Comment]) -> Iterator[TermLines | Comment]:
     """A descending file is rare, and is turned round in memory, with its comments on top."""
     everything = list(items)
     yield from (item for item in everything if isinstance(item, Comment))
-    yield from (item.reversed() for item in everything[::-1] if isinstance(item, Terms))
+    yield from (item.reversed() for item in everything[::-1] if isinstance(item, TermLines))
 
 
-def long_terms(terms: Terms, path: str) -> Iterator[Finding]:
+def long_terms(terms: TermLines, path: str) -> Iterator[Finding]:
     if max(map(len, terms.digits)) > DIGIT_LIMIT:
         for n, digits in zip(terms.indices, terms.digits, strict=True):
             if (length := len(digits.removeprefix("-"))) > DIGIT_LIMIT:
@@ -129,7 +129,7 @@ def long_terms(terms: Terms, path: str) -> Iterator[Finding]:
                 yield Finding(path, terms.line_of(n), "warning", "long-term", message)
 
 
-def _sound_items(path: str) -> Iterator[Terms | Comment]:
+def _sound_items(path: str) -> Iterator[TermLines | Comment]:
     with open_text(path) as source:
         for item in scan_bfile(source, path):
             if not isinstance(item, Finding):
@@ -138,7 +138,7 @@ def _sound_items(path: str) -> Iterator[Terms | Comment]:
                 raise_if_error(item)
 
 
-def in_order(items: Iterable[Scanned], path: str) -> Iterator[Terms | Comment | Finding]:
+def in_order(items: Iterable[Scanned], path: str) -> Iterator[TermLines | Comment | Finding]:
     """Check that the indices step by 1, all up or all down."""
     step, items = _direction(iter(items))
     order = _Order(path, step)
@@ -180,7 +180,7 @@ class _Order:
         self._also_fine: int | None = None  # what follows if the last fault was one mistyped index
         self.unreadable_lines = 0  # since the last pair; each may have held an index
 
-    def take(self, pairs: Pairs) -> Iterator[Terms | Finding]:
+    def take(self, pairs: Pairs) -> Iterator[TermLines | Finding]:
         indices, step = from_decimals(pairs.indices), self._step
         breaks: list[int] = []
         if indices != list(range(indices[0], indices[0] + step * len(indices), step)):
@@ -193,7 +193,7 @@ class _Order:
             missed = self._expected if fault and len(run) == 1 else None
             self._also_fine = None if missed is None else missed + step
             self._expected, self.unreadable_lines = run.stop, 0
-            yield Terms(pairs.line + start, run, pairs.terms[start:stop])
+            yield TermLines(pairs.line + start, run, pairs.terms[start:stop])
 
     def _fault(self, n: int) -> tuple[str, str] | None:
         expected, step = self._expected, self._step

@@ -5,8 +5,8 @@ from html import escape
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import is_a_number
-from oeisgen._integers import to_decimal
-from oeisgen._packed import Digits, Words, decimals_of
+from oeisgen._numbers.integers import to_decimal
+from oeisgen._numbers.packed import Digits, Words, decimals_of
 
 DIGIT_LIMIT = 1000  # per term; a soft limit of the OEIS
 UPLOAD_LIMIT = 10**7  # bytes, roughly

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.bfile_lines import strict_integer, term_fault
-from oeisgen._integers import from_decimal
+from oeisgen._numbers.integers import from_decimal
 
 ORDER = "ISTUVWXNCDHFeptoYKOAE"  # as the server gives them
 DATA_TAGS = "STU"

@@ -7,7 +7,7 @@ import gmpy2
 from flint import arb, fmpq, fmpz
 
 from oeisgen._errors import LimitError
-from oeisgen._formulas.reals import (
+from oeisgen._numbers.reals import (
     Log,
     Surd,
     UndefinedError,

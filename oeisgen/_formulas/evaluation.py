@@ -10,9 +10,9 @@ from flint import arb, fmpq, fmpz
 
 from oeisgen._formulas import arithmetic
 from oeisgen._formulas.arithmetic import add, check_size, divide, multiply, negate, power
-from oeisgen._formulas.reals import Real, UndefinedError, Value, digits, floor, sign
 from oeisgen._formulas.syntax import Expression, Node
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.reals import Real, UndefinedError, Value, digits, floor, sign
 
 Lookup = Callable[[str, int], int]  # the term of "a", "prime" or an A-number at an index
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.text import quoted
-from oeisgen._integers import from_decimal
+from oeisgen._numbers.integers import from_decimal
 
 _FUNCTIONS = {
     **dict.fromkeys(("a", "floor", "ceiling", "sqrt", "exp", "log", "prime"), 1),

@@ -4,13 +4,13 @@ import sys
 from array import array
 from itertools import islice
 
-from oeisgen._catalog.registry import canonical_name, get
 from oeisgen._errors import LimitError, NoSuchTermError
 from oeisgen._formats.bfile_reader import BFile
-from oeisgen._formulas.reals import UndefinedError
-from oeisgen._integers import brief
+from oeisgen._library.registry import canonical_name, get
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.primes import prime_blocks
+from oeisgen._numbers.reals import UndefinedError
 from oeisgen._sequence.base import Sequence
-from oeisgen.models._primes import prime_blocks
 
 MAX_TERMS = 10**7
 _MAX_HELD = 2**28  # bytes of terms, for each sequence

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from oeisgen._catalog.registry import names
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formulas.evaluation import Point, are_equal, describe
-from oeisgen._formulas.reals import UndecidedError, UndefinedError
 from oeisgen._formulas.syntax import A_OF_N, Claim, Expression, Node, is_sequence, parse
 from oeisgen._formulas.terms import BeforeStartError, PastEndError, Terms
-from oeisgen._integers import brief
+from oeisgen._library.registry import names
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.reals import UndecidedError, UndefinedError
 from oeisgen._sequence.base import Sequence
 
 _MAX_LEAD = 1000  # how far below the offset a stated range is followed

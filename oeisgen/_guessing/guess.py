@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice, takewhile
 from typing import SupportsIndex
 
-from oeisgen._catalog.registry import SequenceLike, resolve
 from oeisgen._deadline import gather_in_time
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
 from oeisgen._guessing.results import Guesses, Search
-from oeisgen._integers import as_integer, brief, has_more_digits, require_integer
+from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._numbers.integers import as_integer, brief, has_more_digits, require_integer
 from oeisgen._sequence.base import Sequence
 
 _DEFAULT_COUNT = 1000

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from flint import fmpq_poly, fmpz_poly
 
-from oeisgen._integers import to_decimal
+from oeisgen._numbers.integers import to_decimal
 
 _MAX_FACTORED = 100  # degree
 _FACTORING_SLACK = 1.5  # so (3*n - 1)*(3*n - 2) is factored, and 1 - x^2 is not

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from oeisgen._integers import counted, to_decimal
+from oeisgen._numbers.integers import counted, to_decimal
 
 Kind = Literal["polynomial", "linear", "holonomic", "algebraic"]
 

@@ -1,7 +1,7 @@
 """The prime factors of an integer."""
 
 from oeisgen._errors import LimitError
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
 
 _MAX_DIGITS = 60
 _OUT_OF_REACH = 10**_MAX_DIGITS

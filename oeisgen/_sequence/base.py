@@ -13,7 +13,7 @@ from oeisgen._errors import (
     UndecidableError,
     UsageError,
 )
-from oeisgen._integers import as_integer, brief, require_integer
+from oeisgen._numbers.integers import as_integer, brief, require_integer
 from oeisgen._sequence.cursor import Cursor
 from oeisgen._sequence.definition import DESCRIPTION, STREAM_HOOKS, Definition
 
@@ -82,15 +82,15 @@ class Sequence(Definition):
     # These three reach up a layer, so they import it only when called.
     def plot(self, **options: Any) -> "Axes":
         """Plot the terms and return the matplotlib Axes; the options are `oeisgen.plot`'s."""
-        axes: Axes = import_module("oeisgen._explore.plots").plot(self, **options)
+        axes: Axes = import_module("oeisgen._plots.plots").plot(self, **options)
         return axes
 
     def preview(self, count: int | None = None) -> object:
         """Compute the first `count` terms, or rows of a table, for a notebook to display."""
-        return import_module("oeisgen._explore.display").computed_preview(self, count)
+        return import_module("oeisgen._plots.display").computed_preview(self, count)
 
     def _repr_html_(self) -> str:
-        return str(import_module("oeisgen._explore.display").quick_preview(self)._repr_html_())
+        return str(import_module("oeisgen._plots.display").quick_preview(self)._repr_html_())
 
     def __iter__(self) -> Iterator[int]:
         return chain.from_iterable(block.terms for block in self._stream(self.offset))

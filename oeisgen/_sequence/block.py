@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from oeisgen._errors import DefinitionError
-from oeisgen._integers import as_integer, brief
+from oeisgen._numbers.integers import as_integer, brief
 
 
 class Block(NamedTuple):

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 
-from oeisgen._packed import Digits
+from oeisgen._numbers.packed import Digits
 from oeisgen._sequence.block import Block
 
 _MEMORY = 64 * 2**20  # bytes of recent terms, roughly

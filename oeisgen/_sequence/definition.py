@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any, ClassVar, Literal, SupportsIndex
 
 from oeisgen._errors import DefinitionError, LimitError
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
 from oeisgen._sequence.block import Block, exact_term
 from oeisgen._user_code import FAILURES, blame
 

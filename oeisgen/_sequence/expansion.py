@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from oeisgen._balls import working_precision
 from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
-from oeisgen._integers import brief, counted
+from oeisgen._numbers.integers import brief, counted
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._user_code import FAILURES, blame
 
 if TYPE_CHECKING:
-    from oeisgen._sequence.reals import Real
+    from oeisgen._sequence.constants import Real
 
 _FIRST_DIGITS = 128
 _PATIENCE = 2**15  # digits of precision beyond a doubtful digit, at least
@@ -57,7 +57,7 @@ class DecimalExpansion(Sequence):
 
     def _certain_digits(self, size: int) -> tuple[str, "Real"]:
         """As many of the first `size` digits as are certain at a precision to match."""
-        from oeisgen._sequence.reals import as_real, scaled_bounds
+        from oeisgen._sequence.constants import as_real, scaled_bounds
 
         with working_precision(size * 10 // 3 + 64):
             try:
@@ -84,7 +84,7 @@ class DecimalExpansion(Sequence):
         return low[: bisect(range(size), False, key=lambda i: low[: i + 1] != high[: i + 1])], real
 
     def _never_certain(self, n: int, size: int, real: "Real") -> DefinitionError:
-        from oeisgen._sequence.reals import shown
+        from oeisgen._sequence.constants import shown
 
         if "nan" in shown(real):
             return DefinitionError(f"{self.name}: value() is not a finite real number")

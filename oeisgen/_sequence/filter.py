@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
-from oeisgen._integers import BOOL_NAMES, as_integer, brief
+from oeisgen._numbers.integers import BOOL_NAMES, as_integer, brief
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._user_code import FAILURES, blame

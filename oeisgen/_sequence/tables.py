@@ -8,7 +8,7 @@ from math import isqrt
 from typing import Any, ClassVar, Literal, SupportsIndex, overload
 
 from oeisgen._errors import DefinitionError, LimitError, NoSuchTermError
-from oeisgen._integers import brief, require_integer
+from oeisgen._numbers.integers import brief, require_integer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block, exact_row, exact_term
 from oeisgen._user_code import FAILURES, blame

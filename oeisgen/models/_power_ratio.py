@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import factorial
 
-from oeisgen._packed import Words
+from oeisgen._numbers.packed import Words
 
 _SMALL = 256  # below this, the powers themselves are cheapest
 _BULK_LIMIT = 2**56  # keeps 24 n and e n inside an int64

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from oeisgen._packed import Words
+from oeisgen._numbers.packed import Words
 
 if TYPE_CHECKING:
-    from oeisgen.models._primes import Integers
+    from oeisgen._numbers.primes import Integers
 
 Defenders = TypeVar("Defenders", int, "Integers")
 

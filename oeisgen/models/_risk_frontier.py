@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from oeisgen._errors import LimitError
-from oeisgen._integers import brief
+from oeisgen._numbers.integers import brief
 from oeisgen.models._risk_band import ULP, stretches
 from oeisgen.models._risk_rules import Rules
 

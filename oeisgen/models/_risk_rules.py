@@ -6,7 +6,7 @@ from itertools import product
 from math import comb
 from typing import NamedTuple
 
-from oeisgen._integers import require_integer
+from oeisgen._numbers.integers import require_integer
 
 MAX_DICE = 10
 

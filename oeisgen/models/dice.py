@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from oeisgen._integers import require_integer
+from oeisgen._numbers.integers import require_integer
 from oeisgen.models._die_sums import hit_weight
 from oeisgen.models._fractions import fraction
 from oeisgen.models._power_ratio import floor_power_ratio

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from oeisgen._integers import require_integer
+from oeisgen._numbers.integers import require_integer
 from oeisgen.models._dice_duels import winning_rolls
 from oeisgen.models._fractions import fraction
 

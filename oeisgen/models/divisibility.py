@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from oeisgen._errors import UsageError
-from oeisgen._integers import brief, require_integer
+from oeisgen._numbers.integers import brief, require_integer
 
 __all__ = ["DigitTest", "digit_test", "multiplier"]
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from oeisgen._errors import UsageError
-from oeisgen._integers import require_integer
+from oeisgen._numbers.integers import require_integer
 from oeisgen.models._fractions import fraction
 from oeisgen.models._risk_closed_form import EVEN_ODDS
 from oeisgen.models._risk_rules import Rules

@@ -1,0 +1,1 @@
+"""Writing a b-file: from a sequence, or from terms that another program saved."""

@@ -1,0 +1,34 @@
+"""Putting a run's lines in place, with the comments that belong among them."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from oeisgen._bfile.old_file import OldFile
+from oeisgen._output import Replacement
+
+_LINES = 1000  # that are copied at a time
+
+
+def publish_copy(
+    lines: str, indices: range, header: list[str], old: OldFile | None, target: Replacement
+) -> None:
+    """Write the target from the first lines of the file `lines`, which has one for each index."""
+    with open(lines, "rb") as source, target.writing(f"{lines}.draft") as write:
+        done = 0
+        for place, comment in (*_comments(indices, header, old), (len(indices), None)):
+            for start in range(done, place, _LINES):
+                write(b"".join(islice(source, min(_LINES, place - start))))
+            write(b"" if comment is None else f"{comment}\n".encode())
+            done = place
+
+
+def _comments(indices: range, header: list[str], old: OldFile | None) -> Iterator[tuple[int, str]]:
+    """Each with the number of lines before it."""
+    yield from ((0, line) for line in header)
+    # A header that the old file opens with is not written twice, so a rerun gives the same bytes.
+    repeats = list(header)
+    for after, text in old.comments() if old else ():
+        if after is None and text in repeats:
+            repeats.remove(text)
+        else:
+            yield 0 if after is None else after + 1 - indices.start, text

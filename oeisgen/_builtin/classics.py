@@ -1,0 +1,264 @@
+"""Well-known sequences: a worked example of each shape, on gmpy2, sympy and FLINT.
+
+The libraries are imported where they are used, so that listing the classes loads none of them.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate, count
+from math import prod
+
+from oeisgen._builtin.shipped import with_published_terms
+from oeisgen._errors import LimitError
+from oeisgen._numbers.factoring import prime_factors
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.packed import Words
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.expansion import DecimalExpansion
+from oeisgen._sequence.filter import Filter
+from oeisgen._sequence.tables import Triangle
+
+_MAX_PROVED_DIGITS = 500
+
+
+@with_published_terms
+class A000005(Sequence):
+    """How many positive divisors n has.
+
+    >>> A000005()[360]
+    24
+    """
+
+    offset = 1
+    keywords = ("nonn", "easy", "core", "mult")
+    formulas = ("Multiplicative with a(p^e) = e + 1.",)
+    crossrefs = ("A000010", "A000203")
+
+    def term(self, n: int) -> int:
+        return prod(e + 1 for e in prime_factors(n).values())
+
+
+@with_published_terms
+class A000010(Sequence):
+    """Euler's phi: how many of 1..n have no factor in common with n.
+
+    >>> A000010()[360]
+    96
+    """
+
+    offset = 1
+    keywords = ("nonn", "easy", "core", "mult")
+    formulas = ("Multiplicative with a(p^e) = (p-1)*p^(e-1).",)
+    crossrefs = ("A000005", "A000203")
+
+    def term(self, n: int) -> int:
+        return prod((p - 1) * p ** (e - 1) for p, e in prime_factors(n).items())
+
+
+@with_published_terms
+class A000203(Sequence):
+    """The total of the positive divisors of n.
+
+    >>> A000203()[360]
+    1170
+    """
+
+    offset = 1
+    keywords = ("nonn", "easy", "core", "mult")
+    formulas = ("Multiplicative with a(p^e) = (p^(e+1) - 1)/(p-1).",)
+    crossrefs = ("A000005", "A000010")
+
+    def term(self, n: int) -> int:
+        return prod((p ** (e + 1) - 1) // (p - 1) for p, e in prime_factors(n).items())
+
+
+@with_published_terms
+class A000040(Filter):
+    """The primes.
+
+    Terms come from a segmented sieve. `in` proves primality, and does not settle for probable.
+
+    >>> A000040()[1000], 2**127 - 1 in A000040()
+    (7919, True)
+    """
+
+    keywords = ("nonn", "easy", "core")
+    formulas = ("a(n) = min{k > a(n-1) : A000005(k) = 2} for n > 1.",)
+    crossrefs = ("A000005", "A005117")
+    _limit = 10**11
+    _jumps = True
+
+    def accepts(self, k: int) -> bool:
+        import flint
+
+        if k >= 10**_MAX_PROVED_DIGITS and flint.fmpz(k).is_probable_prime():
+            raise LimitError(
+                f"{brief(k)} is a probable prime; "
+                f"the limit for a proof is {_MAX_PROVED_DIGITS} digits"
+            )
+        return k > 1 and bool(flint.fmpz(k).is_prime())
+
+    def _blocks(self, start: int) -> Iterator[Block]:
+        from oeisgen._numbers.primes import prime_blocks
+
+        return (Block(first, Words(primes)) for first, primes in prime_blocks(start))
+
+
+@with_published_terms
+class A005117(Filter):
+    """Numbers k that no square above 1 divides.
+
+    >>> A005117().first(8)
+    [1, 2, 3, 5, 6, 7, 10, 11]
+    """
+
+    keywords = ("nonn", "easy", "core")
+    formulas = ("Lim_{n->oo} a(n)/n = Pi^2/6.",)
+    crossrefs = ("A000040",)
+
+    def accepts(self, k: int) -> bool:
+        return all(e == 1 for e in prime_factors(k).values())
+
+
+@with_published_terms
+class A000041(Sequence):
+    """The number of ways to write n as a sum of positive integers, whose order does not count.
+
+    FLINT sums Rademacher's series in ball arithmetic, so a far term needs no earlier ones.
+
+    >>> A000041()[100]
+    190569292
+    """
+
+    offset = 0
+    keywords = ("nonn", "easy", "core")
+    formulas = ("G.f.: Product_{k>=1} 1/(1 - x^k).", "n*a(n) = Sum_{k=1..n} A000203(k)*a(n-k).")
+    crossrefs = ("A000203",)
+    _limit = 10**12
+    _nondecreasing = True
+
+    def term(self, n: int) -> int:
+        import flint
+
+        self._check_reach(n)
+        return int(flint.fmpz(n).partitions_p())
+
+
+@with_published_terms
+class A000045(Sequence):
+    """The Fibonacci numbers: 0, 1, and then each the sum of the two before it.
+
+    With two hooks: `generate_from` for the terms in order, and `term` for a far one.
+
+    >>> A000045()[100]
+    354224848179261915075
+    """
+
+    offset = 0
+    keywords = ("nonn", "easy", "core")
+    formulas = ("a(n) = a(n-1) + a(n-2) for n >= 2.", "G.f.: x/(1 - x - x^2).")
+    crossrefs = ("A000032", "A007318")
+    _limit = 10**9
+    _nondecreasing = True
+
+    def term(self, n: int) -> int:
+        import gmpy2
+
+        self._check_reach(n)
+        return int(gmpy2.fib(n))
+
+    def generate_from(self, state: tuple[int, int] | None) -> Iterator[tuple[int, tuple[int, int]]]:
+        a, b = state or (0, 1)
+        while True:
+            yield a, (b, a + b)
+            a, b = b, a + b
+
+
+@with_published_terms
+class A000108(Sequence):
+    """The Catalan numbers: the ways to nest n pairs of parentheses.
+
+    With two hooks: `generate` for the terms in order, and `term` for a far one.
+
+    >>> A000108()[10]
+    16796
+    """
+
+    offset = 0
+    keywords = ("nonn", "easy", "core")
+    formulas = ("a(n) = binomial(2*n,n)/(n+1).", "(n+2)*a(n+1) = (4*n+2)*a(n).")
+    crossrefs = ("A000984", "A007318")
+    _limit = 10**8
+    _nondecreasing = True
+
+    def term(self, n: int) -> int:
+        import gmpy2
+
+        self._check_reach(n)
+        return int(gmpy2.comb(2 * n, n) // (n + 1))
+
+    def generate(self) -> Iterator[int]:
+        term = 1
+        for n in count():
+            yield term
+            term = term * (4 * n + 2) // (n + 2)
+
+
+@with_published_terms
+class A007318(Triangle):
+    """Triangle of the binomial coefficients: T(n,k) = binomial(n,k) for k = 0..n.
+
+    >>> A007318().row(4)
+    [1, 4, 6, 4, 1]
+    """
+
+    offset = 0
+    keywords = ("nonn", "tabl", "easy", "core")
+    formulas = ("T(n,k) = T(n-1,k-1) + T(n-1,k) for 0 < k < n.",)
+    crossrefs = ("A000045", "A000108")
+    _row_limit = 50_000
+    _jumps = True
+
+    def row(self, n: int) -> list[int]:
+        return list(accumulate(range(n), lambda term, k: term * (n - k) // (k + 1), initial=1))
+
+    def _terms_before(self, row: int) -> int:
+        return row * (row + 1) // 2
+
+
+@with_published_terms
+class A000796(DecimalExpansion):
+    """The decimal digits of Pi.
+
+    >>> A000796().first(6)
+    [3, 1, 4, 1, 5, 9]
+    """
+
+    offset = 1
+    keywords = ("nonn", "cons", "easy", "core")
+    formulas = ("Equals 16*arctan(1/5) - 4*arctan(1/239).",)
+    crossrefs = ("A001113",)
+
+    def value(self) -> object:
+        import flint
+
+        return flint.arb.pi()
+
+
+@with_published_terms
+class A001113(DecimalExpansion):
+    """The decimal digits of e.
+
+    >>> A001113().first(6)
+    [2, 7, 1, 8, 2, 8]
+    """
+
+    offset = 1
+    keywords = ("nonn", "cons", "core")
+    formulas = ("Equals Sum_{k>=0} 1/k!.",)
+    crossrefs = ("A000796",)
+
+    def value(self) -> object:
+        import sympy
+
+        return sympy.E

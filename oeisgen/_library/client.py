@@ -1,0 +1,154 @@
+"""Polite downloads: spaced, conditional, bounded in time and size, and retried a few times."""
+
+import hashlib
+import math
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+from filelock import FileLock
+
+from oeisgen import __version__
+from oeisgen._errors import FetchError, UsageError
+from oeisgen._findings import one_line
+from oeisgen._library.cache import Cache
+
+_CRAWL_DELAY = 10.0  # seconds, from robots.txt
+_ATTEMPTS = 3
+_LONGEST_WAIT = 120.0  # seconds that a Retry-After may ask for
+_PATIENCE = 20  # time-outs that one whole body may take, however steadily it drips
+_MAX_BODY = 200 * 10**6  # bytes
+_REASONS = {403: "the server refuses access", 404: "the server has no such file"}
+
+
+class Download(NamedTuple):
+    validators: dict[str, str]  # request headers that ask whether it has changed since
+    length_known: bool  # otherwise a dropped connection looks like the end
+
+
+class _PassingError(Exception):
+    """A failure that another attempt may not meet."""
+
+    def __init__(self, reason: str, wait: float = 0) -> None:
+        super().__init__(reason)
+        self.wait = wait
+
+
+class Client:
+    def __init__(
+        self,
+        base_url: str,
+        cache: Cache,
+        delay: float | None,
+        timeout: float,
+        tell: Callable[[str], None],
+    ) -> None:
+        delay = _CRAWL_DELAY if delay is None else delay
+        try:
+            url = httpx.URL(base_url)
+        except httpx.InvalidURL:
+            url = httpx.URL()
+        if url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
+            raise UsageError(f"the base URL must be like https://oeis.org, not {base_url!r}")
+        if not delay >= _CRAWL_DELAY and f".{url.host.rstrip('.')}".endswith(".oeis.org"):
+            raise UsageError(f"oeis.org asks for {_CRAWL_DELAY:.0f} seconds between requests")
+        if math.isnan(delay + timeout):
+            raise UsageError("the delay and the time-out must be numbers")
+        self.base_url = base_url.rstrip("/")
+        self._delay, self._timeout, self._tell = delay, timeout, tell
+        self._stamp = cache.prepare("hosts") / hashlib.sha256(url.netloc).hexdigest()[:16]
+        self._http = httpx.Client(
+            headers={"User-Agent": f"oeisgen/{__version__}"},
+            timeout=timeout,
+            trust_env=url.host not in ("localhost", "127.0.0.1", "::1"),  # no proxy for loopback
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def download(self, url: str, target: Path, validators: Mapping[str, str]) -> Download | None:
+        """Save the body in `target`; None means that it has not changed."""
+        # One lock and one clock for each host, so that parallel runs keep the spacing too.
+        with FileLock(f"{self._stamp}.lock"):
+            gap = self._delay
+            for attempt in range(1, _ATTEMPTS + 1):
+                self._wait_for(gap)
+                try:
+                    return self._attempt(url, target, validators)
+                except _PassingError as error:
+                    reason, gap = one_line(str(error)), max(error.wait, self._delay * 2**attempt)
+                    if error.wait > _LONGEST_WAIT:
+                        raise FetchError(f"{url}: {reason}; try in {gap:.0f} seconds") from None
+                    if attempt < _ATTEMPTS:
+                        self._tell(f"{url}: {reason}; trying again")
+                finally:
+                    self._stamp.write_text(repr(time.time()))
+        raise FetchError(f"{url}: {reason}, in each of {_ATTEMPTS} attempts")
+
+    def _wait_for(self, gap: float) -> None:
+        remaining = 0.0
+        with suppress(OSError, ValueError):
+            remaining = min(gap, float(self._stamp.read_text()) + gap - time.time())
+        if remaining >= 1:
+            self._tell(f"Waiting {remaining:.0f} s between requests.")
+        time.sleep(max(0, remaining))
+
+    def _attempt(self, url: str, target: Path, validators: Mapping[str, str]) -> Download | None:
+        try:
+            with self._http.stream("GET", url, headers=validators) as response:
+                if response.status_code == 304 and validators:
+                    return None
+                _require_success(url, response)
+                self._save(url, response, target)
+        except httpx.TimeoutException:
+            raise _PassingError(f"no answer within {self._timeout:g} seconds") from None
+        except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
+            raise _PassingError(f"the reply was truncated ({error})") from None
+        except httpx.HTTPError as error:
+            raise _PassingError(f"no connection ({error})") from None
+        headers = response.headers
+        asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
+        return Download(
+            {
+                ask: value
+                for ask, key in asks.items()
+                if (value := headers.get(key)) and value.isascii()
+            },
+            "Content-Length" in headers or "Transfer-Encoding" in headers,
+        )
+
+    def _save(self, url: str, response: httpx.Response, target: Path) -> None:
+        deadline = time.monotonic() + _PATIENCE * self._timeout
+        with target.open("wb") as file:
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                if file.tell() > _MAX_BODY:
+                    raise FetchError(f"{url}: the body is over the limit of {_MAX_BODY} bytes")
+                if time.monotonic() > deadline:
+                    raise FetchError(f"{url}: the body took over {_PATIENCE * self._timeout:g} s")
+
+
+def _require_success(url: str, response: httpx.Response) -> None:
+    status = response.status_code
+    if status == 429 or status >= 500:
+        wait = _seconds_until(response.headers.get("Retry-After", ""))
+        raise _PassingError(f"HTTP {status}, the server is busy or failing", wait)
+    if 300 <= status < 400 and "Location" in response.headers:
+        where = one_line(response.headers["Location"][:200])
+        raise FetchError(f"{url}: HTTP {status}, a redirect to {where}, which is not followed")
+    if status != 200:
+        raise FetchError(f"{url}: HTTP {status}, {_REASONS.get(status, 'an unexpected status')}")
+    if "html" in response.headers.get("Content-Type", "").lower():
+        raise FetchError(f"{url}: the server sent an HTML page, perhaps a challenge, and no data")
+
+
+def _seconds_until(retry_after: str) -> float:
+    if retry_after.isascii() and retry_after.isdigit():
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0

@@ -1,0 +1,1 @@
+"""Tables of odds for the three games."""

@@ -1,0 +1,1 @@
+"""Looking at a sequence or a game: plots, and display in a notebook."""

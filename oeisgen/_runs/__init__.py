@@ -1,0 +1,1 @@
+"""The one loop, spread over workers, saved in checkpoints and compared with known terms."""

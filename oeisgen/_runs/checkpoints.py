@@ -1,0 +1,76 @@
+"""A target's checkpoint folder, with a journal for each definition that has left work there."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from oeisgen._errors import UsageError
+from oeisgen._runs.fingerprint import fingerprint
+from oeisgen._runs.journal import recover
+from oeisgen._sequence.base import Sequence
+
+_TRUSTING = "-trusting"
+_LONGEST_NAME = 240  # bytes
+
+# A run may change what a fingerprint covers, as by filling a memo. For a rerun in the same
+# process, this leads from the fingerprint that it left to the one that it began with.
+_began_as: dict[str, str] = {}
+
+
+def checkpoint_path(target: str) -> str:
+    """Beside the file itself, so that all ways to name it share one lock, and on its disk."""
+    folder, name = os.path.split(os.path.realpath(target))
+    return os.path.join(folder, os.fsdecode(os.fsencode(name)[:_LONGEST_NAME]) + ".checkpoint")
+
+
+class Checkpoints:
+    """Use this only while the folder is locked."""
+
+    def __init__(self, folder: str, sequence: Sequence, tell: Callable[[str], None]) -> None:
+        self.folder, self._sequence = folder, sequence
+        try:
+            digest = fingerprint(sequence).digest
+        except Exception as error:  # from some object of the user's
+            tell(f"Warning: this run cannot be resumed, as its code cannot be read: {error!r}.")
+            digest = os.urandom(12).hex()
+        self._digest = _began_as.get(digest, digest)
+
+    def journal_path(self, trusted: int) -> str:
+        """Terms taken on trust are kept apart, never to pass for computed ones."""
+        computed = os.path.join(self.folder, self._digest)
+        return computed + _TRUSTING if trusted and _count(computed) < trusted else computed
+
+    def remember_definition(self) -> None:
+        with suppress(Exception):
+            _began_as[fingerprint(self._sequence).digest] = self._digest
+
+    def others(self, own: str) -> Iterator[tuple[str, str]]:
+        """The journals that are not resumed, each with the reason."""
+        for path in self._journals():
+            if path != own:
+                is_same = os.path.basename(path).startswith(self._digest)
+                yield path, "--trust-existing differs" if is_same else "the definition has changed"
+
+    def discard_all(self) -> None:
+        for path in self._journals():
+            discard(path)
+
+    def discard_overtaken(self, count: int) -> None:
+        """Once a file of `count` terms is in place, a journal with fewer has nothing to give."""
+        for path in self._journals():
+            with suppress(UsageError):  # a later format is left alone
+                if _count(path) < count:
+                    discard(path)
+
+    def _journals(self) -> list[str]:
+        paths = (entry.path for entry in os.scandir(self.folder))
+        return sorted(path for path in paths if os.path.isfile(os.path.join(path, "log")))
+
+
+def discard(journal: str) -> None:
+    shutil.rmtree(journal, ignore_errors=True)
+
+
+def _count(journal: str) -> int:
+    return recover(journal)[0].terms

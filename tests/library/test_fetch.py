@@ -1,0 +1,235 @@
+"""`fetch`, against a real HTTP server on loopback. Only the waiting is simulated."""
+
+import json
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from oeisgen import UsageError, __version__, check
+from oeisgen._library import client
+from oeisgen._library.cache import Cache
+
+ENTRY_ROUTE, BFILE_ROUTE = "/A999999?fmt=json", "/A999999/b999999.txt"
+LINK = '<a href="/A999999/b999999.txt">Table of n, a(n) for n = 1..3</a>'
+RECORD = {
+    "number": 999999,
+    "data": "3,4",
+    "name": "N.",
+    "keyword": "nonn",
+    "offset": "1,1",
+    "link": [LINK],
+}
+ENTRY, BFILE = json.dumps(RECORD).encode(), b"1 3\n2 4\n3 5\n"
+MODIFIED = "Mon, 05 Jan 2026 10:00:00 GMT"
+POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+
+
+def reply(body=b"", status=200, **headers):
+    headers = {"Content-Length": len(body)} | {k.replace("_", "-"): v for k, v in headers.items()}
+    return status, {key: value for key, value in headers.items() if value is not None}, body
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.seen.append(SimpleNamespace(path=self.path, headers=self.headers, at=server.clock()))
+        replies = server.routes.get(self.path, [reply(b"<html>", 404)])
+        answer = replies.pop(0) if replies[1:] else replies[0]
+        if answer == "silence":
+            server.finished.wait()
+            return
+        status, headers, body = answer
+        asked = (self.headers["If-None-Match"], self.headers["If-Modified-Since"])
+        if any(value and value in headers.values() for value in asked):
+            status, headers, body = 304, {}, b""
+        with suppress(OSError):
+            self.send_response(status)
+            for key, value in headers.items():
+                self.send_header(key, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(cli, monkeypatch):
+    now = [0.0]
+    clock = SimpleNamespace(
+        time=lambda: now[-1], sleep=lambda s: now.append(now[-1] + s), monotonic=time.monotonic
+    )
+    monkeypatch.setattr(client, "time", clock)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, server.clock, server.finished = [], clock.time, threading.Event()
+        server.routes = {
+            ENTRY_ROUTE: [reply(ENTRY, Last_Modified=MODIFIED)],
+            BFILE_ROUTE: [reply(BFILE, ETag='"one"')],
+        }
+        url = f"http://127.0.0.1:{server.server_port}"
+        server.fetch = lambda more="": cli(f"fetch a999999 --base-url {url} {more}")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.finished.set()
+        server.shutdown()
+
+
+def cached(kind):
+    path = Cache().path("A999999", kind)
+    return path.read_bytes() if path.exists() else None
+
+
+def test_a_fetch_is_polite_and_a_second_one_conditional(server):
+    status, out, _ = server.fetch()
+    assert (status, cached("entry"), cached("b-file")) == (0, ENTRY, BFILE)
+    assert "b-file, n = 1..3" in out
+    assert server.fetch().out.count("unchanged") == 2
+    assert [request.path for request in server.seen] == [ENTRY_ROUTE, BFILE_ROUTE] * 2
+    assert [request.at for request in server.seen] == [0, 10, 20, 30]
+    assert {request.headers["User-Agent"] for request in server.seen} == {f"oeisgen/{__version__}"}
+    assert server.seen[2].headers["If-Modified-Since"] == MODIFIED
+    assert server.seen[3].headers["If-None-Match"] == '"one"'
+
+
+def test_a_changed_or_damaged_file_is_fetched_again(server):
+    server.fetch()
+    Cache().path("A999999", "entry").write_bytes(b"damaged")
+    server.routes[BFILE_ROUTE] = [reply(BFILE + b"4 6\n", ETag='"two"')]
+    assert server.fetch().status == 0
+    assert (cached("entry"), cached("b-file")) == (ENTRY, BFILE + b"4 6\n")
+
+
+def test_check_compares_with_the_cache_and_stays_offline(server):
+    server.fetch()
+    Path("b999999.txt").write_text("1 3\n2 4\n3 6\n4 7\n")
+    report = check("b999999.txt")
+    assert report.findings[0].message.startswith("a(3) is 6, but 5 in the b-file in the cache")
+    assert (report.compared["published"], len(server.seen)) == (3, 2)
+
+
+def test_a_synthesized_b_file_is_marked_and_is_no_evidence(server):
+    mark = b"# A999999 (b-file synthesized from sequence entry)\n"
+    server.routes[BFILE_ROUTE] = [reply(mark + BFILE)]
+    assert "synthesized" in server.fetch().out
+    assert Cache().notes("A999999", "b-file")["synthesized"] is True
+    Path("b999999.txt").write_bytes(BFILE)
+    assert check("b999999.txt").compared["published"] == 2
+
+
+@pytest.mark.parametrize(
+    ("route", "answer", "words", "attempts"),
+    [
+        (BFILE_ROUTE, reply(b"no", 403), "HTTP 403", 1),
+        (BFILE_ROUTE, reply(b"<html>", 404), "HTTP 404", 1),
+        (BFILE_ROUTE, reply(b"<!DOCTYPE html>"), "web page", 1),
+        (BFILE_ROUTE, reply(b"wait", Content_Type="text/html"), "HTML page", 1),
+        (BFILE_ROUTE, reply(b""), "empty", 1),
+        (BFILE_ROUTE, reply(b"1 3\n2 4\n", Content_Length=99), "truncated", 3),
+        (BFILE_ROUTE, reply(b"1 3\n2 4\n3 5", Content_Length=None), "truncated", 1),
+        (BFILE_ROUTE, reply(b"1 3\n2 4\n", Content_Length=None), "truncated", 1),
+        (BFILE_ROUTE, reply(b"1 3\n3 5\n"), "line 2: n = 2 is missing", 1),
+        (BFILE_ROUTE, reply(b"", 301, Location="/search"), "not followed", 1),
+        (BFILE_ROUTE, reply(b"", 503), "HTTP 503", 3),
+        (BFILE_ROUTE, reply(b"", 429, Retry_After=9999), "try in 9999 seconds", 1),
+        (BFILE_ROUTE, "silence", "no answer within 0.3 seconds", 3),
+        (ENTRY_ROUTE, reply(ENTRY[:-9]), "broken or truncated", 1),
+        (ENTRY_ROUTE, reply(b"%I A999999\n%S A999999 3,4"), "truncated", 1),
+        (BFILE_ROUTE, reply(b"", 503, Retry_After=MODIFIED), "try in", 1),
+        (ENTRY_ROUTE, reply(b"null"), "no results", 1),
+        (ENTRY_ROUTE, reply(b'{"number": 45}'), "the entry of A000045", 1),
+    ],
+)
+def test_a_bad_reply_is_named_and_never_cached(server, route, answer, words, attempts):
+    server.fetch()
+    server.seen.clear()
+    server.routes[route] = [answer]
+    status, _, err = server.fetch("--timeout 0.3" if answer == "silence" else "")
+    assert (status, cached("entry"), cached("b-file")) == (1, ENTRY, BFILE)
+    assert words in err.splitlines()[-1]
+    assert sum(request.path == route for request in server.seen) == attempts
+
+
+def test_retries_wait_longer_each_time_and_heed_retry_after(server):
+    server.routes[ENTRY_ROUTE][:0] = [reply(status=500), reply(status=429, Retry_After=77)]
+    assert server.fetch().status == 0
+    assert [request.at for request in server.seen] == [0, 20, 97, 107]
+
+
+def test_a_whole_file_that_is_shorter_than_its_link_is_cached_with_a_remark(server):
+    server.routes[BFILE_ROUTE] = [reply(b"1 3\n")]
+    assert "shorter than the entry's link" in server.fetch().out
+    assert cached("b-file") == b"1 3\n"
+
+
+def test_an_endless_body_is_cut_off(server, monkeypatch):
+    monkeypatch.setattr(client, "_MAX_BODY", 20)
+    assert "over the limit of 20 bytes" in server.fetch().err
+    assert cached("entry") is None
+
+
+def test_one_failure_does_not_stop_the_others(server):
+    status, out, err = server.fetch("A999998 A999999")
+    assert (status, out.count("A999999:"), err.count("HTTP 404")) == (1, 2, 1)
+
+
+def test_nobody_listening(cli):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
+        status, _, err = cli(f"fetch A999999 --base-url {url} --delay 0 --timeout 1")
+    assert (status, "in each of 3 attempts" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("url", "words"), [("https://oeis.org", "10 seconds"), ("oeis", "base URL"), ("", "base URL")]
+)
+def test_settings_that_are_refused_before_any_client_exists(url, words, monkeypatch):
+    monkeypatch.setattr(client.httpx, "Client", None)
+    with pytest.raises(UsageError, match=words):
+        client.Client(url, Cache(), 1, 30, print)
+
+
+@pytest.fixture
+def clone():
+    for folder in ("clone/seq/A999", "clone/files/A999"):
+        os.makedirs(folder)
+    Path("clone/seq/A999/A999999.seq").write_text(
+        "%S A999999 3,4\n%N A999999 N.\n%K A999999 nonn\n%O A999999 1,1\n"
+    )
+    Path("b999999.txt").write_bytes(BFILE)
+    return Path("clone/files/A999/b999999.txt")
+
+
+def test_a_local_clone(cli, clone):
+    assert "the clone has no b-file" in cli("fetch A999999 --oeisdata clone").out
+    clone.write_bytes(BFILE)
+    assert check("b999999.txt", oeisdata="clone").compared["published"] == 3
+    assert (cli("fetch A999999 --oeisdata clone").status, cached("b-file")) == (0, BFILE)
+    assert "not in the clone" in cli("fetch A999998 --oeisdata clone").err
+    assert cli("fetch A999999 --oeisdata .").status == 2
+    assert cli("fetch DicewarsWins --oeisdata clone").status == 2
+
+
+def test_a_git_lfs_pointer_in_a_clone(cli, clone):
+    clone.write_bytes(POINTER)
+    status, _, err = cli("fetch A999999 --oeisdata clone")
+    assert (status, cached("b-file"), "git lfs fetch" in err) == (1, None, True)
+    report = check("b999999.txt", oeisdata="clone")
+    assert (report.findings, report.compared["published"]) == ([], 2)
+
+
+def test_a_cache_of_version_1_stays_readable():
+    os.makedirs("old/v1/A999999")
+    Path("old/v1/A999999/entry.txt").write_bytes(ENTRY)
+    Path("old/v1/A999999/b999999.txt").write_bytes(BFILE)
+    Path("b999999.txt").write_bytes(BFILE)
+    assert "2 with the entry in the cache, 3 with the b-file" in str(
+        check("b999999.txt", cache="old")
+    )
