@@ -3,15 +3,17 @@
 A value is a rational or a `Real`. The subclasses of `Real` are known exactly, and are irrational.
 """
 
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
-from flint import arb, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
-from oeisgen._balls import working_precision
 from oeisgen._errors import LimitError
 
 MAX_PRECISION = 2**20  # bits
+_PRECISION_LOCK = threading.RLock()
 
 Answer = TypeVar("Answer")
 
@@ -51,6 +53,13 @@ class Log(Real):
 
 
 Value = fmpq | Real
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """FLINT has one precision for all threads, and `workprec` alone lets them undo each other's."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
 
 
 def sum_of_roots(terms: Iterable[tuple[fmpz, fmpq]]) -> fmpq | Surd:

@@ -9,7 +9,7 @@ from math import comb, isqrt
 
 from flint import arb, fmpq
 
-from oeisgen._balls import working_precision
+from oeisgen._numbers.reals import working_precision
 from oeisgen.models import dicewars
 from oeisgen.models._enclosure import Enclosure
 
