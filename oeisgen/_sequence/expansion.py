@@ -4,7 +4,6 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from oeisgen._balls import working_precision
 from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
 from oeisgen._numbers.integers import brief, counted
@@ -57,6 +56,7 @@ class DecimalExpansion(Sequence):
 
     def _certain_digits(self, size: int) -> tuple[str, "Real"]:
         """As many of the first `size` digits as are certain at a precision to match."""
+        from oeisgen._numbers.reals import working_precision
         from oeisgen._sequence.constants import as_real, scaled_bounds
 
         with working_precision(size * 10 // 3 + 64):
