@@ -1,17 +1,16 @@
 """Arithmetic that stays exact where it can, and falls back on balls where it cannot."""
 
-import operator
 from itertools import product
 
 import gmpy2
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from oeisgen._errors import LimitError
 from oeisgen._numbers.reals import (
     Log,
+    Real,
     Surd,
     UndefinedError,
-    Value,
     floor,
     magnitude,
     sign,
@@ -31,7 +30,7 @@ def check_size(bits: int | fmpz | fmpq) -> None:
         raise LimitError(f"a value in the formula is out of reach: the limit is {MAX_BITS} bits")
 
 
-def add(x: Value, y: Value) -> Value:
+def add(x: Real, y: Real) -> Real:
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return _bounded(x + y)
     if x == ZERO or y == ZERO:
@@ -40,14 +39,14 @@ def add(x: Value, y: Value) -> Value:
         return _bounded(sum_of_roots([*left, *right]))
     if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
         return multiply(x.factor + y.factor, Log(ONE, x.base))
-    return through(operator.add, x, y)
+    return through("Add", x, y)
 
 
-def negate(x: Value) -> Value:
+def negate(x: Real) -> Real:
     return multiply(-ONE, x)
 
 
-def multiply(x: Value, y: Value) -> Value:
+def multiply(x: Real, y: Real) -> Real:
     if isinstance(y, fmpq):
         x, y = y, x
     if isinstance(x, fmpq):
@@ -60,10 +59,10 @@ def multiply(x: Value, y: Value) -> Value:
     if (left := _roots(x)) and (right := _roots(y)):
         pairs = ((m, k, m.gcd(k), c * d) for (m, c), (k, d) in product(left, right))
         return _bounded(sum_of_roots((m * k // g**2, c * g) for m, k, g, c in pairs))
-    return through(operator.mul, x, y)
+    return through("Mul", x, y)
 
 
-def divide(x: Value, y: Value) -> Value:
+def divide(x: Real, y: Real) -> Real:
     if sign(y, "whether a divisor is 0") == 0:
         raise UndefinedError("it divides by 0")
     if isinstance(y, fmpq):
@@ -73,10 +72,10 @@ def divide(x: Value, y: Value) -> Value:
     if 0 < len(roots := _roots(y)) <= 2:
         conjugate = sum_of_roots([roots[0], *((m, -c) for m, c in roots[1:])])
         return divide(multiply(x, conjugate), multiply(y, conjugate))
-    return x if x == ZERO else through(operator.truediv, x, y)
+    return x if x == ZERO else through("Div", x, y)
 
 
-def power(base: Value, exponent: Value) -> Value:
+def power(base: Real, exponent: Real) -> Real:
     if isinstance(exponent, fmpq) and exponent.q == 1:
         return _integer_power(base, exponent.p)
     if (base_sign := sign(base, "the sign of a number under a root")) < 0:
@@ -89,22 +88,22 @@ def power(base: Value, exponent: Value) -> Value:
     return exp(multiply(exponent, log(base)))
 
 
-def exp(x: Value) -> Value:
+def exp(x: Real) -> Real:
     if isinstance(x, Log) and x.factor.q <= 2:
         return power(x.base, x.factor)
     if x == ZERO:
         return ONE
     check_size(magnitude(x) * fmpq(3, 2))
-    return through(arb.exp, x)
+    return through("exp", x)
 
 
-def log(x: Value) -> Value:
+def log(x: Real) -> Real:
     if sign(x, "the sign of a number under log") <= 0:
         raise UndefinedError("it takes the log of a number that is not positive")
     if isinstance(x, Surd) and len(x.parts) == 1:
         return multiply(fmpq(1, 2), log(multiply(x, x)))
     if not isinstance(x, fmpq):
-        return through(arb.log, x)
+        return through("log", x)
     if x < 1:
         return negate(log(1 / x))
     return ZERO if x == 1 else _reduced_log(x)
@@ -124,7 +123,7 @@ def _reduced_log(base: fmpq) -> Log:
     return Log(factor, base)
 
 
-def _integer_power(base: Value, exponent: fmpz) -> Value:
+def _integer_power(base: Real, exponent: fmpz) -> Real:
     if exponent < 0:
         return divide(ONE, _integer_power(base, -exponent))
     if exponent == 0:
@@ -140,17 +139,17 @@ def _integer_power(base: Value, exponent: fmpz) -> Value:
     if _roots(base) and _roots(half := _integer_power(base, exponent // 2)):
         square = multiply(half, half)
         return multiply(square, base) if exponent % 2 else square
-    return through(lambda x: x**exponent, base)
+    return through("Pow", base, fmpq(exponent))
 
 
-def _roots(x: Value) -> list[tuple[fmpz, fmpq]]:
+def _roots(x: Real) -> list[tuple[fmpz, fmpq]]:
     """The pairs (m, c) of a sum of c*sqrt(m); none if x is not known to be one."""
     if isinstance(x, Surd) and len(x.parts) <= _MAX_ROOTS:
         return list(x.parts.items())
     return [(fmpz(1), x)] if isinstance(x, fmpq) else []
 
 
-def _bounded(x: fmpq | Surd) -> Value:
+def _bounded(x: fmpq | Surd) -> Real:
     if isinstance(x, fmpq):
         check_size(x.height_bits())
     else:

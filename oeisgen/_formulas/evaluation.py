@@ -6,13 +6,13 @@ from functools import reduce
 from typing import NamedTuple
 
 import gmpy2
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from oeisgen._formulas import arithmetic
 from oeisgen._formulas.arithmetic import add, check_size, divide, multiply, negate, power
 from oeisgen._formulas.syntax import Expression, Node
 from oeisgen._numbers.integers import brief
-from oeisgen._numbers.reals import Real, UndefinedError, Value, digits, floor, sign
+from oeisgen._numbers.reals import Enclosed, Real, UndefinedError, digits, floor, sign, through
 
 Lookup = Callable[[str, int], int]  # the term of "a", "prime" or an A-number at an index
 
@@ -23,7 +23,7 @@ class Point(NamedTuple):
     n: int
     lookup: Lookup
 
-    def evaluate(self, node: Expression) -> Value:
+    def evaluate(self, node: Expression) -> Real:
         match node:
             case Fraction():
                 return fmpq(node.numerator, node.denominator)
@@ -42,39 +42,39 @@ class Point(NamedTuple):
             return _OPERATIONS[node.name](*values)
         return fmpq(self.lookup(node.name, _integer(values[0], node.name)))
 
-    def _times(self, product: Value, factor: Expression) -> Value:
+    def _times(self, product: Real, factor: Expression) -> Real:
         if isinstance(factor, Node) and factor.name == "/":
             return divide(product, self.evaluate(factor.operands[0]))
         return multiply(product, self.evaluate(factor))
 
 
-def are_equal(x: Value, y: Value) -> bool:
+def are_equal(x: Real, y: Real) -> bool:
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return x == y
     return sign(add(x, negate(y)), "the two sides apart, nor are they known to be equal") == 0
 
 
-def describe(value: Value) -> str:
-    if isinstance(value, Real):
+def describe(value: Real) -> str:
+    if isinstance(value, Enclosed):
         return f"about {digits(value)}"
     return brief(int(value.p)) + (f"/{brief(int(value.q))}" if value.q != 1 else "")
 
 
-def _integer(value: Value, taker: str) -> int:
+def _integer(value: Real, taker: str) -> int:
     whole = floor(value)
     if not are_equal(value, whole):
         raise UndefinedError(f"{taker} needs an integer, not {describe(value)}")
     return int(whole.p)
 
 
-def _factorial(value: Value) -> Value:
+def _factorial(value: Real) -> Real:
     if (k := _integer(value, "!")) < 0:
         raise UndefinedError(f"it takes the factorial of {brief(k)}")
     check_size(k * (k.bit_length() - 2))
     return fmpq(int(gmpy2.fac(k)))
 
 
-def _binomial(upper: Value, lower: Value) -> Value:
+def _binomial(upper: Real, lower: Real) -> Real:
     """x*(x-1)*...*(x-k+1)/k! for any rational x, and 0 for k < 0."""
     k = _integer(lower, "binomial")
     top = upper if isinstance(upper, fmpq) else fmpq(_integer(upper, "binomial"))
@@ -97,11 +97,11 @@ def _falling(first: fmpz, step: fmpz, count: int) -> fmpz:
     return _falling(first, step, half) * _falling(first - half * step, step, count - half)
 
 
-def _mod(x: Value, modulus: Value) -> Value:
+def _mod(x: Real, modulus: Real) -> Real:
     return add(x, negate(multiply(modulus, floor(divide(x, modulus)))))
 
 
-def _power_mod(base: Value, exponent: Value, modulus: Value) -> Value:
+def _power_mod(base: Real, exponent: Real, modulus: Real) -> Real:
     """Without forming the power, if all three are integers."""
     whole = [int(x.p) for x in (base, exponent, modulus) if isinstance(x, fmpq) and x.q == 1]
     if len(whole) < 3 or whole[1] < 0 or whole[2] <= 0:
@@ -110,9 +110,9 @@ def _power_mod(base: Value, exponent: Value, modulus: Value) -> Value:
     return fmpq(int(gmpy2.powmod(*whole)))
 
 
-_OPERATIONS: dict[str, Callable[..., Value]] = {
-    "Pi": lambda: Real(arb.pi),
-    "e": lambda: Real(arb.const_e),
+_OPERATIONS: dict[str, Callable[..., Real]] = {
+    "Pi": lambda: through("Pi"),
+    "e": lambda: through("Exp1"),
     "-": negate,
     "^": power,
     "!": _factorial,

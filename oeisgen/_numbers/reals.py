@@ -1,8 +1,10 @@
-"""Real numbers, and the questions about them that balls can settle.
+"""Enclosed numbers, and the questions about them that balls can settle.
 
-A value is a rational or a `Real`. The subclasses of `Real` are known exactly, and are irrational.
+A `Real` is rational or `Enclosed`. The subclasses of `Enclosed` are irrational, and known exactly.
 """
 
+import math
+import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,6 +19,25 @@ _PRECISION_LOCK = threading.RLock()
 
 Answer = TypeVar("Answer")
 
+_SAME_NAME = "exp log sin cos tan cot sec csc asin acos atan sinh cosh tanh coth asinh acosh atanh"
+# Every constant and function on balls, by sympy's name for it if it has one.
+FUNCTIONS: dict[str, Callable[..., arb]] = {
+    "Pi": arb.pi,
+    "Exp1": arb.const_e,
+    "EulerGamma": arb.const_euler,
+    "Catalan": arb.const_catalan,
+    "GoldenRatio": lambda: (1 + arb(5).sqrt()) / 2,
+    "Add": lambda *terms: sum(terms, arb(0)),
+    "Mul": lambda *factors: math.prod(factors, start=arb(1)),
+    "Div": operator.truediv,
+    "Pow": operator.pow,
+    "Abs": abs,
+    "Ei": arb.ei,
+    "LambertW": arb.lambertw,
+    "factorial": lambda x: (x + 1).gamma(),
+    **{name: getattr(arb, name) for name in (*_SAME_NAME.split(), "gamma", "zeta", "erf", "erfc")},
+}
+
 
 class UndefinedError(ArithmeticError):
     """The formula has no value at this n."""
@@ -26,14 +47,14 @@ class UndecidedError(ArithmeticError):
     """No precision within reach settles a question."""
 
 
-class Real:
+class Enclosed:
     """A number that is known through `ball()`, which encloses it at the working precision."""
 
     def __init__(self, ball: Callable[[], arb]) -> None:
         self.ball = ball
 
 
-class Surd(Real):
+class Surd(Enclosed):
     """The sum of c*sqrt(m) over the items m: c of `parts`, where m = 1 is the rational part.
 
     No two m have a square product, so the roots are linearly independent over the rationals.
@@ -44,7 +65,7 @@ class Surd(Real):
         self.parts = parts
 
 
-class Log(Real):
+class Log(Enclosed):
     """factor*log(base), for a rational base > 1 and a factor other than 0."""
 
     def __init__(self, factor: fmpq, base: fmpq) -> None:
@@ -52,7 +73,7 @@ class Log(Real):
         self.factor, self.base = factor, base
 
 
-Value = fmpq | Real
+Real = fmpq | Enclosed
 
 
 @contextmanager
@@ -72,15 +93,15 @@ def sum_of_roots(terms: Iterable[tuple[fmpz, fmpq]]) -> fmpq | Surd:
     return Surd(parts) if any(m != 1 for m in parts) else parts.get(fmpz(1), fmpq())
 
 
-def ball(value: Value) -> arb:
-    return value.ball() if isinstance(value, Real) else arb(value)
+def ball(value: Real) -> arb:
+    return value.ball() if isinstance(value, Enclosed) else arb(value)
 
 
-def through(function: Callable[..., arb], *values: Value) -> Real:
-    return Real(lambda: function(*map(ball, values)))
+def through(function: str, *values: Real) -> Enclosed:
+    return Enclosed(lambda: FUNCTIONS[function](*map(ball, values)))
 
 
-def sign(value: Value, question: str) -> int:
+def sign(value: Real, question: str) -> int:
     if isinstance(value, fmpq):
         return (value > 0) - (value < 0)
     return _settle(
@@ -88,14 +109,14 @@ def sign(value: Value, question: str) -> int:
     )
 
 
-def floor(value: Value) -> fmpq:
+def floor(value: Real) -> fmpq:
     if isinstance(value, fmpq):
         return fmpq(value.floor())
     question = "which side of an integer a value is on"
     return fmpq(_settle(value, lambda x: x.floor().unique_fmpz(), question))
 
 
-def magnitude(value: Value) -> fmpz:
+def magnitude(value: Real) -> fmpz:
     """An integer bound on the absolute value, and a close one."""
 
     def bound(x: arb) -> fmpz | None:
@@ -107,7 +128,7 @@ def magnitude(value: Value) -> fmpz:
     return _settle(value, bound, "the size of a value")
 
 
-def digits(value: Real) -> str:
+def digits(value: Enclosed) -> str:
     """A decimal approximation for a message."""
 
     def text(x: arb) -> str | None:
@@ -118,7 +139,7 @@ def digits(value: Real) -> str:
     return _settle(value, text, "the digits of a value")
 
 
-def _settle(value: Real, answer: Callable[[arb], Answer | None], question: str) -> Answer:
+def _settle(value: Enclosed, answer: Callable[[arb], Answer | None], question: str) -> Answer:
     bits = 64
     while bits <= MAX_PRECISION:
         with working_precision(bits):

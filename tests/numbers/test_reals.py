@@ -1,9 +1,10 @@
 import threading
 
 import pytest
+import sympy
 from flint import ctx
 
-from oeisgen import A000796
+from oeisgen import A000796, DecimalExpansion, DefinitionError
 from oeisgen._numbers import reals
 from oeisgen.models._dice_bounds import duel_bounds, hit_bounds
 
@@ -12,7 +13,7 @@ from oeisgen.models._dice_bounds import duel_bounds, hit_bounds
     "computation",
     [
         lambda: A000796()[100],
-        lambda: reals.floor(reals.Real(reals.arb.pi)),
+        lambda: reals.floor(reals.through("Pi")),
         lambda: duel_bounds(99, 99, 6, 20),
         lambda: hit_bounds(6, 11, 20),
     ],
@@ -36,3 +37,36 @@ def test_precisions_nest_and_are_restored_after_an_error():
             raise KeyboardInterrupt
         assert ctx.prec == 100
     assert ctx.prec == before
+
+
+def digits_of(constant, count):
+    class Constant(DecimalExpansion):
+        offset = 2
+
+        def value(self):
+            return 50 + constant
+
+    return "".join(map(str, Constant().first(count)))
+
+
+@pytest.mark.parametrize("name", sorted(reals.FUNCTIONS.keys() - {"Div"}))
+def test_each_function_is_the_one_that_sympy_means(name):
+    x = sympy.Rational(10 if name == "acosh" else 3, 7)
+    if name in ("Add", "Mul", "Pow"):
+        constant = getattr(sympy, name)(sympy.pi, x)
+    elif hasattr(sympy.S, name):
+        constant = getattr(sympy.S, name)
+    else:
+        constant = getattr(sympy, name)(-x if name == "Abs" else x, evaluate=False)
+    assert type(constant).__name__ == name
+    assert digits_of(constant, 60) == str((50 + constant).evalf(80)).replace(".", "")[:60]
+
+
+@pytest.mark.parametrize(
+    "constant",
+    [sympy.Function("Pi")(1), sympy.Function("sin")(1), sympy.zeta(3, sympy.Rational(1, 3))],
+    ids=str,
+)
+def test_a_namesake_of_a_known_function_is_refused(constant):
+    with pytest.raises(DefinitionError, match="cannot be certified"):
+        digits_of(constant, 5)
