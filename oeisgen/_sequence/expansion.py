@@ -12,7 +12,7 @@ from oeisgen._sequence.block import Block
 from oeisgen._user_code import FAILURES, blame
 
 if TYPE_CHECKING:
-    from oeisgen._sequence.constants import Real
+    from oeisgen._numbers.reals import Real
 
 _FIRST_DIGITS = 128
 _PATIENCE = 2**15  # digits of precision beyond a doubtful digit, at least
