@@ -1,6 +1,7 @@
 """Text files as people save them: any usual encoding and line ending, read in bounded chunks."""
 
 import codecs
+import json
 import os
 import re
 import sys
@@ -17,13 +18,6 @@ LFS_POINTER = "version https://git-lfs."  # how one begins
 MAX_LINE = 10**7  # characters
 _CHUNK = 2**17  # bytes
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _NOT_TEXT = (
     (b"\x1f\x8b", "a gzip file; unpack it first"),
     (b"PK\x03\x04", "a zip archive, workbook or Word file; save it as plain text"),
@@ -77,8 +71,7 @@ def head_of(path: str | os.PathLike[str]) -> str:
             head = file.read(_CHUNK // 2)
     except OSError:
         return ""
-    mark, encoding = _encoding(head)
-    return re.sub("\r\n?", "\n", head[len(mark) :].decode(encoding, "replace"))
+    return re.sub("\r\n?", "\n", head.decode(json.detect_encoding(head), "replace"))
 
 
 def numbered_lines(text: Text) -> Iterator[tuple[int, str] | Finding]:
@@ -94,17 +87,18 @@ def read_lines(file: BinaryIO, path: str) -> Text:
     """The text with its line endings made LF, and its habits as warnings. An error ends it."""
     chunks = _chunks(file, path)
     head = next(chunks, b"")
-    mark, encoding = _encoding(head)
-    if refusal := _refusal(head[len(mark) :], encoding):
+    encoding = json.detect_encoding(head)
+    if refusal := _refusal(head, encoding):
         yield Finding(path, 1, "error", *refusal)
         return
-    if encoding != "utf-8":
+    is_utf8 = encoding.startswith("utf-8")
+    if not is_utf8:
         name = encoding[:6].upper()
         yield Finding(path, 1, "warning", "encoding", f"the file is {name}, not plain ASCII")
-    elif mark:
+    elif encoding == "utf-8-sig":
         yield Finding(path, 1, "warning", "bom", "the OEIS forbids the byte-order mark")
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    texts = codecs.iterdecode(chain([head[len(mark) :]], chunks), encoding, errors)
+    errors = "surrogateescape" if is_utf8 else "replace"
+    texts = codecs.iterdecode(chain([head], chunks), encoding, errors)
     yield from _whole_lines(texts, path)
 
 
@@ -131,21 +125,10 @@ def _chunks(file: BinaryIO, path: str) -> Iterator[bytes]:
         raise PathError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _encoding(head: bytes) -> tuple[bytes, str]:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return mark, encoding
-    if re.match(rb"(?:[^\0]\0){2}", head):
-        return b"", "utf-16-le"
-    if re.match(rb"(?:\0[^\0]){2}", head):
-        return b"", "utf-16-be"
-    return b"", "utf-8"
-
-
 def _refusal(head: bytes, encoding: str) -> tuple[str, str] | None:
     """The code and message for a file that is something else altogether."""
     for magic, description in _NOT_TEXT:
-        if head.startswith(magic):
+        if head.removeprefix(codecs.BOM_UTF8).startswith(magic):
             return "not-text", f"this is {description}"
     start = head[:1024].decode(encoding, "replace")
     if start.startswith(LFS_POINTER):
@@ -155,7 +138,9 @@ def _refusal(head: bytes, encoding: str) -> tuple[str, str] | None:
         )
     if _WEB_PAGE.match(start):
         return "web-page", "this is a web page, perhaps an error page saved by a download"
-    if "\0" in start.partition("\n")[0]:
+    # With no mark, one early NUL byte suggests UTF-16 or UTF-32; most binary files have one too.
+    is_wrong_guess = encoding.endswith(("-le", "-be")) and not re.match("[\x01-\xff]{2}", start)
+    if is_wrong_guess or "\0" in start.partition("\n")[0]:
         return "not-text", "this is a binary file, not text"
     return None
 
