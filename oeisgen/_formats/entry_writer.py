@@ -25,9 +25,11 @@ _FORM = {
 def wrap_data(terms: list[str]) -> list[str]:
     """The %S, %T and %U lines: the first two are filled greedily, and the third takes the rest."""
     lines = [""]
-    for position, digits in enumerate(terms, start=1):
-        piece = digits if position == len(terms) else f"{digits},"
-        if lines[-1] and len(lines) < 3 and len(lines[-1]) + len(piece) > _DATA_WIDTH:
+    for position, digits in enumerate(terms):
+        piece = digits if position == len(terms) - 1 else f"{digits},"
+        if lines[-1] and len(lines[-1]) + len(piece) > _DATA_WIDTH:
+            if len(lines) == 2:
+                return [*lines, ",".join(terms[position:])]
             lines.append("")
         lines[-1] += piece
     return lines
