@@ -1,18 +1,40 @@
 """An OEIS entry: its lines as they were written, and what they mean."""
 
+import copy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.bfile_lines import strict_integer, term_fault
+from oeisgen._formats.names import DATE, MONTHS, is_a_number
 from oeisgen._numbers.integers import from_decimal
 
 ORDER = "ISTUVWXNCDHFeptoYKOAE"  # as the server gives them
 DATA_TAGS = "STU"
 SIGNED_DATA_TAGS = "VWX"  # retired
 SINGLE_TAGS = "ISTUVWXNKOA"
+JSON_KEYS = {
+    "N": "name",
+    "C": "comment",
+    "D": "reference",
+    "H": "link",
+    "F": "formula",
+    "e": "example",
+    "p": "maple",
+    "t": "mathematica",
+    "o": "program",
+    "Y": "xref",
+    "K": "keyword",
+    "O": "offset",
+    "A": "author",
+    "E": "ext",
+}
+_STAMP = re.compile(rf"#([0-9]{{1,9}})(?: ({DATE}) ([0-9:]{{8}}))?$")
 
 
 @dataclass(frozen=True)
@@ -71,9 +93,16 @@ class Entry:
 
     def to_json(self) -> dict[str, Any]:
         """The record as the server would give it; a draft has its name under "draft"."""
-        from oeisgen._formats.entry_json import to_record
-
-        return to_record(self)
+        if self._record is not None:
+            return copy.deepcopy(self._record)
+        name = self.sequence
+        record: dict[str, Any] = {"number": int(name[1:])} if is_a_number(name) else {"draft": name}
+        record |= _from_identification(" ".join(self.texts("I")))
+        record["data"] = "".join(self.texts(SIGNED_DATA_TAGS) or self.texts(DATA_TAGS))
+        for tag, key in JSON_KEYS.items():
+            if texts := self.texts(tag):
+                record[key] = " ".join(texts) if tag in SINGLE_TAGS else texts
+        return record
 
     def __str__(self) -> str:
         return self.to_text()
@@ -121,3 +150,19 @@ def _punctuation_faults(text: str, is_last: bool) -> Iterator[tuple[Severity, st
         yield "warning", "data-comma", "DATA ends with a comma; is a line of it missing?"
     if re.search(r"\s", text):
         yield "warning", "whitespace", "DATA has no spaces or tabs in the internal format"
+
+
+def _from_identification(text: str) -> dict[str, Any]:
+    stamp = _STAMP.search(text)
+    books = text[: stamp.start() if stamp else None].strip()
+    record: dict[str, Any] = {"id": books} if books else {}
+    if stamp:
+        record["revision"] = int(stamp[1])
+    if stamp and stamp[2]:
+        month, day, year = stamp[2].split()
+        record["time"] = f"{year}-{MONTHS.index(month) + 1:02}-{day}T{stamp[3]}"
+        # The server's clock is US Eastern; without a time zone database the offset is left out.
+        with suppress(ValueError, OverflowError, ZoneInfoNotFoundError):
+            local = datetime.fromisoformat(record["time"])
+            record["time"] = local.replace(tzinfo=ZoneInfo("America/New_York")).isoformat()
+    return record

@@ -1,37 +1,17 @@
 """The OEIS's JSON: a bare record, a list of them, or the old wrapper with its "results"."""
 
-import copy
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from oeisgen._findings import Finding
-from oeisgen._formats.entry import DATA_TAGS, ORDER, SIGNED_DATA_TAGS, SINGLE_TAGS, Entry, Field
+from oeisgen._formats.entry import DATA_TAGS, JSON_KEYS, ORDER, SINGLE_TAGS, Entry, Field
 from oeisgen._formats.entry_internal import TOO_MANY
 from oeisgen._formats.entry_writer import wrap_data
-from oeisgen._formats.names import DATE, MONTHS, is_a_number
-
-_KEYS = {
-    "N": "name",
-    "C": "comment",
-    "D": "reference",
-    "H": "link",
-    "F": "formula",
-    "e": "example",
-    "p": "maple",
-    "t": "mathematica",
-    "o": "program",
-    "Y": "xref",
-    "K": "keyword",
-    "O": "offset",
-    "A": "author",
-    "E": "ext",
-}
-_STAMP = re.compile(rf"#([0-9]{{1,9}})(?: ({DATE}) ([0-9:]{{8}}))?$")
+from oeisgen._formats.names import MONTHS
 
 
 class _BadRecordError(Exception):
@@ -49,19 +29,6 @@ def scan_json(text: str, path: str) -> Iterator[Entry | Finding]:
         yield Finding(path, None, "error", "bad-json", "the JSON is too deep, or has a huge number")
     except _BadRecordError as error:
         yield Finding(path, None, "error", "bad-json", str(error))
-
-
-def to_record(entry: Entry) -> dict[str, Any]:
-    if entry._record is not None:
-        return copy.deepcopy(entry._record)
-    name = entry.sequence
-    record: dict[str, Any] = {"number": int(name[1:])} if is_a_number(name) else {"draft": name}
-    record |= _from_identification(" ".join(entry.texts("I")))
-    record["data"] = "".join(entry.texts(SIGNED_DATA_TAGS) or entry.texts(DATA_TAGS))
-    for tag, key in _KEYS.items():
-        if texts := entry.texts(tag):
-            record[key] = " ".join(texts) if tag in SINGLE_TAGS else texts
-    return record
 
 
 def _records(document: object) -> list[object]:
@@ -87,7 +54,7 @@ def _from_record(record: object) -> Entry:
         data = wrap_data(_string(record, "data").split(","))
         fields += (Field(*pair) for pair in zip(DATA_TAGS, data, strict=False))
     for tag in ORDER:
-        if (key := _KEYS.get(tag)) and record.get(key) is not None:
+        if (key := JSON_KEYS.get(tag)) and record.get(key) is not None:
             texts = [_string(record, key)] if tag in SINGLE_TAGS else _strings(record, key)
             fields += (Field(tag, text) for text in texts)
     return Entry(name, tuple(fields), "json", record)
@@ -115,19 +82,3 @@ def _identification(record: dict[str, Any]) -> str:
             time = datetime.fromisoformat(_string(record, "time"))
             parts.append(f"{MONTHS[time.month - 1]} {time:%d %Y %H:%M:%S}")
     return " ".join(filter(None, parts))
-
-
-def _from_identification(text: str) -> dict[str, Any]:
-    stamp = _STAMP.search(text)
-    books = text[: stamp.start() if stamp else None].strip()
-    record: dict[str, Any] = {"id": books} if books else {}
-    if stamp:
-        record["revision"] = int(stamp[1])
-    if stamp and stamp[2]:
-        month, day, year = stamp[2].split()
-        record["time"] = f"{year}-{MONTHS.index(month) + 1:02}-{day}T{stamp[3]}"
-        # The server's clock is US Eastern; without a time zone database the offset is left out.
-        with suppress(ValueError, OverflowError, ZoneInfoNotFoundError):
-            local = datetime.fromisoformat(record["time"])
-            record["time"] = local.replace(tzinfo=ZoneInfo("America/New_York")).isoformat()
-    return record
