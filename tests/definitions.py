@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import count, product
-from math import isqrt
+from math import gcd, isqrt
 
 
 @cache
@@ -63,3 +63,52 @@ def is_prime(k):
 @cache
 def primes_below(bound):
     return [k for k in range(bound) if is_prime(k)]
+
+
+def passes_miller_rabin(k):
+    """With these thirteen bases, a proof of primality below 3.3 * 10^24."""
+    bases = primes_below(42)
+    if k < 2 or any(k % base == 0 for base in bases):
+        return k in bases
+    twos = ((k - 1) & (1 - k)).bit_length() - 1
+    for base in bases:
+        powers = [pow(base, (k - 1) >> twos, k)]
+        for _ in range(twos - 1):
+            powers.append(powers[-1] ** 2 % k)
+        if powers[0] != 1 and k - 1 not in powers:
+            return False
+    return True
+
+
+def prime_beyond(k, step=1):
+    return next(filter(passes_miller_rabin, count(k + step, step)))
+
+
+def factorization(k, known_primes=()):
+    """By trial division, and then Pollard's rho, which can find factors of about ten digits."""
+    exponents = Counter()
+    for prime in (*primes_below(100), *known_primes):
+        while k % prime == 0:
+            exponents[prime] += 1
+            k //= prime
+    if k == 1:
+        return exponents
+    if passes_miller_rabin(k):
+        return exponents + Counter([k])
+    divisor, shift = k, 0
+    while divisor == k:
+        slow, fast, divisor, shift = 2, 2, 1, shift + 1
+        while divisor == 1:
+            slow = (slow * slow + shift) % k
+            fast = ((fast * fast + shift) ** 2 + shift) % k
+            divisor = gcd(slow - fast, k)
+    return exponents + factorization(divisor) + factorization(k // divisor)
+
+
+@cache
+def dice_totals(dice):
+    """In how many rolls of six-sided dice the total is 0, 1, 2, ..."""
+    ways = [1]
+    for _ in range(dice):
+        ways = [sum(ways[max(0, total - 6) : total]) for total in range(len(ways) + 6)]
+    return ways
