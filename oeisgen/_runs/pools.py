@@ -5,34 +5,74 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
+from multiprocessing import Pipe, resource_tracker
 from typing import Any
+
+import loky
+from loky.backend.context import LokyContext
+from loky.backend.process import LokyProcess
 
 from oeisgen._errors import UsageError, WorkerError
 
 _CONNECT_SECONDS = 10
 _PR_SET_PDEATHSIG = 1
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_WORKER_DEFAULTS = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # bytes; a worker's growing caches are no leak
+}
+_TTL_ADVICE = (
+    "Dask kills a worker that is silent for distributed.scheduler.worker-ttl, as in a long term; "
+    "to raise it, start the scheduler with DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL=24h"
+)
+
+
+class _Worker(LokyProcess):  # type: ignore[misc]
+    def kill(self) -> None:
+        """Without psutil and pgrep loky falls back on this, and its own raises AttributeError."""
+        if self.is_alive():
+            os.kill(self.pid, 9)  # SIGKILL, for which Windows has no name
+
+
+class _Context(LokyContext):  # type: ignore[misc]
+    Process = _Worker
+
+
+class _Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
+    def submit(self, *arguments: Any) -> Any:
+        with _signals_held():  # workers start here, and would answer Ctrl-C with a traceback
+            return super().submit(*arguments)
+
+
+def count_cores() -> int:
+    return int(loky.cpu_count())
+
+
+def describe_loss(error: BaseException) -> str:
+    """One line on why an order was lost."""
+    kind = type(error).__name__
+    if kind == "KilledWorker":  # Dask's, whatever the cause
+        return f"its workers died, as from a crash, a lack of memory or silence. {_TTL_ADVICE}"
+    return f"{kind}: {error}".partition("\n")[0]
 
 
 @contextmanager
 def local_pool(size: int) -> Iterator[Executor]:
-    from multiprocessing import Pipe
-
-    from loky import ProcessPoolExecutor
-
+    # It comes from loky's own thread, so it cannot be silenced for just one call.
+    warnings.filterwarnings("ignore", "Failed to kill subprocesses", module="loky")
     lifeline, our_end = Pipe(duplex=False)
-    environment = {name: os.environ.get(name, value) for name, value in _ONE_THREAD.items()}
-
-    class Pool(ProcessPoolExecutor):  # type: ignore[misc]
-        def submit(self, *arguments: Any) -> Any:
-            with _signals_held():  # workers start here, and would answer Ctrl-C with a traceback
-                return super().submit(*arguments)
-
+    environment = {name: os.environ.get(name, value) for name, value in _WORKER_DEFAULTS.items()}
     with _signals_held():
-        pool = Pool(size, initializer=_follow_parent, initargs=(lifeline,), env=environment)
+        pool = _Pool(
+            size,
+            context=_Context(),
+            initializer=_follow_parent,
+            initargs=(lifeline,),
+            env=environment,
+        )
     with lifeline, our_end:
         try:
             yield pool
@@ -46,8 +86,6 @@ def _signals_held() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    from multiprocessing import resource_tracker
-
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP})
     try:
         resource_tracker.ensure_running()  # starting it would unblock SIGINT
@@ -97,6 +135,12 @@ def cluster(
                 threads, counted_at = sum(client.nthreads().values()), time.monotonic()
         return max(1, threads)
 
+    def report_silence(event: tuple[float, Any]) -> None:
+        """At once: an order fails only after four such kills, or never if no worker is left."""
+        if isinstance(event[1], dict) and event[1].get("action") == "worker-ttl-timed-out":
+            tell(f"Warning: a worker was lost. {_TTL_ADVICE}.")
+
+    client.subscribe_topic("scheduler", report_silence)
     if not threads:
         tell(f"The scheduler has no worker yet; start some with `dask worker {address}`.")
     try:
