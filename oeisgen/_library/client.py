@@ -2,9 +2,13 @@
 
 import hashlib
 import math
+import os
+import re
 import time
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +26,13 @@ _ATTEMPTS = 3
 _LONGEST_WAIT = 120.0  # seconds that a Retry-After may ask for
 _PATIENCE = 20  # time-outs that one whole body may take, however steadily it drips
 _MAX_BODY = 200 * 10**6  # bytes
-_REASONS = {403: "the server refuses access", 404: "the server has no such file"}
+_REASONS = {
+    403: "the server refuses access",
+    404: "the server has no such file",
+    407: "the proxy in HTTP_PROXY or ALL_PROXY wants a password",
+}
+_PROXY_VARIABLES = "(?i:(http|https|all|no)_proxy)"
+_TLS_VARIABLES = "SSL_CERT_FILE|SSL_CERT_DIR|SSLKEYLOGFILE"
 
 
 class Download(NamedTuple):
@@ -61,11 +71,17 @@ class Client:
         self.base_url = base_url.rstrip("/")
         self._delay, self._timeout, self._tell = delay, timeout, tell
         self._stamp = cache.prepare("hosts") / hashlib.sha256(url.netloc).hexdigest()[:16]
-        self._http = httpx.Client(
-            headers={"User-Agent": f"oeisgen/{__version__}"},
-            timeout=timeout,
-            trust_env=url.host not in ("localhost", "127.0.0.1", "::1"),  # no proxy for loopback
-        )
+        trust_env = url.host not in ("localhost", "127.0.0.1", "::1")  # no proxy for loopback
+        self._suspects = _advice(_PROXY_VARIABLES, _TLS_VARIABLES) if trust_env else ""
+        headers = {"User-Agent": f"oeisgen/{__version__}", "Accept-Encoding": "gzip"}
+        try:
+            self._http = httpx.Client(headers=headers, timeout=timeout, trust_env=trust_env)
+        except OSError as error:
+            reason = f"cannot set up TLS: {error.strerror}"
+            raise UsageError(reason + _advice(_TLS_VARIABLES)) from None
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            reason = f"cannot use the proxy setting: {one_line(str(error)).rstrip('.')}"
+            raise UsageError(reason + _advice(_PROXY_VARIABLES)) from None
 
     def close(self) -> None:
         self._http.close()
@@ -87,7 +103,7 @@ class Client:
                         self._tell(f"{url}: {reason}; trying again")
                 finally:
                     self._stamp.write_text(repr(time.time()))
-        raise FetchError(f"{url}: {reason}, in each of {_ATTEMPTS} attempts")
+        raise FetchError(f"{url}: {reason}, in each of {_ATTEMPTS} attempts{self._suspects}")
 
     def _wait_for(self, gap: float) -> None:
         remaining = 0.0
@@ -106,9 +122,9 @@ class Client:
                 self._save(url, response, target)
         except httpx.TimeoutException:
             raise _PassingError(f"no answer within {self._timeout:g} seconds") from None
-        except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
+        except (httpx.RemoteProtocolError, httpx.ReadError, zlib.error) as error:
             raise _PassingError(f"the reply was truncated ({error})") from None
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, UnicodeError, OverflowError) as error:  # a bad host or port too
             raise _PassingError(f"no connection ({error})") from None
         headers = response.headers
         asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
@@ -124,12 +140,35 @@ class Client:
     def _save(self, url: str, response: httpx.Response, target: Path) -> None:
         deadline = time.monotonic() + _PATIENCE * self._timeout
         with target.open("wb") as file:
-            for chunk in response.iter_bytes():
+            for chunk in _unpacked(response):
                 file.write(chunk)
                 if file.tell() > _MAX_BODY:
                     raise FetchError(f"{url}: the body is over the limit of {_MAX_BODY} bytes")
                 if time.monotonic() > deadline:
                     raise FetchError(f"{url}: the body took over {_PATIENCE * self._timeout:g} s")
+
+
+def _advice(*patterns: str) -> str:
+    """The names of the variables that are set; a value may hold a password."""
+    names = [name for name in sorted(os.environ) if re.fullmatch("|".join(patterns), name)]
+    return f"; check {' and '.join(names)}" if names else ""
+
+
+def _unpacked(response: httpx.Response) -> Iterator[bytes]:
+    """httpx would unpack it too, but takes a stream that is cut short for a whole one."""
+    if not re.search("(?i)gzip|deflate", response.headers.get("Content-Encoding", "")):
+        yield from response.iter_raw()
+        return
+    stream = None
+    for chunk in response.iter_raw():
+        while chunk:
+            if stream is None or stream.eof:  # gzip may have several members
+                has_header = chunk[0] == 0x1F or chunk[0] & 0x0F == zlib.DEFLATED  # gzip's, zlib's
+                stream = zlib.decompressobj(32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+            yield stream.decompress(chunk)
+            chunk = stream.unused_data
+    if stream and not stream.eof:
+        raise zlib.error("its compressed stream does not end")
 
 
 def _require_success(url: str, response: httpx.Response) -> None:
@@ -150,5 +189,6 @@ def _seconds_until(retry_after: str) -> float:
     if retry_after.isascii() and retry_after.isdigit():
         return float(retry_after)
     with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+        date = parsedate_to_datetime(retry_after)  # the asctime form names no zone
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()
     return 0

@@ -1,10 +1,15 @@
 """`fetch`, against a real HTTP server on loopback. Only the waiting is simulated."""
 
+import gzip
 import json
 import os
+import re
+import shutil
 import socket
+import sys
 import threading
 import time
+import zlib
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -73,7 +78,7 @@ def server(cli, monkeypatch):
             ENTRY_ROUTE: [reply(ENTRY, Last_Modified=MODIFIED)],
             BFILE_ROUTE: [reply(BFILE, ETag='"one"')],
         }
-        url = f"http://127.0.0.1:{server.server_port}"
+        server.url = url = f"http://127.0.0.1:{server.server_port}"
         server.fetch = lambda more="": cli(f"fetch a999999 --base-url {url} {more}")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -127,6 +132,7 @@ def test_a_synthesized_b_file_is_marked_and_is_no_evidence(server):
     ("route", "answer", "words", "attempts"),
     [
         (BFILE_ROUTE, reply(b"no", 403), "HTTP 403", 1),
+        (BFILE_ROUTE, reply(b"no", 407), "HTTP_PROXY", 1),
         (BFILE_ROUTE, reply(b"<html>", 404), "HTTP 404", 1),
         (BFILE_ROUTE, reply(b"<!DOCTYPE html>"), "web page", 1),
         (BFILE_ROUTE, reply(b"wait", Content_Type="text/html"), "HTML page", 1),
@@ -162,6 +168,86 @@ def test_retries_wait_longer_each_time_and_heed_retry_after(server):
     assert [request.at for request in server.seen] == [0, 20, 97, 107]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs tzset")
+@pytest.mark.parametrize(
+    "date",
+    [
+        "Thu Jan  1 00:01:17 1970",
+        "Thu, 01 Jan 1970 00:01:17 GMT",
+        "Thu, 01 Jan 1970 00:01:17 -0000",
+        "Thursday, 01-Jan-70 00:01:17 GMT",
+        "Thu, 01 Jan 1970 01:01:17 +0100",
+    ],
+)
+def test_a_retry_after_date_does_not_depend_on_the_local_zone(server, date, request):
+    request.addfinalizer(time.tzset)
+    server.routes[ENTRY_ROUTE][:0] = [reply(status=429, Retry_After=date)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        assert server.fetch().status == 0
+    assert [each.at for each in server.seen] == [0, 77, 87]
+
+
+@pytest.mark.parametrize(
+    ("coding", "packed"),
+    [
+        ("gzip", gzip.compress(BFILE)),
+        ("X-GZIP", gzip.compress(BFILE[:4]) + gzip.compress(BFILE[4:])),
+        ("deflate", zlib.compress(BFILE)),
+        ("deflate", zlib.compress(BFILE, level=0, wbits=-zlib.MAX_WBITS)),
+    ],
+    ids=["gzip", "two members", "deflate", "bare deflate"],
+)
+def test_a_compressed_body_is_cached_only_if_it_is_whole(server, coding, packed):
+    for missing in (1, 4, 8, 12):
+        server.routes[BFILE_ROUTE] = [reply(packed[:-missing], Content_Encoding=coding)]
+        status, _, err = server.fetch()
+        assert (status, cached("b-file"), "truncated" in err) == (1, None, True)
+    server.routes[BFILE_ROUTE] = [reply(packed, Content_Encoding=coding)]
+    assert (server.fetch().status, cached("b-file")) == (0, BFILE)
+
+
+@pytest.fixture
+def closed_port(monkeypatch):
+    """A port that refuses connections, in an environment with no proxy or TLS setting."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name.startswith("SSL"):
+            monkeypatch.delenv(name)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "status"),
+    [
+        ("ALL_PROXY", "socks5://me:secret@127.0.0.1:PORT", 2),
+        ("https_proxy", "ftp://me:secret@127.0.0.1:PORT", 2),
+        ("HTTP_PROXY", "http://me:secret@127.0.0.1:port", 2),
+        ("HTTP_PROXY", "http://[::1", 2),
+        ("NO_PROXY", "[::1]:x:y", 2),
+        ("SSL_CERT_FILE", "missing.pem", 2),
+        ("SSL_CERT_FILE", "empty.pem", 2),
+        ("SSL_CERT_FILE", ".", 2),
+        ("SSLKEYLOGFILE", "missing/keys", 2),
+        ("HTTP_PROXY", "http://me:secret@127.0.0.1:PORT", 1),
+        ("HTTP_PROXY", "http://127.0.0..1:PORT", 1),
+        ("HTTP_PROXY", f"http://127.0.0.1:{10**30}", 1),
+    ],
+)
+def test_a_bad_setting_is_named(cli, closed_port, monkeypatch, name, value, status):
+    Path("empty.pem").touch()
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv(name, value.replace("PORT", str(closed_port)))
+    # This is loopback too, but unlike 127.0.0.1 it is not exempt from the settings.
+    outcome = cli(f"fetch A999999 --base-url http://127.0.0.2:{closed_port} --delay 0 --timeout 1")
+    lines = outcome.err.splitlines()
+    assert (outcome.status, len(lines)) == (status, 1 if status == 2 else 3)
+    assert f"CHECK {name.upper()}" in lines[-1].upper()
+    assert "secret" not in outcome.err
+
+
 def test_a_whole_file_that_is_shorter_than_its_link_is_cached_with_a_remark(server):
     server.routes[BFILE_ROUTE] = [reply(b"1 3\n")]
     assert "shorter than the entry's link" in server.fetch().out
@@ -179,11 +265,9 @@ def test_one_failure_does_not_stop_the_others(server):
     assert (status, out.count("A999999:"), err.count("HTTP 404")) == (1, 2, 1)
 
 
-def test_nobody_listening(cli):
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
-        status, _, err = cli(f"fetch A999999 --base-url {url} --delay 0 --timeout 1")
+def test_nobody_listening(cli, closed_port):
+    url = f"http://127.0.0.1:{closed_port}"
+    status, _, err = cli(f"fetch A999999 --base-url {url} --delay 0 --timeout 1")
     assert (status, "in each of 3 attempts" in err) == (1, True)
 
 
@@ -225,11 +309,28 @@ def test_a_git_lfs_pointer_in_a_clone(cli, clone):
     assert (report.findings, report.compared["published"]) == ([], 2)
 
 
-def test_a_cache_of_version_1_stays_readable():
-    os.makedirs("old/v1/A999999")
-    Path("old/v1/A999999/entry.txt").write_bytes(ENTRY)
-    Path("old/v1/A999999/b999999.txt").write_bytes(BFILE)
-    Path("b999999.txt").write_bytes(BFILE)
-    assert "2 with the entry in the cache, 3 with the b-file" in str(
-        check("b999999.txt", cache="old")
-    )
+@pytest.fixture
+def old_cache(root):
+    """What `fetch` of version 1.0.0 made of ENTRY and BFILE, and of a synthesized b-file."""
+    return shutil.copytree(root / "tests" / "stored" / "cache-1", Path("old"))
+
+
+def test_check_opens_a_cache_of_format_1(cli, old_cache):
+    for name in ("b999998.txt", "b999999.txt"):
+        Path(name).write_bytes(BFILE)
+    status, out, _ = cli(f"check b999998.txt b999999.txt --strict --cache {old_cache}")
+    synthesized, whole = out.splitlines()[:2]
+    assert status == 0
+    assert "2 with the entry in the cache" in synthesized
+    assert "with the b-file" not in synthesized
+    assert "2 with the entry in the cache, 3 with the b-file in the cache" in whole
+
+
+def test_fetch_uses_the_notes_in_a_cache_of_format_1(server, old_cache):
+    for path in old_cache.glob("v1/A999999/*.notes.json"):  # only the server's port has changed
+        path.write_text(re.sub(r"http://127\.0\.0\.1:[0-9]+", server.url, path.read_text()))
+    status, out, _ = server.fetch(f"--cache {old_cache}")
+    assert (status, out.count("unchanged")) == (0, 2)
+    assert server.seen[0].headers["If-Modified-Since"] == MODIFIED
+    assert server.seen[1].headers["If-None-Match"] == '"one"'
+    assert Cache(old_cache).notes("A999998", "b-file")["synthesized"] is True
