@@ -14,7 +14,10 @@ _SWITCHES = {
     "strict": "fail on warnings too",
     "require_generator": "fail unless every term was recomputed",
 }
-_TIME_LIMIT = "seconds of computing for each file; 0 lifts the limit"
+_NUMBERS = {
+    "time_limit": (float, "SECONDS", "seconds of computing for each file; 0 lifts the limit"),
+    "jobs": (int, "N", "processes that recompute a file; 0 means one for each core"),
+}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,8 +30,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, meaning in _SWITCHES.items():
         group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)
         parser.addini(f"oeis_{name}", meaning, type="bool")
-    group.addoption("--oeis-time-limit", type=float, metavar="SECONDS", help=_TIME_LIMIT)
-    parser.addini("oeis_time_limit", _TIME_LIMIT)
+    for name, (kind, metavar, meaning) in _NUMBERS.items():
+        flag = f"--oeis-{name.replace('_', '-')}"
+        group.addoption(flag, type=kind, metavar=metavar, help=meaning)
+        parser.addini(f"oeis_{name}", meaning, type=_ini_type(kind), default="")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -44,10 +49,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     from oeisgen._errors import HookError, OeisgenError
     from oeisgen._library.registry import load, load_project
 
-    options: dict[str, Any] = {name: bool(_setting(config, name)) for name in _SWITCHES}
+    config.stash[_OPTIONS] = _check_options(config)
     try:
-        if (seconds := _setting(config, "time_limit")) != "":
-            options["time_limit"] = float(seconds)
         config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
         load_project(config.rootpath)
         for path in config.getoption("oeis_load") or ():
@@ -55,7 +58,6 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     except (OeisgenError, ValueError) as error:
         details = f"\n{error.traceback}" if isinstance(error, HookError) else ""
         raise pytest.UsageError(f"oeis: {error}{details}") from None
-    config.stash[_OPTIONS] = options
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -69,13 +71,18 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 def pytest_collection_modifyitems(
     session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
 ) -> None:
-    """All the files, wherever they lie, unless some were singled out."""
-    if any(isinstance(item, _Check) for item in items):
-        return
+    """All the files, wherever they lie; but if tests were named, only those in named folders."""
+    named = {item.path for item in items if isinstance(item, _Check)}
+    # Not getoption(): a path in addopts is a setting, like the ini option.
+    is_asked = any(
+        str(each).partition("=")[0] == "--oeis" for each in config.invocation_params.args
+    )
+    takes_all = config.args_source != config.ArgsSource.ARGS or (is_asked and not named)
     for file in config.stash.get(_FILES, {}):
-        inside = file.is_relative_to(config.rootpath)
-        name = (file.relative_to(config.rootpath) if inside else file).as_posix()
-        items += session.genitems(_File.from_parent(session, path=file, nodeid=name))
+        if file not in named and (takes_all or any(map(session.isinitpath, file.parents))):
+            inside = file.is_relative_to(config.rootpath)
+            name = (file.relative_to(config.rootpath) if inside else file).as_posix()
+            items += session.genitems(_File.from_parent(session, path=file, nodeid=name))
 
 
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
@@ -113,6 +120,26 @@ class _Check(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
+
+
+def _ini_type(kind: type) -> Any:
+    """A number, quoted or not. Pytest 9 brought native TOML, and 9.2 a choice of types."""
+    if pytest.version_tuple >= (9, 2):
+        return kind | str
+    return kind.__name__ if pytest.version_tuple >= (9,) else "string"
+
+
+def _check_options(config: pytest.Config) -> dict[str, Any]:
+    options = {}
+    try:
+        for name in _SWITCHES:
+            options[name] = _setting(config, name)
+        for name, (kind, _, _) in _NUMBERS.items():
+            if (value := _setting(config, name)) != "":
+                options[name] = kind(value)
+    except (TypeError, ValueError) as error:
+        raise pytest.UsageError(f"oeis_{name}: {error}") from None
+    return options
 
 
 def _setting(config: pytest.Config, name: str) -> Any:

@@ -1,6 +1,9 @@
 import re
 
+import numpy  # noqa: F401 - pytester would unload it after a run, and it loads only once
 import pytest
+
+from oeisgen._checks import check as check_module
 
 
 @pytest.fixture
@@ -37,6 +40,99 @@ def test_each_file_is_a_test(project):
 def test_the_ini_option_and_the_switches(project, options, passed, failed):
     project.makeini("[pytest]\noeis = submissions")
     project.runpytest(*options.split()).assert_outcomes(passed=passed, failed=failed)
+
+
+@pytest.mark.parametrize("setting", ["oeis = submissions", "addopts = --oeis submissions"])
+@pytest.mark.parametrize(
+    ("arguments", "checked"),
+    [
+        ("", 3),
+        (".", 3),
+        ("submissions", 3),
+        ("unit submissions/", 3),
+        ("submissions submissions/b390860.txt", 3),
+        ("unit --oeis submissions", 3),
+        ("unit --oeis=submissions", 3),
+        ("submissions/b390860.txt --oeis submissions", 1),
+        ("submissions/later", 1),
+        ("submissions/later submissions/b390860.txt", 2),
+        ("unit", 0),
+        ("unit/test_unit.py", 0),
+        ("unit/test_unit.py::test_it --oeis-strict", 0),
+    ],
+)
+def test_naming_tests_leaves_out_the_files_elsewhere(project, setting, arguments, checked):
+    project.makeini(f"[pytest]\ntestpaths = unit\n{setting}")
+    project.makepyfile(**{"unit/test_unit": "def test_it(): assert True"})
+    later = project.mkdir("submissions/later")
+    (later.parent / "b999999.txt").rename(later / "b999999.txt")
+    items, _ = project.inline_genitems(*arguments.split())
+    assert sum(item.name == "check" for item in items) == checked
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """The options of each call of `check`."""
+    seen, check = [], check_module.check
+
+    def record(path, **options):
+        seen.append(options)
+        return check(path)
+
+    monkeypatch.setattr(check_module, "check", record)
+    return seen
+
+
+def needs_pytest(*version):
+    return pytest.mark.skipif(pytest.version_tuple < version, reason="needs a later pytest")
+
+
+@pytest.mark.parametrize(
+    ("table", "seconds", "jobs"),
+    [
+        ("tool.pytest.ini_options", '"300"', '"2"'),
+        ("tool.pytest.ini_options", "300", "2"),
+        pytest.param("tool.pytest", "300", "2", marks=needs_pytest(9)),
+        pytest.param("tool.pytest", "300.0", "2", marks=needs_pytest(9)),
+        pytest.param("tool.pytest", '"300"', '"2"', marks=needs_pytest(9, 2)),
+    ],
+)
+def test_settings_in_pyproject_toml(project, calls, table, seconds, jobs):
+    project.makepyprojecttoml(
+        f"""
+        [{table}]
+        oeis = ["submissions"]
+        oeis_strict = true
+        oeis_require_generator = false
+        oeis_time_limit = {seconds}
+        oeis_jobs = {jobs}
+        """
+    )
+    project.runpytest()
+    assert calls == [{"strict": True, "require_generator": False, "time_limit": 300, "jobs": 2}] * 3
+    assert type(calls[0]["jobs"]) is int
+
+
+@pytest.mark.parametrize(
+    ("setting", "arguments", "numbers"),
+    [
+        ("", "", {}),
+        ("", "--oeis-jobs 3", {"jobs": 3}),
+        ("oeis_jobs = 0\noeis_time_limit = 0", "", {"jobs": 0, "time_limit": 0}),
+        ("oeis_jobs = 2", "--oeis-jobs 0", {"jobs": 0}),
+    ],
+)
+def test_a_number_is_passed_only_if_given(project, calls, setting, arguments, numbers):
+    project.makeini(f"[pytest]\noeis = submissions\n{setting}")
+    project.runpytest(*arguments.split())
+    assert calls == [{"strict": False, "require_generator": False} | numbers] * 3
+
+
+@pytest.mark.parametrize("name", ["oeis_jobs", "oeis_time_limit"])
+def test_a_bad_number_is_named(project, name):
+    project.makeini(f"[pytest]\noeis = submissions\n{name} = many")
+    result = project.runpytest()
+    assert (result.ret, name in result.stderr.str()) == (pytest.ExitCode.USAGE_ERROR, True)
 
 
 def test_finding_no_file_is_an_error(project):
