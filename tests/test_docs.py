@@ -8,12 +8,27 @@ from pathlib import Path
 
 import pytest
 
+from finding_codes import codes_in, tabled_codes, undocumented
+
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page):
     return re.findall(r"^```(console|pycon)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def console_examples(text):
+    """Each command, its output and its exit status, which is 0 unless `$ echo $?` shows it."""
+    for example in re.split(r"^\$ (?!echo \$\?$)", text, flags=re.M)[1:]:
+        example, _, status = example.partition("$ echo $?\n")
+        command, _, expected = example.partition("\n")
+        yield command, expected, int(status or 0)
+
+
+def test_an_example_succeeds_unless_the_page_shows_its_status():
+    text = "$ oeisgen a\nfailed\n$ echo $?\n1\n$ oeisgen b\n"
+    assert list(console_examples(text)) == [("oeisgen a", "failed\n", 1), ("oeisgen b", "", 0)]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
@@ -26,8 +41,7 @@ def test_examples(page, cli):
             assert runner.run(test, clear_globs=False).failed == 0
             namespace = test.globs
             continue
-        for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
-            command, _, expected = example.partition("\n")
+        for command, expected, shown_status in console_examples(text):
             if command.startswith("cat "):  # the page shows a file that later commands read
                 Path(command.removeprefix("cat ")).write_bytes(expected.encode())
                 continue
@@ -38,7 +52,8 @@ def test_examples(page, cli):
                 Path(edit[3]).write_text(Path(edit[3]).read_text().replace(edit[1], edit[2]))
                 continue
             assert command.startswith("oeisgen ")
-            _, out, err = cli(command.removeprefix("oeisgen "))
+            status, out, err = cli(command.removeprefix("oeisgen "))
+            assert status == shown_status, f"$ {command}\n{out}{err}"
             assert doctest.OutputChecker().check_output(expected, out + err, doctest.ELLIPSIS), (
                 f"$ {command}\n{out}{err}"
             )
@@ -65,9 +80,55 @@ def test_the_ci_recipes_go_red_on_one_wrong_digit(cli, pytester):
         assert (cli(command).status, pytester.runpytest().ret) == (status, status)
 
 
-def test_every_code_of_a_finding_is_documented():
-    sources = "".join(path.read_text("utf-8") for path in (ROOT / "oeisgen").rglob("*.py"))
-    in_use = set(re.findall(r'"(?:error|warning)",\s+"([a-z-]+)"', sources))
-    documented = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs" / "checking.md").read_text("utf-8")))
-    assert len(in_use) > 30
-    assert in_use - documented - {"warning"} == set()
+@pytest.fixture(scope="module")
+def codes():
+    sources = {}
+    for path in (ROOT / "oeisgen").rglob("*.py"):
+        sources[path.relative_to(ROOT / "oeisgen").as_posix()] = path.read_text("utf-8")
+    return codes_in(sources)
+
+
+@pytest.fixture
+def manual():
+    return {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
+
+
+def test_every_code_of_a_finding_is_documented(codes, manual):
+    missing = {code: codes[code] for code in undocumented(codes, manual)}
+    assert missing == {}, "document each, or add it to NOT_CODES in finding_codes.py"
+
+
+def test_any_code_is_missed_once_the_manual_drops_it(codes, manual):
+    tabled = tabled_codes(manual["checking.md"])
+    assert {"gap", "unreadable", "style-name"} <= tabled
+    assert "formula-fails" in codes
+    for code in tabled | codes.keys():
+        pages = {name: text.replace(f"`{code}`", "") for name, text in manual.items()}
+        assert code in undocumented(codes, pages)
+
+
+def test_a_mention_is_enough_for_a_code_of_verify_alone(manual):
+    manual["checking.md"] += "`novel`"
+    assert undocumented({"novel": {"_checks/verify.py"}}, manual) == set()
+    assert undocumented({"novel": {"_checks/verify.py", "_checks/entry.py"}}, manual) == {"novel"}
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "code"),
+    [
+        ("_checks/new.py", "Finding(path, 1, severity, 'novel', message)", "novel"),
+        ("_checks/new.py", "Finding(path, 1, 'error', code='novel', message='')", "novel"),
+        ("_checks/new.py", "FAULTS = {1: ('novel', 'it is odd')}", "novel"),
+        ("_checks/new.py", "message = {'novel': 'it is odd'}[code]", "novel"),
+        ("_checks/new.py", "code = 'gap' if n > 1 else 'novel'", "novel"),
+        ("_checks/new.py", "code = f'style-{topic}'", "style-"),
+        ("_checks/new.py", "def fault(): return 'example'", "example"),
+        ("_checks/report.py", 'add(1, "error", "summary", message)', "summary"),
+        ("_formats/new.py", "warning('novel-code', message)", "novel-code"),
+        ("_other/new.py", "Result.of_failure(path, None, 'novel', error)", "novel"),
+        ("_other/new.py", "from oeisgen._findings import Remark\nCODE = 'novel'", "novel"),
+        ("_other/new.py", "def fault(): return 'novel', f'{n} is odd'", "novel"),
+    ],
+)
+def test_a_new_code_is_noticed_however_it_is_spelled(manual, file, source, code):
+    assert undocumented(codes_in({file: source}), manual) == {code}

@@ -1,0 +1,104 @@
+"""The codes that findings can have, read off the source, and those that the docs explain.
+
+A code reaches its finding through tuples, tables, helpers and variables, so no flow is followed.
+In a file that handles findings, every string that looks like a code counts as one, unless its place
+or NOT_CODES says otherwise.
+"""
+
+import ast
+import re
+
+# By file, so that a word with another use in one of them may still be a code elsewhere.
+NOT_CODES = {
+    "_checks/collector.py": "failed ok",
+    "_checks/comparison.py": "differ differs dropped inserted",
+    "_checks/context.py": "b-file entry",
+    "_checks/discovery.py": "site-packages",
+    "_checks/entry.py": "author keywords name terms",
+    "_checks/entry_keywords.py": """
+        allocated allocating base bref changed cofr cons core dead done dumb dupe easy eigen fini
+        frac full hard hear huge less look more mult new nice nonn obsc part probation recycled
+        sign tabf tabl uned unkn walk word""",
+    "_checks/entry_style.py": "cons tabf tabl",
+    "_checks/formula.py": "b-file ended fails undecided undefined",
+    "_checks/report.py": """
+        code compared failed files findings line message path sequence severity summary""",
+    "_cli/app.py": "interrupted",
+    "_formats/columns.py": "index",
+    "_formats/entry.py": """
+        author comment example ext formula id internal keyword link maple mathematica name number
+        program reference xref""",
+    "_formats/entry_json.py": "count data id json number time",
+    "_formats/entry_page.py": "page",
+    "_formats/entry_reader.py": "internal json page",
+    "_formats/text.py": "replace surrogateescape",
+    "_runs/fingerprint.py": "module",
+    "_sequence/definition.py": "indexing",
+}
+VERIFY_FILES = ("_checks/verify.py", "_checks/formula.py")
+_HANDLES_FINDINGS = re.compile(
+    r"import .*\b(Remark|Severity|Collector)\b|of_failure|Finding\(|_replace\(.*code="
+)
+_CALLS_WITHOUT_CODES = {"counted", "decode", "encode", "open", "startswith", "endswith"}
+
+
+def codes_in(sources):
+    """For each code, the files that have it. `sources` maps a file's name to its text."""
+    files = {}
+    for name, source in sources.items():
+        tree = ast.parse(source)
+        words = set(_words_before_messages(tree))
+        if name.startswith(("_checks/", "_formats/")) or _HANDLES_FINDINGS.search(source):
+            words |= set(_words(tree))
+        words -= set(NOT_CODES.get(name, "").split())
+        words |= set(re.findall(r'"(?:error|warning)",\s+"([a-z-]+)",', source))
+        for code in words - {"error", "warning"}:
+            files.setdefault(code, set()).add(name)
+    return files
+
+
+def _is_word(node):
+    return isinstance(node, ast.Constant) and re.fullmatch("'[a-z][a-z0-9-]+'", repr(node.value))
+
+
+def _words_before_messages(tree):
+    """A helper may return a code and a message without knowing of findings."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Return(ast.Tuple([code, _])) | ast.Yield(ast.Tuple([code, _])):
+                if _is_word(code):
+                    yield code.value
+
+
+def _words(node):
+    """A code that is put together, as f"style-{topic}" is, comes as "style-"."""
+    match node:
+        case ast.Compare() | ast.FormattedValue():
+            return
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _CALLS_WITHOUT_CODES:
+            return
+        case ast.Subscript():
+            yield from _words(node.value)
+        case _ if _is_word(node):
+            yield node.value
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _words(child)
+
+
+def tabled_codes(checking_page):
+    """Only a table's first column counts: prose has words such as `offset` for other reasons."""
+    section = checking_page.partition("\n## Findings\n")[2].partition("\n## ")[0]
+    first_cells = re.findall(r"^\|([^|]*)", section, re.M)
+    return set(re.findall("`(.*?)`", "".join(first_cells)))
+
+
+def undocumented(codes, pages):
+    """`codes` is as from `codes_in`, and `pages` maps a page's name to its text."""
+    tabled, everything = tabled_codes(pages["checking.md"]), "".join(pages.values())
+    missing = set()
+    for code, files in codes.items():
+        is_of_verify = files <= set(VERIFY_FILES)
+        if code not in tabled and not (is_of_verify and f"`{code}`" in everything):
+            missing.add(code)
+    return missing
