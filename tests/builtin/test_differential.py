@@ -311,6 +311,7 @@ def test_which_numbers_are_prime():
     assert_same(candidates, [k in primes for k in candidates], expected)
 
 
+@pytest.mark.slow
 def test_which_numbers_are_squarefree():
     candidates = AWKWARD + [k for run in around(WORD_SIZES, 40) for k in run]
     squarefree, expected = get("A005117"), oracles.is_squarefree([(k,) for k in candidates])
