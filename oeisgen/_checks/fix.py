@@ -9,7 +9,7 @@ from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry_reader import entry_form
 from oeisgen._formats.text import Text, head_of, open_text
-from oeisgen._output import open_output
+from oeisgen._output import open_output, remove_dead_drafts
 
 _TEXT_HABITS = {"bom", "encoding", "line-ending"}
 _BFILE_HABITS = _TEXT_HABITS.union(
@@ -22,6 +22,7 @@ def fix_file(path: str) -> list[str]:
 
     A b-file is left alone if any line of it cannot be read for certain.
     """
+    remove_dead_drafts(path)
     head = head_of(path)
     is_entry = holds_entries(path, head)
     if (is_entry and entry_form(head) != "internal") or not (codes := _habits(path, is_entry)):

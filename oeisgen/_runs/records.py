@@ -6,6 +6,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from oeisgen._output import sync_file, sync_folder
 from oeisgen._sequence import plain_data
 
 
@@ -37,8 +38,9 @@ def read_record(path: str) -> Any:
 def replace_record(path: str, text: str) -> None:
     with opened_at(f"{path}.new", 0) as file:
         write(file, record(text))
-        os.fsync(file.fileno())
+        sync_file(file.fileno())
     os.replace(f"{path}.new", path)
+    sync_folder(os.path.dirname(path))
 
 
 def opened_at(path: str, size: int) -> BinaryIO:
