@@ -7,10 +7,12 @@ import sys
 def main() -> None:
     # Our matrices are small: BLAS threads would only slow the start and compete for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.stdout:  # for the help: under PYTHONUNBUFFERED, a short write would pass unnoticed
+        sys.stdout = os.fdopen(1, "w", encoding=sys.stdout.encoding, closefd=False)
     try:
         from oeisgen._cli.app import run
 
-        status = run(sys.argv[1:])
+        status = run(sys.argv[1:], ends_process=True)
     except KeyboardInterrupt:  # so early that the command line could not yet handle it
         print("oeisgen: interrupted", file=sys.stderr)
         status = 130

@@ -12,7 +12,7 @@ from importlib import import_module
 import click
 
 from oeisgen import __version__
-from oeisgen._cli.options import debug_option, load_option
+from oeisgen._cli.options import debug_option, expand_home_in_paths, load_option
 from oeisgen._cli.printing import tell
 from oeisgen._deadline import breaking_off_terms
 from oeisgen._errors import HookError, OeisgenError, UnknownSequenceError, UsageError
@@ -46,6 +46,7 @@ def _load(name: str) -> click.Command:
     command = debug_option(command if name in _WITHOUT_SEQUENCES else load_option(command))
     if "_OEISGEN_COMPLETE" in os.environ:  # the shell is asking
         import_module("oeisgen._cli.completion").add_completion(command)
+    expand_home_in_paths(command)
     return command
 
 
@@ -87,7 +88,7 @@ def _oeisgen() -> None:
       oeisgen b-file A390860 --n 1000
       oeisgen b-file mine.py:Idea --jobs 4 --time-limit 8h
       oeisgen check b390860.txt
-      oeisgen terms A366451 --from 10^100 --count 1
+      oeisgen terms A366451 --from 1e100 --count 1
 
     \b
     For completion in bash, put this in ~/.bashrc (for zsh, use zsh_source):
@@ -95,11 +96,14 @@ def _oeisgen() -> None:
     """
 
 
-def run(arguments: list[str]) -> int:
-    """Run a command, and return its exit status."""
+def run(arguments: list[str], ends_process: bool = False) -> int:
+    """Run a command, and return its exit status.
+
+    If it `ends_process`, standard output stays reserved, since a user's code may print at exit.
+    """
     try:
         with _stopping_on_termination(), breaking_off_terms():
-            return _oeisgen.main(arguments, "oeisgen", standalone_mode=False) or 0
+            return _oeisgen.main(arguments, "oeisgen", standalone_mode=False, obj=ends_process) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2
@@ -154,7 +158,7 @@ def _stopping_on_termination() -> Iterator[None]:
 
 def _abandon_unwritable_output() -> None:
     """Keep Python from reporting a closed pipe or a full disk once more as it exits."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in filter(None, (sys.stdout, sys.__stdout__, sys.stderr)):
         try:
             stream.flush()
         except OSError:

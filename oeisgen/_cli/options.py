@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TypeVar
 import click
 
 from oeisgen._numbers.integers import from_decimal
+from oeisgen._output import reserved_standard_output
 
 Decorated = TypeVar("Decorated", bound=Callable[..., object])
 
@@ -26,7 +28,7 @@ class _Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # gen
         text = str(value).strip().replace("_", "")
         match = re.fullmatch(r"([-+]?)([0-9]+)(?:(\^|\*\*|[eE])([0-9]+))?", text)
         if not match:
-            self.fail(f"{value!r} is not an integer such as 1000 or 10^6", param, ctx)
+            self.fail(f"{value!r} is not an integer such as 1000 or 1e6", param, ctx)
         sign, digits, operator, power = match.groups("1")
         number, exponent = from_decimal(digits), from_decimal(power)
         factor, base = (number, 10) if operator in "eE" else (1, number)
@@ -51,6 +53,19 @@ class _Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         if not seconds >= 0:
             self.fail(f"{value!r} is not a time such as 90 (seconds), 30m, 8h or 2d", param, ctx)
         return seconds
+
+
+def _with_home(path: str) -> str:
+    is_home = path[:2] in ("~", "~/", f"~{os.sep}") and not os.path.lexists("~")
+    return os.path.expanduser(path) if is_home else path
+
+
+def expand_home_in_paths(command: click.Command) -> None:
+    """cmd.exe leaves ~ to the program, as every shell does in --output=~/b.txt."""
+    for param in command.params:
+        takes_path = re.search("PATH|FILE|DIR|SEQ", param.metavar or param.human_readable_name)
+        if takes_path and param.type is click.STRING:
+            param.type = click.types.convert_type(_with_home)
 
 
 def _only_once(ctx: click.Context, param: click.Parameter, values: tuple[int, ...]) -> int | None:
@@ -103,6 +118,8 @@ def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) ->
     from oeisgen._library.registry import load, load_project
 
     if not ctx.resilient_parsing:  # completing a word must run nothing
+        # Click has printed any help by now, and from here on a user's code may run.
+        ctx.find_root().with_resource(reserved_standard_output(until_exit=ctx.obj))
         load_project(Path.cwd())
         for path in paths:
             load(path)
