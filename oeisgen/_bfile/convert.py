@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count
-from tempfile import TemporaryDirectory
+from operator import ne
+from tempfile import TemporaryFile, gettempdir
+from typing import BinaryIO
 
 from oeisgen._errors import FormatError, UsageError
 from oeisgen._findings import Finding, raise_if_error
@@ -14,7 +17,7 @@ from oeisgen._formats.bfile_reader import (
     TermLines,
     in_order,
     long_terms,
-    read_bfile,
+    scan_bfile,
     survey_bfile,
     turned_round,
 )
@@ -22,9 +25,9 @@ from oeisgen._formats.entry import scan_data
 from oeisgen._formats.entry_reader import entry_form, only_entry, sound_entries
 from oeisgen._formats.layouts import Layout
 from oeisgen._formats.lists import Number
-from oeisgen._formats.text import Lines, Text, open_text, peek
+from oeisgen._formats.text import Lines, Text, open_text, peek, read_lines
 from oeisgen._numbers.integers import brief, to_decimal
-from oeisgen._output import copy_file, is_special
+from oeisgen._output import buffered, is_special, naming, open_output, remove_dead_drafts
 
 _BATCH = 4096  # rows
 _SPREADSHEET_DIGITS = 15
@@ -43,28 +46,39 @@ class Conversion:
 
     def strict_text(self) -> Iterator[str]:
         """The b-file, piece by piece; an error may come after some of it."""
+        return map(_text, self._items())
+
+    def write(self, target: str, force: bool) -> range:
+        """Nothing goes out until all of it is known to be sound. Returns the indices."""
+        remove_dead_drafts(target)  # even if this run is refused
+        shown = "the output" if target == "-" else target
+        scratch = f"a temporary copy of {shown} in {gettempdir()}"
+        with naming(scratch):
+            copy = TemporaryFile()  # noqa: SIM115 - it has no name, so a kill leaves nothing
+        with copy:
+            indices = range(0)
+            with buffered(copy.fileno(), scratch) as write:
+                for item in self._items():
+                    write(_text(item).encode())
+                    if isinstance(item, TermLines):
+                        indices = range((indices or item.indices).start, item.indices.stop)
+            if not force and _would_lose(target, copy, indices):
+                raise UsageError(f"{target} holds something else; --force would replace it")
+            copy.seek(0)
+            with open_output(target) as write:
+                while chunk := copy.read(2**20):
+                    write(chunk)
+        return indices
+
+    def _items(self) -> Iterator[TermLines | Comment]:
         started = False
         with open_text(self.path) as source:
             items = self._sound(in_order(self._scan(source), self.path))
             for item in _ascending(self._watching_for_rounding(items)):
-                if isinstance(item, Comment):
-                    yield f"{item.text}\n"
-                    continue
-                if not started:
+                if isinstance(item, TermLines) and not started:
                     self._check_offset(item.indices.start)
-                started = True
-                yield item.strict_text()
-
-    def write(self, target: str, force: bool) -> range:
-        """Nothing goes out until all of it is known to be sound. Returns the indices."""
-        with TemporaryDirectory() as scratch:
-            draft = os.path.join(scratch, "draft")
-            with open(draft, "wb") as file:
-                file.writelines(text.encode() for text in self.strict_text())
-            if not force and _would_lose(target, draft):
-                raise UsageError(f"{target} holds something else; --force would replace it")
-            copy_file(draft, target)
-            return survey_bfile(draft).indices
+                    started = True
+                yield item
 
     def _scan(self, source: Text) -> Iterator[Scanned]:
         head, source = peek(_without_colours(source))
@@ -175,13 +189,42 @@ def _ascending(items: Iterator[TermLines | Comment]) -> Iterator[TermLines | Com
             yield item
 
 
-def _would_lose(target: str, draft: str) -> bool:
-    """Whether the target has any term or comment that the draft has not."""
+def _text(item: TermLines | Comment) -> str:
+    return f"{item.text}\n" if isinstance(item, Comment) else item.strict_text()
+
+
+def _would_lose(target: str, copy: BinaryIO, indices: range) -> bool:
+    """Whether the target has any term or comment that the new copy has not."""
     if target == "-" or is_special(target) or not os.path.isfile(target):
         return False
     try:
-        old, new = read_bfile(target), read_bfile(draft)
+        old = survey_bfile(target)
     except FormatError:
+        return True
+    if not old.indices:
         return os.path.getsize(target) > 0
-    extends = old.offset == new.offset and old.terms == new.terms[: len(old.terms)]
-    return not (extends and set(old.comments) <= set(new.comments))
+    if old.indices.start != indices.start or old.indices.stop > indices.stop:
+        return True
+
+    def new_items() -> Iterator[object]:
+        copy.seek(0)
+        return scan_bfile(read_lines(copy, target), target)
+
+    with closing(old.ascending()) as old_items:
+        if any(map(ne, _terms(old_items), _terms(new_items()))):
+            return True
+    if not old.has_comments:
+        return False
+    # Only comments that are out of step are held in memory.
+    in_step = _comments(new_items())
+    others = {comment for comment in _comments(old.ascending()) if comment not in in_step}
+    others.difference_update(_comments(new_items()) if others else ())
+    return bool(others)
+
+
+def _terms(items: Iterable[object]) -> Iterator[str]:
+    return chain.from_iterable(item.digits for item in items if isinstance(item, TermLines))
+
+
+def _comments(items: Iterable[object]) -> Iterator[str]:
+    return (item.text[1:].strip() for item in items if isinstance(item, Comment))

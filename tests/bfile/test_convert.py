@@ -1,3 +1,4 @@
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -200,9 +201,37 @@ def test_an_output_file_is_extended_but_not_lost(convert):
 
 
 @pytest.mark.parametrize(
-    ("old", "status"), [(b"1 3\n2 4", 2), (b"# c\n1 3\n", 2), (b"1\t3\r\n\n", 0)]
+    ("old", "status"),
+    [
+        (b"1 3\n2 4", 2),
+        (b"# c\n1 3\n", 2),
+        (b"# a\n", 2),
+        (b"0 3\n1 45\n", 2),
+        (b"1 3\n2 45\n3 6\n", 2),
+        (b"words\n", 2),
+        (b"", 0),
+        (b"1\t3\r\n\n", 0),
+        (b"2 45\n1 +03\n", 0),
+        (b"#b\n1 3\n# a\n# a\n", 0),
+    ],
 )
 def test_an_old_output_file_is_compared_by_its_terms(convert, old, status):
     Path("b390860.txt").write_bytes(old)
-    outcome = convert("1 3\n2 45\n", "-o b390860.txt", "in.txt")
+    outcome = convert("# a\n# b\n1 3\n2 45\n", "-o b390860.txt", "in.txt")
     assert (outcome.status, "Converted" in outcome.err) == (status, status == 0)
+
+
+@pytest.mark.slow
+def test_memory_does_not_grow_with_an_old_output_file(cli):
+    def peak(size):
+        text = "".join(f"{n} {n:9<900}\n# {n:9<900}\n" for n in range(1, size))
+        for name in ("in.txt", "out.txt"):
+            Path(name).write_text(text)
+        tracemalloc.start()
+        try:
+            assert cli("convert in.txt -o out.txt").status == 0
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(400) + 400_000 > peak(1200)

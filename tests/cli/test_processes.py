@@ -122,3 +122,18 @@ def test_dev_stdout_does_not_replace_the_file_behind_it():
     with open("log", "ab") as log, start("b-file A390860 --n 2 -o /dev/stdout", stdout=log) as job:
         job.communicate()
     assert folder() == {"log": b"precious\n" + OLD}
+
+
+@pytest.mark.parametrize(("output", "named"), [("out.txt", "out.txt"), ("-", "the output")])
+def test_convert_names_a_scratch_file_without_room(output, named, monkeypatch, tmp_path):
+    import resource
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    Path("in.txt").write_text("".join(f"{n} {n}\n" for n in range(5000)))
+    with start(f"convert in.txt -o {output}", limit_files) as process:
+        out, err = process.communicate()
+    assert f"cannot write a temporary copy of {named} in {tmp_path}: File too" in err.decode()
+    assert (process.returncode, out, os.listdir()) == (2, b"", ["in.txt"])
