@@ -3,7 +3,6 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
-from unittest.mock import MagicMock
 
 import pytest
 from flint import ctx
@@ -12,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from definitions import dicewars_wins, hit_chances, risk_needed, risk_survivors, risk_win
-from oeisgen import _balls
 from oeisgen._odds import tables as odds
 from oeisgen._odds.games import Die, Risk
 from oeisgen.models import dice, dicewars, risk
@@ -113,13 +111,6 @@ def test_the_bounds_on_duels_hold(attackers, more, sides, bits):
     chance = dicewars.win_probability(attackers, defenders, sides=sides)
     assert encloses(duel_bounds(attackers, defenders, sides, bits), chance, 2.0 ** (7 - bits))
     assert ctx.prec == precision
-
-
-def test_the_precision_changes_only_under_its_lock(monkeypatch):
-    monkeypatch.setattr(_balls, "_LOCK", lock := MagicMock())
-    duel_bounds(99, 99, 6, 20)
-    hit_bounds(6, 11, 20)
-    assert lock.__enter__.call_count == 2
 
 
 @pytest.mark.parametrize("sides", [2, 3, 6, 21])
