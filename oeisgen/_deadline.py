@@ -69,7 +69,7 @@ def cut_off(deadline: float) -> Iterator[None]:
     """
     if (left := deadline - time.monotonic()) <= 0:
         raise TimeUp
-    outer, _clock.deadline = _clock.deadline, deadline
+    outer, _clock.deadline = _clock.deadline, min(deadline, _clock.deadline)
     try:
         with _alarm(left) if left < _LONGEST_ALARM and can_break_off() else nullcontext():
             yield
@@ -83,16 +83,24 @@ def check_clock() -> None:
         raise TimeUp
 
 
+def patient_deadline() -> float:
+    return time.monotonic() + PATIENCE
+
+
+def out_of_patience() -> str:
+    return f"the default {PATIENCE:g} seconds ran out; give a range to go on"
+
+
 def gather_in_time(items: Iterable[Item]) -> tuple[list[Item], str | None]:
     """The items that come within `PATIENCE`, and an excuse if the time ran out before their end."""
-    gathered, deadline = [], time.monotonic() + PATIENCE
+    gathered = []
     try:
-        with cut_off(deadline):
+        with cut_off(patient_deadline()):
             for item in items:
                 check_clock()
                 gathered.append(item)
     except TimeUp:
-        return gathered, f"the default {PATIENCE:g} seconds ran out; give a range to go on"
+        return gathered, out_of_patience()
     return gathered, None
 
 

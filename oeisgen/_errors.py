@@ -25,6 +25,10 @@ class DefinitionError(OeisgenError, TypeError):
     """A sequence class is incomplete, or gave a term that is not an integer."""
 
 
+class OrderError(DefinitionError):
+    """A run finds that it must compute its terms in order, and begins again; this says why."""
+
+
 class HookError(OeisgenError):
     """A user's code raised an exception; `traceback` is theirs, as text."""
 

@@ -1,9 +1,11 @@
 """What a check has to say, and what it compared."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypedDict
 
 from oeisgen._errors import FormatError
 
+Tell = Callable[[str], None]  # gives the user a sentence at once
 Severity = Literal["error", "warning"]
 Remark = tuple[int | None, Severity, str, str]  # a Finding that has yet to get its path
 

@@ -71,15 +71,20 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 def pytest_collection_modifyitems(
     session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
 ) -> None:
-    """All the files, wherever they lie; but if tests were named, only those in named folders."""
+    """All the files, wherever they lie, unless single tests or some of the files were named."""
+    files = config.stash.get(_FILES, {})
     named = {item.path for item in items if isinstance(item, _Check)}
+    in_named_folders = {file for file in files if any(map(session.isinitpath, file.parents))}
     # Not getoption(): a path in addopts is a setting, like the ini option.
     is_asked = any(
         str(each).partition("=")[0] == "--oeis" for each in config.invocation_params.args
     )
-    takes_all = config.args_source != config.ArgsSource.ARGS or (is_asked and not named)
-    for file in config.stash.get(_FILES, {}):
-        if file not in named and (takes_all or any(map(session.isinitpath, file.parents))):
+    # A CI job that runs `pytest tests` must go on checking the files that its settings name.
+    is_suite = all((config.invocation_params.dir / each).is_dir() for each in config.args)
+    takes_all = config.args_source != config.ArgsSource.ARGS
+    takes_all |= (is_asked and not named) or (is_suite and not in_named_folders)
+    for file in files:
+        if file not in named and (takes_all or file in in_named_folders):
             inside = file.is_relative_to(config.rootpath)
             name = (file.relative_to(config.rootpath) if inside else file).as_posix()
             items += session.genitems(_File.from_parent(session, path=file, nodeid=name))

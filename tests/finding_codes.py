@@ -11,8 +11,7 @@ import re
 # By file, so that a word with another use in one of them may still be a code elsewhere.
 NOT_CODES = {
     "_checks/collector.py": "failed ok",
-    "_checks/comparison.py": "differ differs dropped inserted",
-    "_checks/context.py": "b-file entry",
+    "_checks/comparison.py": "differ differs dropped falling inserted",
     "_checks/discovery.py": "site-packages",
     "_checks/entry.py": "author keywords name terms",
     "_checks/entry_keywords.py": """
@@ -32,10 +31,10 @@ NOT_CODES = {
     "_formats/entry_page.py": "page",
     "_formats/entry_reader.py": "internal json page",
     "_formats/text.py": "replace surrogateescape",
-    "_runs/fingerprint.py": "module",
-    "_sequence/definition.py": "indexing",
+    "_runs/fingerprint.py": "global import module",
+    "_checks/verify.py": "indexing",
 }
-VERIFY_FILES = ("_checks/verify.py", "_checks/formula.py")
+VERIFY_FILES = ("_checks/verify.py", "_checks/formula.py", "_runs/agreement.py")
 _HANDLES_FINDINGS = re.compile(
     r"import .*\b(Remark|Severity|Collector)\b|of_failure|Finding\(|_replace\(.*code="
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from oeisgen._output import Replacement, open_output, remove_dead_drafts, sync_file
-from oeisgen._runs.records import replace_record
+from oeisgen._runs.records import replace_records
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX owners, links and locks")
 
@@ -75,7 +75,7 @@ def test_the_group_stays_where_the_owner_cannot(monkeypatch, capsys):
     assert capsys.readouterr().err == "The owner or group of b.txt could not be kept.\n"
 
 
-@pytest.mark.parametrize(("target", "command"), WRITERS[1:])
+@pytest.mark.parametrize(("target", "command"), WRITERS)
 def test_a_split_hard_link_is_mentioned(cli, target, command):
     os.link(target, "twin")
     assert f"hard link to {target}" in cli(command).err
@@ -126,7 +126,7 @@ def test_a_rename_comes_between_syncs_of_the_file_and_its_folder(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda each: events.append(stat.S_IFMT(os.stat(each).st_mode)))
     with open_output("b.txt"):
         pass
-    replace_record("record", "1")
+    replace_records("record", "1")
     assert events == [stat.S_IFREG, "rename", stat.S_IFDIR] * 2
 
 

@@ -1,28 +1,27 @@
 """The credit that a link line gives to the b-file that it extends."""
 
-import os
 import re
-from contextlib import suppress
 from html import unescape
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from oeisgen._errors import FormatError, PathError
-from oeisgen._formats.names import is_a_number
 from oeisgen._numbers.integers import to_decimal
+
+if TYPE_CHECKING:
+    from oeisgen._formats.entry import Entry
 
 UNKNOWN = "..."
 
 
 def earlier_credit(
-    sequence: str, path: str, indices: range, named: str | None, author: str | None
+    entries: list["Entry"], indices: range, named: str | None, author: str | None
 ) -> str | None:
     """Such as "terms 1..1000 from A. Name", for a file that had these indices.
 
-    `named` is its author, or "" for no credit. Failing that, the entry beside the file or in the
-    cache may name them, and the credits that their own link gave are kept.
+    `named` is its author, or "" for no credit. Failing that, the entries at hand may name them,
+    and the credits that their own link gave are kept.
     """
     older = None
-    if named is None and (link := _published_link(sequence, path, indices)):
+    if named is None and (link := _published_link(entries, indices)):
         named, older = link
         if named == author:
             return older
@@ -32,21 +31,15 @@ def earlier_credit(
     return f"{terms}; {older}" if older else terms
 
 
-def _published_link(sequence: str, path: str, indices: range) -> tuple[str, str | None] | None:
-    from oeisgen._formats.entry_reader import read_entries
+def _published_link(entries: list["Entry"], indices: range) -> tuple[str, str | None] | None:
     from oeisgen._formats.links import bfile_links
-    from oeisgen._library.cache import Cache
 
-    places = [Path(path).with_name(sequence + suffix) for suffix in (".seq", ".json")]
-    places += [Cache().path(sequence, "entry")] if is_a_number(sequence) else []
-    for place in filter(os.path.isfile, places):
-        with suppress(FormatError, PathError):
-            entries = (entry for entry in read_entries(place) if entry.sequence == sequence)
-            for link in (link for entry in entries for link in bfile_links(entry)):
-                # A link with another range is to another file, whose author this is not.
-                is_this_file = link.counts_rows or link.last in (None, indices[-1])
-                name = re.match(r"([^<]+?),? <a ", link.field.text)
-                if link.target == sequence and is_this_file and name:
-                    older = re.search(r"</a>\.? *\(([^<]*\bfrom\b[^<]*)\)", link.field.text)
-                    return unescape(name[1]).replace("_", ""), older and unescape(older[1])
+    for entry in entries:
+        for link in bfile_links(entry):
+            # A link with another range is to another file, whose author this is not.
+            is_this_file = link.counts_rows or link.last in (None, indices[-1])
+            name = re.match(r"([^<]+?),? <a ", link.field.text)
+            if link.target == entry.sequence and is_this_file and name:
+                older = re.search(r"</a>\.? *\(([^<]*\bfrom\b[^<]*)\)", link.field.text)
+                return unescape(name[1]).replace("_", ""), older and unescape(older[1])
     return None

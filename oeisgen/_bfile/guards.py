@@ -3,69 +3,107 @@
 import os
 import shutil
 
-from oeisgen._bfile.old_file import OldFile
 from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
 from oeisgen._numbers.integers import brief
+from oeisgen._runs.agreement import Tally
 from oeisgen._runs.run import Run
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.tables import Table
 
 _KEPT = "the file is unchanged, and --force would replace it"
+_FIRST_FORECAST = 2**20  # bytes
 
 
-def open_old_file(run: Run, path: str) -> OldFile:
-    sequence, span = run.sequence, run.span
-    try:
-        old = OldFile(path)
-        old.check_start(sequence.name, span.first)
-    except FormatError as error:
-        raise FormatError(path, error.line, f"{error.reason}; {_KEPT}") from None
-    except MismatchError as error:
-        raise MismatchError(f"{error}; {_KEPT}") from None
-    if span.last is not None and (span.requested or not isinstance(sequence, Table)):
-        _refuse_to_shorten(old, span.last)
-    return old
+class OldFile:
+    """The target as it is. Opening surveys it, so that a fault or a shorter range is refused."""
+
+    def __init__(self, run: Run, path: str, correcting: bool) -> None:
+        from oeisgen._formats.stored_terms import StoredTerms
+
+        self._run, self._correcting = run, correcting
+        definition, span = run.definition, run.span
+        try:
+            self.terms = StoredTerms("the old file", path)
+        except FormatError as error:
+            raise FormatError(path, error.line, f"{error.reason}; {_KEPT}") from None
+        is_too_early = bool(self.terms.indices) and self.terms.offset < span.first
+        self.tally = Tally(definition, self.terms, by_index=not is_too_early)
+        if is_too_early and not correcting:
+            raise MismatchError(
+                f"{path} starts at n = {brief(self.terms.offset)}, "
+                f"but {definition.name} starts at n = {span.first}; {_KEPT}"
+            )
+        if span.last is not None and (span.requested or not definition.layout):
+            self._refuse_to_shorten(span.last)
+
+    def compare(self, block: Block, is_saved: bool) -> None:
+        self.tally.take(block)
+        if self.tally.wrong and not self._correcting:
+            n, ours, theirs = self.tally.differences[0]
+            origin = " (in the checkpoint, which --restart gives up)" * is_saved
+            raise MismatchError(
+                f"{self.terms.path}:{self.terms.line_of(n)}: a({brief(n)}) is {brief(theirs)} there, "
+                f"but is computed as {brief(ours)}{origin}{self.tally.hint()}; {_KEPT}"
+            )
+
+    def check_covered(self) -> None:
+        run, terms = self._run, self.terms
+        if run.timed_out and terms.indices and run.last < terms.last:
+            raise NothingReachedError(
+                f"{run.early_end} at n = {brief(run.last)}, so {terms.path}, which goes to "
+                f"n = {brief(terms.last)}, is unchanged"
+            )
+        self._refuse_to_shorten(run.last, run.early_end)
+
+    def close(self) -> None:
+        self.terms.close()
+
+    def _refuse_to_shorten(self, last: int, reason: str | None = None) -> None:
+        if self.terms.indices and last < self.terms.last:
+            raise UsageError(
+                f"{self.terms.path} goes to n = {brief(self.terms.last)}, and this run would "
+                f"shorten it to n = {brief(last)}{f' ({reason})' if reason else ''}; {_KEPT}"
+            )
 
 
-def compare_with_old_file(old: OldFile | None, block: Block, is_saved: bool) -> None:
-    try:
-        if old:
-            old.compare(block)
-    except MismatchError as error:
-        origin = " (in the checkpoint, which --restart gives up)" * is_saved
-        raise MismatchError(f"{error}{origin}; {_KEPT}") from None
-
-
-def check_reached(run: Run, old: OldFile | None) -> None:
+def check_reached(run: Run) -> None:
     if run.last < run.span.first:
         raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}")
-    if run.timed_out and old and old.indices and run.last < old.indices[-1]:
-        raise NothingReachedError(
-            f"{run.early_end} at n = {brief(run.last)}, so {old.path}, which goes to "
-            f"n = {brief(old.indices[-1])}, is unchanged"
+
+
+class Room:
+    """Refuses a file that cannot fit on its disk: at once, or when its growth shows that."""
+
+    def __init__(self, run: Run, path: str, is_timed: bool) -> None:
+        self._run, self._path = run, path
+        self._may_end_early = bool(run.max_digits) or is_timed
+        self._terms = self._size = self._line = 0  # at the last forecast
+
+    def check(self, written: int) -> None:
+        first, last = self._run.span.first, self._run.span.last
+        if last is None:
+            return
+        lines, digits_up_to = last - first + 1, self._run.definition.facts.digits_up_to
+        digits = (
+            lines if self._may_end_early or not digits_up_to else max(lines, digits_up_to(last))
         )
-    _refuse_to_shorten(old, run.last, run.early_end)
+        indices = lines + sum(max(0, last + 1 - max(first, 10**k)) for k in range(1, 20))
+        self._require(indices + digits + 2 * lines - written, "it needs at least")
 
+    def forecast(self, terms: int, size: int) -> None:
+        """Each time the file has doubled. While its lines grow, the rest will be no shorter."""
+        last = self._run.span.last
+        if size < max(_FIRST_FORECAST, 2 * self._size) or self._may_end_early or last is None:
+            return
+        line = (size - self._size) // max(1, terms - self._terms)
+        if 0 < self._line < line:
+            self._require((last - self._run.last) * line, "as its terms grow, it needs over")
+        self._terms, self._size, self._line = terms, size, line
 
-def _refuse_to_shorten(old: OldFile | None, last: int, reason: str | None = None) -> None:
-    if old and old.indices and last < old.indices[-1]:
-        raise UsageError(
-            f"{old.path} goes to n = {brief(old.indices[-1])}, and this run would shorten it to "
-            f"n = {brief(last)}{f' ({reason})' if reason else ''}; {_KEPT}"
-        )
-
-
-def check_room(run: Run, path: str, written: int) -> None:
-    first, last = run.span.first, run.span.last
-    if last is None:
-        return
-    lines = last - first + 1
-    needed = 2 * lines + (lines if run.max_digits else run.sequence._digits_at_least(last))
-    needed += lines + sum(max(0, last + 1 - max(first, 10**k)) for k in range(1, 20))  # indices
-    free = shutil.disk_usage(os.path.dirname(os.path.realpath(path))).free
-    # Some network and virtual file systems report no free space; a small file is simply tried.
-    if needed - written > max(free, 2**20):
-        raise LimitError(
-            f"{path} would not fit: it needs at least {needed / 1e6:,.0f} MB, "
-            f"and the limit is the {free / 1e6:,.0f} MB free on its disk"
-        )
+    def _require(self, needed: int, words: str) -> None:
+        free = shutil.disk_usage(os.path.dirname(os.path.realpath(self._path))).free
+        # Some network and virtual file systems report no free space; a small file is simply tried.
+        if needed > max(free, 2**20):
+            raise LimitError(
+                f"{self._path} would not fit: {words} {needed / 1e6:,.0f} MB, "
+                f"and the limit is the {free / 1e6:,.0f} MB free on its disk"
+            )

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from oeisgen._bfile.old_file import OldFile
 from oeisgen._output import Replacement
+
+if TYPE_CHECKING:
+    from oeisgen._formats.stored_terms import StoredTerms
 
 _LINES = 1000  # that are copied at a time
 
 
 def publish_copy(
-    lines: str, indices: range, header: list[str], old: OldFile | None, target: Replacement
+    lines: str, indices: range, header: list[str], old: "StoredTerms | None", target: Replacement
 ) -> None:
     """Write the target from the first lines of the file `lines`, which has one for each index."""
     with open(lines, "rb") as source, target.writing(f"{lines}.draft") as write:
@@ -22,7 +25,9 @@ def publish_copy(
             done = place
 
 
-def _comments(indices: range, header: list[str], old: OldFile | None) -> Iterator[tuple[int, str]]:
+def _comments(
+    indices: range, header: list[str], old: "StoredTerms | None"
+) -> Iterator[tuple[int, str]]:
     """Each with the number of lines before it."""
     yield from ((0, line) for line in header)
     # A header that the old file opens with is not written twice, so a rerun gives the same bytes.
@@ -31,4 +36,4 @@ def _comments(indices: range, header: list[str], old: OldFile | None) -> Iterato
         if after is None and text in repeats:
             repeats.remove(text)
         else:
-            yield 0 if after is None else after + 1 - indices.start, text
+            yield 0 if after is None else max(0, after + 1 - indices.start), text

@@ -3,24 +3,27 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from oeisgen._bfile.credit import UNKNOWN, earlier_credit
-from oeisgen._bfile.writer import Job, Settings
+from oeisgen._bfile.writer import BFileWriter, WriteOptions
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
+from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, UPLOAD_LIMIT, comment_lines, file_name
 from oeisgen._formats.names import Author
-from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._library.known_terms import AnyPath, Copies, Finder, published_terms
+from oeisgen._library.registry import SequenceLike, definition_for
 from oeisgen._numbers.integers import brief, counted, require_integer
-from oeisgen._output import is_special
-from oeisgen._runs import progress as display
-from oeisgen._runs.goal import Means, Status
+from oeisgen._output import is_special, reserved_standard_output, standard_output_is_terminal
+from oeisgen._runs.agreement import Agreement
+from oeisgen._runs.progress import is_watched
+from oeisgen._runs.progress import progress as shown_progress
 from oeisgen._runs.run import Run
-from oeisgen._sequence.base import Sequence
+from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.span import plan_span
 
 if TYPE_CHECKING:
@@ -65,7 +68,7 @@ class BFileSummary:
 
 def write_bfile(
     sequence: SequenceLike,
-    path: str | os.PathLike[str] | None = None,
+    path: AnyPath | None = None,
     *,
     n: int | None = None,
     count: int | None = None,
@@ -75,6 +78,9 @@ def write_bfile(
     author: str | None = None,
     credit: str | None = None,
     force: bool = False,
+    correcting: bool = False,
+    oeisdata: AnyPath | None = None,
+    cache: AnyPath | None = None,
     trust_existing: bool = False,
     restart: bool = False,
     time_limit: float | None = None,
@@ -86,88 +92,107 @@ def write_bfile(
     """Write a strict b-file up to index `n`, of `count` terms, or up to row `rows`.
 
     `path` is a file, a folder, or "-" for standard output. A term that disagrees with the published
-    ones or with the old file raises MismatchError, and shortening raises UsageError; `force`
-    overrides the old file, never the published terms. On any error the old file stays whole, and
-    the same call resumes. If `max_digits` (0: no limit) or `time_limit` (in seconds) cuts a
-    requested range short, the shorter file is kept and a UserWarning is given.
+    ones, with the old file, or with an entry or b-file at hand raises MismatchError, and shortening
+    raises UsageError. `force` overrides the old file, and `correcting` any of those files, but
+    neither the published terms. On any error the old file stays whole, and the same call resumes.
+    If `max_digits` (0: no limit) or `time_limit` (in seconds) cuts a requested range short, the
+    shorter file is kept and a UserWarning is given.
 
     The work is split over `jobs` processes, any concurrent.futures `executor`, or the workers of
     the Dask `scheduler` at an address. `progress` shows by default on a terminal or in a notebook.
     """
     notices: list[str] = []
-    is_shown = display.is_watched() if progress is None else progress
+    is_shown = is_watched() if progress is None else progress
 
     def tell(notice: str) -> None:
         notices.append(notice)
         if is_shown:
             print(notice, file=sys.stderr)
 
-    run = plan_run(resolve(sequence), n=n, count=count, rows=rows, max_digits=max_digits)
-    settings = Settings(
+    for name, text in {"comment": comment, "author": author, "credit": credit}.items():
+        if not isinstance(text, str | None):
+            raise TypeError(f"{name} must be a string, not {text!r}")
+    options = WriteOptions(
         header=comment_lines(comment or ""),
         force=force,
+        correcting=correcting,
         trust_existing=trust_existing,
         restart=restart,
         time_limit=checked_time_limit(time_limit),
-        means=Means(jobs, executor, scheduler).checked(),
+        workforce=Workforce(jobs, executor, scheduler).checked(),
     )
-    summary = write_run(run, path, settings, author, credit, tell, is_shown)
+    with reserved_standard_output() if path == "-" else nullcontext():
+        request = Request(sequence, path, n, count, rows, max_digits, author, credit)
+        summary = carry_out(request, options, Copies.at(cache, oeisdata), tell, is_shown)
     if not summary.complete:
         warnings.warn(f"{summary.path}: {summary.notes[0]}", stacklevel=2)
     return replace(summary, notes=(*summary.notes, *notices))
 
 
-def plan_run(
-    sequence: Sequence, *, n: int | None, count: int | None, rows: int | None, max_digits: int
-) -> Run:
-    offset = sequence.offset
-    default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
-    span = plan_span(sequence, n=n, count=count, rows=rows, default_last=default_last)
-    return Run(sequence, span, require_integer("max_digits", max_digits, minimum=0))
+@dataclass(frozen=True)
+class Request:
+    """Which b-file is wanted, and whom its link line names."""
+
+    sequence: SequenceLike
+    path: AnyPath | None
+    n: int | None
+    count: int | None
+    rows: int | None
+    max_digits: int
+    author: str | None
+    credit: str | None
 
 
-def write_run(
-    run: Run,
-    path: str | os.PathLike[str] | None,
-    settings: Settings,
-    author: str | None,
-    credit: str | None,
-    tell: Callable[[str], None],
-    show_progress: bool,
+def carry_out(
+    request: Request, options: WriteOptions, copies: Copies, tell: Tell, show_progress: bool
 ) -> BFileSummary:
-    if settings.force and settings.trust_existing:
+    if options.force and options.trust_existing:
         raise UsageError("the old file cannot be both replaced (--force) and trusted")
-    name, status = run.sequence.name, Status(tell)
-    job = Job(run, destination(path, name), settings, status)
-    author = None if author is None else Author.parse(author).plain
-    credit = credit and Author.parse(credit).plain
-    meter = display.Meter(run.span.first, run.span.last)
-    shown = display.progress(
-        name, meter, lambda: display.Reading(status.computed, status.candidate)
+    definition = definition_for(request.sequence)
+    name, offset, path = (
+        definition.name,
+        definition.offset,
+        destination(request.path, definition.name),
     )
-    with shown if show_progress else nullcontext():
-        if job.path == "-" or is_special(job.path):
-            job.write_through()
+    default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
+    span = plan_span(
+        definition, n=request.n, count=request.count, rows=request.rows, default_last=default_last
+    )
+    author = None if request.author is None else Author.parse(request.author).plain
+    credit = request.credit and Author.parse(request.credit).plain
+    is_stream = path == "-" or is_special(path)
+    finder = Finder(name, copies, [] if is_stream else [path])
+    at_hand = finder.at_hand(definition, tell)
+    agreement = Agreement(definition, published_terms(definition), at_hand, options.correcting)
+    run = Run(
+        definition, span, agreement, require_integer("max_digits", request.max_digits, minimum=0)
+    )
+    writer = BFileWriter(run, path, options, tell)
+    show_progress &= not (path == "-" and standard_output_is_terminal())
+    with shown_progress(name, span, writer.computation) if show_progress else nullcontext():
+        if is_stream:
+            writer.write_through()
         else:
-            job.write()
-    is_longer = job.extended and run.last > job.extended[-1]
-    earlier = earlier_credit(name, job.path, job.extended, credit, author) if is_longer else None
-    compared = job.old.agreed - job.trusted if job.old else 0
+            writer.write()
+    is_longer = writer.extended and run.last > writer.extended[-1]
+    earlier = earlier_credit(finder.entries, writer.extended, credit, author) if is_longer else None
+    old = writer.old.tally if writer.old else None
+    compared = old.compared - old.wrong - writer.trusted if old else 0
     return BFileSummary(
         sequence=name,
-        path=job.path,
-        offset=run.span.first,
+        path=path,
+        offset=offset,
         last=run.last,
-        agreed=run.agreed | ({"the old file": compared} if compared > 0 else {}),
+        agreed=agreement.agreed | ({"the old file": compared} if compared > 0 else {}),
         complete=not run.fell_short,
-        notes=tuple(_notes(job, settings, earlier)),
+        notes=tuple(_notes(writer, options.header, earlier)),
         link_line=run.link_line(author, earlier),
-        resumed=min(job.resumed, run.last + 1 - run.span.first),
-        trusted=job.trusted,
+        resumed=min(writer.resumed, run.last + 1 - offset),
+        trusted=writer.trusted,
     )
 
 
-def destination(path: str | os.PathLike[str] | None, sequence: str) -> str:
+def destination(path: AnyPath | None, sequence: str) -> str:
     """The file that `path` means: a folder, or nothing, stands for the standard name in it."""
     if path is None:
         return file_name(sequence)
@@ -177,19 +202,24 @@ def destination(path: str | os.PathLike[str] | None, sequence: str) -> str:
     return os.path.join(path, file_name(sequence)) if is_folder else path
 
 
-def _notes(job: Job, settings: Settings, credit: str | None) -> Iterator[str]:
-    run, first = job.run, job.run.span.first
+def _notes(writer: BFileWriter, header: list[str], credit: str | None) -> Iterator[str]:
+    run, first = writer.run, writer.run.span.first
     if run.early_end:
         outcome = "The range was not reached" if run.fell_short else "The file ends here"
         hint = "; --max-digits 0 lifts the limit" if run.too_long is not None else ""
-        hint += "; a rerun goes on from here" if run.timed_out and os.path.isfile(job.path) else ""
+        hint += (
+            "; a rerun goes on from here" if run.timed_out and os.path.isfile(writer.path) else ""
+        )
         yield f"{outcome}: {run.early_end}{hint}."
-    if job.trusted:
-        trusted = f"n = {brief(first)}..{brief(first + job.trusted - 1)}"
+    yield from run.agreement.corrections()
+    yield from writer.old.tally.corrections() if writer.old else ()
+    yield from writer.remarks
+    if writer.trusted:
+        trusted = f"n = {brief(first)}..{brief(first + writer.trusted - 1)}"
         yield f"The old file was trusted: {trusted} were copied, and not recomputed."
-    if not "".join(settings.header).isascii() or (job.old and not job.old.survey.ascii_comments):
+    if not "".join(header).isascii() or (writer.old and not writer.old.terms.survey.ascii_comments):
         yield "Warning: a comment is not printable ASCII, as the OEIS wants; it is kept as UTF-8."
-    if job.size > UPLOAD_LIMIT:
-        yield f"Warning: the file has {job.size / 1e6:,.1f} MB; the OEIS takes about 10 MB."
+    if writer.size > UPLOAD_LIMIT:
+        yield f"Warning: the file has {writer.size / 1e6:,.1f} MB; the OEIS takes about 10 MB."
     if credit and credit.endswith(UNKNOWN):
         yield 'Name the old file\'s author with --credit NAME; if it is yours, --credit "".'

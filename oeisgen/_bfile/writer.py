@@ -6,83 +6,85 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import NamedTuple
 
-from oeisgen._bfile.guards import check_reached, check_room, compare_with_old_file, open_old_file
-from oeisgen._bfile.old_file import OldFile
+from oeisgen._bfile.guards import OldFile, Room, check_reached
 from oeisgen._bfile.publish import publish_copy
+from oeisgen._deadline import NEVER
 from oeisgen._errors import DefinitionError, HookError, MismatchError
+from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._numbers.integers import brief
 from oeisgen._output import Replacement, check_writable, naming, open_output
-from oeisgen._runs.checkpoints import Checkpoints, checkpoint_path, discard
-from oeisgen._runs.computation import compute
-from oeisgen._runs.goal import Goal, Means, Position, Status
-from oeisgen._runs.journal import Journal
-from oeisgen._runs.known import in_rows, last_trusted
+from oeisgen._runs.checkpoints import Checkpoints, checkpoint_path
+from oeisgen._runs.computation import Computation
+from oeisgen._runs.journal import Journal, discard
 from oeisgen._runs.lock import locked_folder
 from oeisgen._runs.run import Run
+from oeisgen._runs.trust import last_trusted, trusted_blocks
+from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.tables import Table
+from oeisgen._sequence.span import Demand
 
 _TRIFLE = 1.0  # seconds; a run that goes wrong sooner leaves no checkpoint
 
 
-class Settings(NamedTuple):
+class WriteOptions(NamedTuple):
     header: list[str]
     force: bool
+    correcting: bool
     trust_existing: bool
     restart: bool
     time_limit: float
-    means: Means
+    workforce: Workforce
 
 
-class Job:
+class BFileWriter:
     """After `write`, the attributes tell how it went."""
 
-    def __init__(self, run: Run, path: str, settings: Settings, status: Status) -> None:
-        self.run, self.path, self._settings, self._status = run, path, settings, status
+    def __init__(self, run: Run, path: str, options: WriteOptions, tell: Tell) -> None:
+        self.run, self.path, self._options, self._tell = run, path, options, tell
+        self._demand = Demand(run.span, run.max_digits)
+        self.computation = Computation(run.definition, self._demand, options.workforce, tell)
         self.old: OldFile | None = None
         self.extended = range(0)  # the indices of the file that this work began with
         self.resumed = self.trusted = 0  # terms
         self.size = 0  # bytes
+        self.remarks: list[str] = []  # on what the new file could not take over from the old
 
     def write_through(self) -> None:
         """To a stream or a device, where nothing can be taken back and nothing is saved."""
-        with open_output(self.path) as write, closing(self._computed(self._no_block)) as source:
-            write("".join(f"{line}\n" for line in self._settings.header).encode())
+        self._demand.deadline = time.monotonic() + self._options.time_limit
+        with open_output(self.path) as write, closing(self.computation.blocks()) as source:
+            write("".join(f"{line}\n" for line in self._options.header).encode())
             for block in self.run.admit(source):
                 for lines in data_lines(block.first, block.terms):
                     write(lines)
                     self.size += len(lines)
-            check_reached(self.run, self.old)
+            check_reached(self.run)
 
     def write(self) -> None:
-        run, path, settings = self.run, self.path, self._settings
+        run, path, options = self.run, self.path, self._options
         check_writable(path)
         folder = checkpoint_path(path)
         with naming(path), locked_folder(folder), ExitStack() as stack:
             target = Replacement(path)
-            if os.path.exists(path) and not settings.force:
-                self.old = stack.enter_context(closing(open_old_file(run, path)))
+            if os.path.exists(path) and not options.force:
+                self.old = stack.enter_context(closing(OldFile(run, path, options.correcting)))
             trusted = run.span.first - 1
-            if self.old and settings.trust_existing:
-                trusted = last_trusted(run.sequence, self.old.indices, self._status.tell)
-            checkpoints = Checkpoints(folder, run.sequence, self._status.tell)
-            if settings.restart:
+            if self.old and options.trust_existing:
+                trusted = last_trusted(run.definition, self.old.terms.indices, self._tell)
+            checkpoints = Checkpoints(folder, run.definition, self._tell)
+            if options.restart:
                 checkpoints.discard_all()
             with self._journal(checkpoints, trusted + 1 - run.span.first) as journal:
                 self._fill(journal, trusted)
                 self._publish(journal, target)
             checkpoints.discard_overtaken(run.last + 1 - run.span.first)
 
-    @property
-    def _no_block(self) -> Block:
-        return Block(self.run.span.first, [])
-
     @contextmanager
     def _journal(self, checkpoints: Checkpoints, trusted: int) -> Iterator[Journal]:
         """Afterwards it is kept if a later run has use for it."""
         began, folder, is_fresh = time.monotonic(), checkpoints.journal_path(trusted), False
-        journal = Journal(folder, self.run.sequence.name, self.run.span.first)
+        journal = Journal(folder, self.run.definition.name, self.run.span.first)
         try:
             is_fresh = not journal.has_work
             self._announce(checkpoints, journal)
@@ -106,9 +108,9 @@ class Job:
 
     def _announce(self, checkpoints: Checkpoints, journal: Journal) -> None:
         for path, reason in checkpoints.others(journal.folder):
-            self._status.tell(f"Not resuming {_shown(path)}: {reason}.")
+            self._tell(f"Not resuming {_shown(path)}: {reason}.")
         if journal.has_work:
-            self._status.tell(f"Resuming: {self._saved_work(journal)}.")
+            self._tell(f"Resuming: {self._saved_work(journal)}.")
 
     def _saved_work(self, journal: Journal) -> str:
         first, count = self.run.span.first, journal.committed
@@ -116,58 +118,59 @@ class Job:
         return f"{work} is saved in {_shown(os.path.dirname(journal.folder))}"
 
     def _fill(self, journal: Journal, trusted: int) -> None:
-        run, status, sequence = self.run, self._status, self.run.sequence
-        self.resumed = journal.mark.terms
-        check_room(run, self.path, journal.mark.size)
+        run, self.resumed = self.run, journal.mark.terms
+        room = Room(run, self.path, is_timed=self._options.time_limit != NEVER)
+        room.check(journal.mark.size)
         saved_last = run.span.first + self.resumed - 1
-        irregular = isinstance(sequence, Table) and sequence._row_start(sequence.offset) is None
-
-        def save(position: Position) -> None:
-            journal.position = position
-            journal.commit_if_due()
-
-        status.position, status.save = journal.position, save
+        irregular = run.definition.layout is not None and run.definition.regular_layout is None
         with closing(self._source(journal, saved_last, trusted)) as source:
             for block in run.admit(source, empty_rows=irregular):
-                compare_with_old_file(self.old, block, block.first <= saved_last)
+                if self.old:
+                    self.old.compare(block, is_saved=block.first <= saved_last)
                 if block.last > saved_last if block.terms else journal.lacks_row(block.row):
                     is_row = irregular and block.row is not None
                     journal.append(
                         block.starting_at(saved_last + 1), block.first <= trusted, is_row
                     )
+                    room.forecast(journal.mark.terms, journal.mark.size)
         self.trusted = min(journal.mark.trusted, run.last + 1 - run.span.first)
-        check_reached(self.run, self.old)
+        check_reached(run)
+        if self.old:
+            self.old.check_covered()
 
     def _source(
         self, journal: Journal, saved_last: int, trusted: int
     ) -> Generator[Block, None, None]:
-        sequence, known = self.run.sequence, self._no_block
-        for known in in_rows(sequence, journal.saved()):
+        """The saved terms, then the trusted ones, and then those that must be computed."""
+        definition, known = self.run.definition, Block(self.run.span.first, [])
+        layout = definition.regular_layout
+        for known in layout.in_rows(journal.saved()) if layout else journal.saved():
             yield known
         if self.old and trusted > saved_last:
-            for known in in_rows(sequence, self.old.blocks(trusted)):
+            for known in trusted_blocks(definition, self.old.terms, trusted):
                 if known.last > saved_last:
                     yield known.starting_at(saved_last + 1)
-        yield from self._computed(known)
-
-    def _computed(self, known: Block) -> Generator[Block, None, None]:
-        run, settings = self.run, self._settings
-        goal = Goal(run.span.last, run.span.last_row, run.span.wants_whole_rows, run.max_digits)
-        deadline = time.monotonic() + settings.time_limit
-        return compute(run.sequence, goal, known, settings.means, self._status, deadline)
+        self._demand.deadline = time.monotonic() + self._options.time_limit
+        with closing(self.computation.steps(known, journal.save_point)) as steps:
+            for blocks, save_point in steps:
+                journal.note_order(save_point.in_order)
+                yield from blocks
+                journal.save_point = save_point
+                journal.commit_if_due()
 
     def _outlasts_the_run(self, journal: Journal) -> bool:
         is_ahead = journal.mark.terms > self.run.last + 1 - self.run.span.first
-        return self.run.timed_out or is_ahead or journal.position.has_batches
+        return self.run.timed_out or is_ahead or journal.save_point.has_batches
 
     def _publish(self, journal: Journal, target: Replacement) -> None:
-        old, header = self.old, self._settings.header
+        old, header = self.old.terms if self.old else None, self._options.header
         indices = range(self.run.span.first, self.run.last + 1)
         if old:
             old.close()  # Windows replaces no open file
             self.extended = range(0) if old.survey.synthesized else journal.origin_of(old.indices)
-        if self._status.computed is not None and not self.run.timed_out:
-            journal.position = Position()  # the range is reached; the rest was only looking ahead
+        if self.computation.computed is not None and not self.run.timed_out:
+            # The range is reached; the rest was only looking ahead.
+            journal.save_point = journal.save_point._replace(batches=())
         journal.commit()
         if self._outlasts_the_run(journal):
             journal.note_published(indices, self.extended)
@@ -176,7 +179,7 @@ class Job:
         else:
             journal.close()
             target.replace_with(journal.terms_path)
-        self.size = os.path.getsize(self.path)
+        self.size, self.remarks = os.path.getsize(self.path), target.remarks
 
 
 def _outlook(error: BaseException) -> str:

@@ -5,9 +5,9 @@ The libraries are imported where they are used, so that listing the classes load
 
 from collections.abc import Iterator
 from itertools import accumulate, count
-from math import prod
+from math import isqrt, prod
 
-from oeisgen._builtin.shipped import with_published_terms
+from oeisgen._builtin.shipped import built_in
 from oeisgen._errors import LimitError
 from oeisgen._numbers.factoring import prime_factors
 from oeisgen._numbers.integers import brief
@@ -21,7 +21,7 @@ from oeisgen._sequence.tables import Triangle
 _MAX_PROVED_DIGITS = 500
 
 
-@with_published_terms
+@built_in()
 class A000005(Sequence):
     """How many positive divisors n has.
 
@@ -38,7 +38,7 @@ class A000005(Sequence):
         return prod(e + 1 for e in prime_factors(n).values())
 
 
-@with_published_terms
+@built_in()
 class A000010(Sequence):
     """Euler's phi: how many of 1..n have no factor in common with n.
 
@@ -55,7 +55,7 @@ class A000010(Sequence):
         return prod((p - 1) * p ** (e - 1) for p, e in prime_factors(n).items())
 
 
-@with_published_terms
+@built_in()
 class A000203(Sequence):
     """The total of the positive divisors of n.
 
@@ -72,7 +72,13 @@ class A000203(Sequence):
         return prod((p ** (e + 1) - 1) // (p - 1) for p, e in prime_factors(n).items())
 
 
-@with_published_terms
+def _primes_in_bulk(start: int) -> Iterator[Block]:
+    from oeisgen._numbers.primes import prime_blocks
+
+    return (Block(first, Words(primes)) for first, primes in prime_blocks(start))
+
+
+@built_in(bulk=_primes_in_bulk, limit=10**11)
 class A000040(Filter):
     """The primes.
 
@@ -85,8 +91,6 @@ class A000040(Filter):
     keywords = ("nonn", "easy", "core")
     formulas = ("a(n) = min{k > a(n-1) : A000005(k) = 2} for n > 1.",)
     crossrefs = ("A000005", "A005117")
-    _limit = 10**11
-    _jumps = True
 
     def accepts(self, k: int) -> bool:
         import flint
@@ -98,13 +102,8 @@ class A000040(Filter):
             )
         return k > 1 and bool(flint.fmpz(k).is_prime())
 
-    def _blocks(self, start: int) -> Iterator[Block]:
-        from oeisgen._numbers.primes import prime_blocks
 
-        return (Block(first, Words(primes)) for first, primes in prime_blocks(start))
-
-
-@with_published_terms
+@built_in()
 class A005117(Filter):
     """Numbers k that no square above 1 divides.
 
@@ -117,10 +116,11 @@ class A005117(Filter):
     crossrefs = ("A000040",)
 
     def accepts(self, k: int) -> bool:
-        return all(e == 1 for e in prime_factors(k).values())
+        return k > 0 and all(e == 1 for e in prime_factors(k).values())
 
 
-@with_published_terms
+# p(n) > e^(2 sqrt(n))/14 has over sqrt(n)/2 digits.
+@built_in(limit=10**12, nondecreasing=True, digits_up_to=lambda n: n * isqrt(n) // 4)
 class A000041(Sequence):
     """The number of ways to write n as a sum of positive integers, whose order does not count.
 
@@ -134,17 +134,15 @@ class A000041(Sequence):
     keywords = ("nonn", "easy", "core")
     formulas = ("G.f.: Product_{k>=1} 1/(1 - x^k).", "n*a(n) = Sum_{k=1..n} A000203(k)*a(n-k).")
     crossrefs = ("A000203",)
-    _limit = 10**12
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         import flint
 
-        self._check_reach(n)
         return int(flint.fmpz(n).partitions_p())
 
 
-@with_published_terms
+# F(n) >= phi^(n-2) has over (n-2)/5 digits.
+@built_in(limit=10**9, nondecreasing=True, digits_up_to=lambda n: (n - 3) * n // 10)
 class A000045(Sequence):
     """The Fibonacci numbers: 0, 1, and then each the sum of the two before it.
 
@@ -158,13 +156,10 @@ class A000045(Sequence):
     keywords = ("nonn", "easy", "core")
     formulas = ("a(n) = a(n-1) + a(n-2) for n >= 2.", "G.f.: x/(1 - x - x^2).")
     crossrefs = ("A000032", "A007318")
-    _limit = 10**9
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         import gmpy2
 
-        self._check_reach(n)
         return int(gmpy2.fib(n))
 
     def generate_from(self, state: tuple[int, int] | None) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -174,7 +169,8 @@ class A000045(Sequence):
             a, b = b, a + b
 
 
-@with_published_terms
+# C(n) >= 2^(n-1) has over (n-1)/4 digits.
+@built_in(limit=10**8, nondecreasing=True, digits_up_to=lambda n: (n - 1) * n // 8)
 class A000108(Sequence):
     """The Catalan numbers: the ways to nest n pairs of parentheses.
 
@@ -188,13 +184,10 @@ class A000108(Sequence):
     keywords = ("nonn", "easy", "core")
     formulas = ("a(n) = binomial(2*n,n)/(n+1).", "(n+2)*a(n+1) = (4*n+2)*a(n).")
     crossrefs = ("A000984", "A007318")
-    _limit = 10**8
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         import gmpy2
 
-        self._check_reach(n)
         return int(gmpy2.comb(2 * n, n) // (n + 1))
 
     def generate(self) -> Iterator[int]:
@@ -204,7 +197,8 @@ class A000108(Sequence):
             term = term * (4 * n + 2) // (n + 2)
 
 
-@with_published_terms
+# binomial(n, k) >= 2^min(k, n-k), so row n has over n^2/16 digits.
+@built_in(growth=1, row_limit=50_000, digits_up_to=lambda n: (isqrt(2 * n) - 2) ** 3 // 48)
 class A007318(Triangle):
     """Triangle of the binomial coefficients: T(n,k) = binomial(n,k) for k = 0..n.
 
@@ -216,17 +210,12 @@ class A007318(Triangle):
     keywords = ("nonn", "tabl", "easy", "core")
     formulas = ("T(n,k) = T(n-1,k-1) + T(n-1,k) for 0 < k < n.",)
     crossrefs = ("A000045", "A000108")
-    _row_limit = 50_000
-    _jumps = True
 
     def row(self, n: int) -> list[int]:
         return list(accumulate(range(n), lambda term, k: term * (n - k) // (k + 1), initial=1))
 
-    def _terms_before(self, row: int) -> int:
-        return row * (row + 1) // 2
 
-
-@with_published_terms
+@built_in()
 class A000796(DecimalExpansion):
     """The decimal digits of Pi.
 
@@ -245,7 +234,7 @@ class A000796(DecimalExpansion):
         return flint.arb.pi()
 
 
-@with_published_terms
+@built_in()
 class A001113(DecimalExpansion):
     """The decimal digits of e.
 

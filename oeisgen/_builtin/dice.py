@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import count
+from itertools import count, starmap
 from math import isqrt
 
-from oeisgen._builtin.shipped import with_published_terms
+from oeisgen._builtin.shipped import built_in
 from oeisgen._numbers.packed import Digits, exact_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.tables import Array, Triangle
 from oeisgen.models import dice, dicewars
 from oeisgen.models._dice_duels import winning_rolls_by_attackers
@@ -16,7 +17,20 @@ from oeisgen.models._die_sums import hit_weights_to_double
 from oeisgen.models._power_ratio import floor_power_ratio, power_ratio_blocks
 
 
-@with_published_terms
+def _hit_weights_in_bulk(start: int) -> Iterator[Block]:
+    for n in count(isqrt(start)):
+        with exact_decimals():
+            weights = hit_weights_to_double(n, Decimal)
+        yield Block(n * n, Digits(list(map(str, weights))))
+
+
+@built_in(
+    bulk=_hit_weights_in_bulk,
+    growth=2,
+    row_limit=5000,
+    # From row 9 on T(n, s) has at least s digits, so row n has 2 n^2.
+    digits_up_to=lambda n: 2 * max(0, isqrt(n) - 9) ** 3 // 3,
+)
 class A365443(Triangle):
     """Irregular triangle: T(n,s) is n^s times the chance that the running total of an n-sided die hits s, for s = 0..2*n.
 
@@ -31,27 +45,12 @@ class A365443(Triangle):
         "T(n,s) = (n+1)^(s-1) - s*n^n*(n+1)^(s-n-2) for n < s <= 2*n.",
     )
     crossrefs = ("A000272", "A366451")
-    _row_limit = 5000
-    _jumps = True
 
     def row(self, n: int) -> list[int]:
         return hit_weights_to_double(n, int)
 
-    def _bulk_rows(self, start: int) -> Iterator[Digits]:
-        for n in count(start):
-            with exact_decimals():
-                weights = hit_weights_to_double(n, Decimal)
-            yield Digits(list(map(str, weights)))
 
-    def _terms_before(self, row: int) -> int:
-        return row * row
-
-    def _digits_at_least(self, last: int) -> int:
-        # From row 9 on T(n, s) has at least s digits, so row n has 2 n^2.
-        return 2 * max(0, isqrt(last) - 9) ** 3 // 3
-
-
-@with_published_terms
+@built_in(bulk=lambda n: starmap(Block, power_ratio_blocks(n, less_n=True)), nondecreasing=True)
 class A366451(Sequence):
     """The total above n that the running total of an n-sided die is likeliest to hit.
 
@@ -65,16 +64,12 @@ class A366451(Sequence):
     keywords = ("nonn",)
     formulas = ("a(n) = floor((n+1)^(n+1)/n^n) - n = A060644(n) - n.",)
     crossrefs = ("A060644", "A365443")
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         return dice.likeliest_total(n)
 
-    def _blocks(self, start: int) -> Iterator[Block]:
-        return (Block(*block) for block in power_ratio_blocks(start, less_n=True))
 
-
-@with_published_terms
+@built_in(bulk=lambda n: starmap(Block, power_ratio_blocks(n)), nondecreasing=True)
 class A060644(Sequence):
     """The integer part of (n+1)^(n+1)/n^n.
 
@@ -88,16 +83,23 @@ class A060644(Sequence):
     keywords = ("nonn",)
     formulas = ("a(n) = floor(A000312(n+1)/A000312(n)).", "a(n) = A366451(n) + n for n >= 2.")
     crossrefs = ("A000312", "A366451")
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         return floor_power_ratio(n)
 
-    def _blocks(self, start: int) -> Iterator[Block]:
-        return (Block(*block) for block in power_ratio_blocks(start))
+
+def _winning_rolls_in_bulk(start: int) -> Iterator[Block]:
+    layout = Layout(offset=1)
+    for row in count(layout.row_of(start)):
+        yield Block(layout.indices(row).start, winning_rolls_by_attackers(row + 1, sides=6))
 
 
-@with_published_terms
+@built_in(
+    bulk=_winning_rolls_in_bulk,
+    row_limit=5000,
+    # Half of antidiagonal r has n >= k, and so at least 6^(r+1)/3 winning rolls.
+    digits_up_to=lambda n: (Layout(offset=1).row_of(n) - 1) ** 3 // 8,
+)
 class DicewarsWins(Array):
     """Array by falling antidiagonals: T(n,k) is the number of rolls in which n six-sided dice total more than k other dice.
 
@@ -113,14 +115,6 @@ class DicewarsWins(Array):
         "T(n,k) = Sum_{j=0..floor((6*n-k-1)/6)} (-1)^j*binomial(n+k,j)*binomial(7*n-6*j-1,n+k).",
     )
     crossrefs = ("A371949",)
-    _row_limit = 5000
 
     def cell(self, n: int, k: int) -> int:
         return int(dicewars.win_probability(n, k) * 6 ** (n + k))
-
-    def _bulk_rows(self, start: int) -> Iterator[list[int]]:
-        return (winning_rolls_by_attackers(row + 1, sides=6) for row in count(start))
-
-    def _digits_at_least(self, last: int) -> int:
-        # Half of antidiagonal r has n >= k, and so at least 6^(r+1)/3 winning rolls.
-        return (self._row_of(last) - 1) ** 3 // 8

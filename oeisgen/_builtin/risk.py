@@ -3,19 +3,31 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
+from itertools import count, islice, starmap
 
-from oeisgen._builtin.shipped import with_published_terms
+from oeisgen._builtin.shipped import built_in
 from oeisgen._numbers.packed import Digits, exact_decimals
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.tables import Array
 from oeisgen.models import risk
 from oeisgen.models._risk_closed_form import EVEN_ODDS
 from oeisgen.models._risk_rules import Rules
 
 
-@with_published_terms
+def _armies_by_the_band() -> Iterator[int]:
+    """The certified band knows nothing of the closed form."""
+    from oeisgen.models._risk_frontier import frontier
+
+    return (attackers + 1 for batch in frontier(Rules(), Fraction(1, 2)) for attackers in batch)
+
+
+@built_in(
+    bulk=lambda n: starmap(Block, EVEN_ODDS.blocks(n)),
+    nondecreasing=True,
+    second_opinion=("the certified band", _armies_by_the_band),
+)
 class A390860(Sequence):
     """Fewest armies in Risk, counting the one left at home, that beat n defenders at least half the time.
 
@@ -33,25 +45,29 @@ class A390860(Sequence):
         "a(n+2797) = a(n) + 2387 for n > 196.",
     )
     crossrefs = ("A167179", "A371949")
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         return EVEN_ODDS.armies(n)
 
-    def _blocks(self, start: int) -> Iterator[Block]:
-        return (Block(first, armies) for first, armies in EVEN_ODDS.blocks(start))
 
-    def _other_method(self) -> tuple[str, Iterator[int]] | None:
-        """The certified band knows nothing of the closed form."""
-        from oeisgen.models._risk_frontier import frontier
+def _wins_in_bulk(start: int) -> Iterator[Block]:
+    from oeisgen.models._risk_exact import antidiagonals
 
-        if self._best_hook(jumping=False) != "_blocks":  # a subclass has terms of its own
-            return super()._other_method()
-        batches = frontier(Rules(), Fraction(1, 2))
-        return "the certified band", (attackers + 1 for batch in batches for attackers in batch)
+    layout = Layout(offset=1)
+    # The model's antidiagonals begin one earlier, run the other way, and include both edges.
+    rows = islice(antidiagonals(Rules(), number=Decimal), layout.row_of(start), None)
+    for row in count(layout.row_of(start)):
+        with exact_decimals():
+            cells = next(rows)
+        yield Block(layout.indices(row).start, Digits(list(map(str, cells[-2:0:-1]))))
 
 
-@with_published_terms
+@built_in(
+    bulk=_wins_in_bulk,
+    row_limit=5000,
+    # Each of the r terms of antidiagonal r is at least 1980^r.
+    digits_up_to=lambda n: (Layout(offset=1).row_of(n) - 1) ** 3,
+)
 class A371949(Array):
     """Array by falling antidiagonals: T(n,k) is 7776^(n+k-1) times the chance that n attackers destroy k defenders in Risk.
 
@@ -67,27 +83,12 @@ class A371949(Array):
         "T(n,k) = 7776*(2890*T(n,k-2) + 2611*T(n-1,k-1) + 2275*T(n-2,k)) for n >= 3 and k >= 3.",
     )
     crossrefs = ("A390860",)
-    _row_limit = 5000
 
     def cell(self, n: int, k: int) -> int:
         return int(risk.win_probability(n, k) * Rules().unit ** (n + k - 1))
 
-    def _bulk_rows(self, start: int) -> Iterator[Digits]:
-        from oeisgen.models._risk_exact import antidiagonals
 
-        # The model's antidiagonals begin one earlier, run the other way, and include both edges.
-        rows = islice(antidiagonals(Rules(), number=Decimal), start, None)
-        while True:
-            with exact_decimals():
-                cells = next(rows)
-            yield Digits(list(map(str, cells[-2:0:-1])))
-
-    def _digits_at_least(self, last: int) -> int:
-        # Each of the r terms of antidiagonal r is at least 1980^r.
-        return (self._row_of(last) - 1) ** 3
-
-
-@with_published_terms
+@built_in(nondecreasing=True)
 class A167179(Sequence):
     """Armies awarded in Risk for the n-th set of cards traded in.
 
@@ -99,7 +100,6 @@ class A167179(Sequence):
     keywords = ("nonn", "easy", "less")
     formulas = ("a(n) = 2*n + 2 for n <= 5; a(n) = 5*n - 15 for n >= 6.",)
     crossrefs = ("A390860",)
-    _nondecreasing = True
 
     def term(self, n: int) -> int:
         return 2 * n + 2 if n <= 5 else 5 * n - 15

@@ -1,44 +1,23 @@
-"""Published terms: what generators are checked against, and never what they compute from."""
+"""What makes a class a built-in: its published terms, which it never computes from, and more."""
 
 import json
 import os
-from collections.abc import Mapping
-from functools import cache
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, wraps
+from typing import Any, TypeVar
 
 from oeisgen._errors import DefinitionError
-from oeisgen._numbers.integers import as_integer, brief
+from oeisgen._numbers.integers import as_integer
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.definition import Facts, out_of_reach
+from oeisgen._sequence.hooks import Shortcuts, shortcuts
+from oeisgen._sequence.known import ListedTerms
+from oeisgen._sequence.reader import checked_index
 
 SequenceClass = TypeVar("SequenceClass", bound=type[Sequence])
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "published")
-
-
-class Reference(NamedTuple):
-    """Terms by index from one source: a whole start of the sequence, or scattered ones."""
-
-    source: str
-    offset: int
-    terms: Mapping[int, int]
-    credit: str = ""
-
-    def opening(self) -> tuple[int, ...]:
-        """The terms from the offset up to the first gap."""
-        end = self.offset
-        while end in self.terms:
-            end += 1
-        return tuple(self.terms[n] for n in range(self.offset, end))
-
-    def offset_fault(self, sequence: Sequence) -> str | None:
-        if sequence.offset == self.offset:
-            return None
-        return f"the offset is {sequence.offset}, but {self.source} has {self.offset}"
-
-    def term_fault(self, n: int, term: int) -> str | None:
-        if term == self.terms[n]:
-            return None
-        return f"a({n}) is computed as {brief(term)}, but {self.source} has {brief(self.terms[n])}"
 
 
 @cache
@@ -53,40 +32,62 @@ def topics() -> Mapping[str, str]:
     }
 
 
-@cache
-def shipped_reference(name: str) -> Reference | None:
+def shipped_terms(name: str) -> ListedTerms | None:
+    """A whole start of the sequence, or scattered terms."""
     if name not in topics():
         return None
-    with open(os.path.join(_FOLDER, topics()[name], f"{name}.json"), encoding="utf-8") as file:
-        record = json.load(file)
+    record = _record(name)
     if "terms" in record:
-        terms = dict(enumerate(record["terms"], record["offset"]))
-    else:
-        terms = {int(n): term for n, term in record["terms_by_index"].items()}
-    return Reference(record["source"], record["offset"], terms, record["credit"])
+        return ListedTerms.in_a_row(record["source"], record["offset"], record["terms"])
+    cells = sorted(Block(int(n), [term]) for n, term in record["terms_by_index"].items())
+    return ListedTerms(record["source"], record["offset"], cells)
 
 
-def with_published_terms(cls: SequenceClass) -> SequenceClass:
-    """Give a built-in class its `published` and `source`."""
-    reference = shipped_reference(cls.__name__)
-    if reference is None:
-        raise DefinitionError(f"{cls.__name__} has no file in {_FOLDER}")
-    cls.published, cls.source = reference.opening(), f"{reference.source}; {reference.credit}"
-    return cls
+def built_in(
+    bulk: Callable[[int], Iterator[Block]] | None = None, growth: int = 0, **facts: Any
+) -> Callable[[SequenceClass], SequenceClass]:
+    """Give a class its `published` and `source`, and hooks that check their arguments.
+
+    The arguments are those of `Shortcuts` and `Facts`.
+    """
+
+    def decorate(cls: SequenceClass) -> SequenceClass:
+        if (shipped := shipped_terms(cls.__name__)) is None:
+            raise DefinitionError(f"{cls.__name__} has no file in {_FOLDER}")
+        cls.published = shipped.opening
+        cls.source = f"{shipped.label}; {_record(cls.__name__)['credit']}"
+        shortcuts[cls] = Shortcuts(Facts(**facts), bulk, growth)
+        for hook in vars(cls).keys() & {"term", "cell", "accepts"}:
+            setattr(cls, hook, _guarded(cls, getattr(cls, hook), facts.get("limit")))
+        return cls
+
+    return decorate
 
 
-def references_for(sequence: Sequence) -> list[Reference]:
-    """The terms shipped under the sequence's name, and its own `published` if they are others."""
-    shipped = shipped_reference(sequence.name)
-    references = [shipped] if shipped else []
-    own: dict[int, int] = {}
-    for n, value in enumerate(sequence.published, sequence.offset):
-        if (term := as_integer(value)) is None:
-            raise DefinitionError(f"{sequence.name}: `published` has {value!r} for a({n})")
-        own[n] = term
-    if own and not (shipped and tuple(own.values()) == shipped.opening()):
-        source = sequence.source if sequence.source and not shipped else "its `published` tuple"
-        if "published" not in vars(type(sequence)) and not shipped:
-            source = "the `published` tuple that it inherits"
-        references.append(Reference(source, sequence.offset, own))
-    return references
+@cache
+def _record(name: str) -> Any:
+    with open(os.path.join(_FOLDER, topics()[name], f"{name}.json"), encoding="utf-8") as file:
+        return json.load(file)
+
+
+def _guarded(cls: type[Sequence], hook: Any, limit: int | None) -> Any:
+    """Outside its range, a formula would give some number that is no term."""
+    name, offset = cls.__name__, cls.offset
+
+    def term(self: Sequence, n: int) -> Any:
+        if type(n) is not int or n < offset:
+            n = checked_index(name, offset, None, n)
+        if limit is not None and n > limit:
+            raise out_of_reach(name, "n =", n, limit)
+        return hook(self, n)
+
+    def cell(self: Sequence, n: int, k: int) -> Any:
+        return hook(self, *(checked_index(name, offset, None, index) for index in (n, k)))
+
+    def accepts(self: Sequence, k: int) -> Any:
+        if (candidate := as_integer(k)) is None:
+            raise TypeError(f"a candidate of {name} must be an integer, not {k!r}")
+        return hook(self, candidate)
+
+    guards: dict[str, Any] = {"term": term, "cell": cell, "accepts": accepts}
+    return wraps(hook)(guards[hook.__name__])

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain
 
 from oeisgen._checks.collector import Collector
 from oeisgen._checks.comparison import Comparison
-from oeisgen._checks.context import Context, Evidence
+from oeisgen._checks.evidence import CheckOptions, Evidence
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding
 from oeisgen._formats.bfile_reader import (
@@ -19,36 +20,46 @@ from oeisgen._formats.bfile_reader import (
 from oeisgen._formats.bfile_writer import UPLOAD_LIMIT, file_name
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT, Text
+from oeisgen._sequence.block import Block
 
 
-def check_bfile(source: Text, path: str, context: Context) -> Result:
-    only_entry = context.entries[0].sequence if len(context.entries) == 1 else None
-    name = context.sequence or sequence_of_file(path) or only_entry
-    collector, evidence = Collector(path), Evidence(context, name, path)
-    comparison = Comparison(path, context.generator(name), evidence.for_bfile())
-    runs = _runs(source, collector)
-    opening = next(runs, None)
-    count = 0
-    if opening is not None:
-        runs = chain([opening], runs)
-        if opening.indices.step < 0 and comparison.has_sources:
-            # Generators only go up.
-            runs = (run for run in turned_round(runs) if isinstance(run, TermLines))
-            opening = next(runs)
-            runs = chain([opening], runs)
-        for run in runs:
-            count, last = count + len(run.digits), run.indices[-1]
-            if comparison.has_sources:
-                comparison.take(run.indices.start, run.values(), run.line_of)
-        collector.extend(
-            comparison.findings(opening.indices.start, opening.line, context.incomplete)
+def check_bfile(source: Text, path: str, options: CheckOptions) -> Result:
+    only_entry = options.entries[0].sequence if len(options.entries) == 1 else None
+    name = options.sequence or sequence_of_file(path) or only_entry
+    with closing(Evidence(options, name, path)) as evidence:
+        collector, comparison = (
+            Collector(path),
+            Comparison(path, evidence.generator, evidence.for_bfile()),
         )
-        if evidence.last_of_own_data is not None and last < evidence.last_of_own_data:
-            collector.add(None, "warning", "short-b-file", "the file ends before the entry's DATA")
-    collector.extend(evidence.findings)
+        count = _compare(_runs(source, collector), comparison, collector, evidence, options)
+    collector.extend(evidence.findings())
     if path is not STANDARD_INPUT:
         _check_name_and_size(collector, name)
-    return collector.result(name, count, comparison, context.require_generator)
+    return collector.result(name, count, comparison, options.require_generator, evidence.notices)
+
+
+def _compare(
+    runs: Iterator[TermLines],
+    comparison: Comparison,
+    collector: Collector,
+    evidence: Evidence,
+    options: CheckOptions,
+) -> int:
+    """Returns the number of terms."""
+    if (opening := next(runs, None)) is None:
+        return 0
+    runs, count = chain([opening], runs), 0
+    if opening.indices.step < 0 and comparison.has_sources:  # generators only go up
+        ascending = [run for run in turned_round(runs) if isinstance(run, TermLines)]
+        opening, runs = ascending[0], iter(ascending)
+    for run in runs:
+        count, last = count + len(run.digits), run.indices[-1]
+        if comparison.has_sources:
+            comparison.take(Block(run.indices.start, run.values()), run.line_of)
+    collector.extend(comparison.findings(opening.indices.start, opening.line, options.incomplete))
+    if any(data.last is not None and last < data.last for data in evidence.own_data):
+        collector.add(None, "warning", "short-b-file", "the file ends before the entry's DATA")
+    return count
 
 
 def _runs(source: Text, collector: Collector) -> Iterator[TermLines]:

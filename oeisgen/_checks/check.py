@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from oeisgen._checks.bfile import check_bfile
-from oeisgen._checks.context import DEFAULT_TIME_LIMIT, Context
 from oeisgen._checks.discovery import find_files, holds_entries
 from oeisgen._checks.entry import check_entries
+from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT, CheckOptions
 from oeisgen._checks.fix import fix_file
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import checked_time_limit
@@ -15,11 +15,9 @@ from oeisgen._errors import DefinitionError, FormatError, HookError, PathError, 
 from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import open_text, peek
-from oeisgen._library.cache import Cache
-from oeisgen._library.clone import Clone
+from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._library.registry import canonical_name, get
-
-AnyPath = str | os.PathLike[str]
+from oeisgen._runs.workforce import Workforce
 
 
 def check(
@@ -32,6 +30,7 @@ def check(
     fix: bool = False,
     oeisdata: AnyPath | None = None,
     cache: AnyPath | None = None,
+    jobs: int | None = None,
 ) -> Report:
     """Check b-files and entries, or folders of them; the options are those of `oeisgen check`.
 
@@ -44,9 +43,9 @@ def check(
     entries = () if entry is None else tuple(read_entries(entry))
     if entry is not None and not entries:
         raise FormatError(os.fspath(entry), None, NO_ENTRY)
-    context = Context(
-        cache=Cache(cache),
-        clone=None if oeisdata is None else Clone(oeisdata),
+    options = CheckOptions(
+        copies=Copies.at(cache, oeisdata),
+        workforce=Workforce(jobs).checked(),
         sequence=None if sequence is None else sequence_name(sequence),
         entries=entries,
         entries_path=os.fspath(entry or ""),
@@ -54,7 +53,7 @@ def check(
         require_generator=require_generator,
     )
     one_file = _fix_and_check if fix else _check_file
-    return Report([result for file in files for result in one_file(file, context)], strict)
+    return Report([result for file in files for result in one_file(file, options)], strict)
 
 
 def sequence_name(sequence: str | int) -> str:
@@ -63,20 +62,20 @@ def sequence_name(sequence: str | int) -> str:
     return name if is_a_number(name) else get(sequence).name
 
 
-def _check_file(path: str, context: Context) -> Iterator[Result]:
+def _check_file(path: str, options: CheckOptions) -> Iterator[Result]:
     try:
         with open_text(path) as source:
             head, source = peek(source)
             if holds_entries(path, head):
-                yield from check_entries(source, path, context)
+                yield from check_entries(source, path, options)
             else:
-                yield check_bfile(source, path, context)
+                yield check_bfile(source, path, options)
     except PathError as error:
         yield Result.of_failure(path, None, "unreadable", error)
     except (DefinitionError, HookError) as error:
         yield Result.of_failure(path, None, "generator", error)
 
 
-def _fix_and_check(path: str, context: Context) -> Iterator[Result]:
+def _fix_and_check(path: str, options: CheckOptions) -> Iterator[Result]:
     note = f"; fixed {', '.join(codes)}" if (codes := fix_file(path)) else ""
-    return (replace(each, summary=each.summary + note) for each in _check_file(path, context))
+    return (replace(each, summary=each.summary + note) for each in _check_file(path, options))

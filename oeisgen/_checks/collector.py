@@ -40,7 +40,12 @@ class Collector:
         return findings
 
     def result(
-        self, sequence: str | None, terms: int, comparison: Comparison, require_generator: bool
+        self,
+        sequence: str | None,
+        terms: int,
+        comparison: Comparison,
+        require_generator: bool,
+        notices: Iterable[str] = (),
     ) -> Result:
         if require_generator and terms and not comparison.has_generator:
             missing = f"for {sequence}" if sequence else "without a sequence; give --sequence"
@@ -48,5 +53,7 @@ class Collector:
         findings = self.findings()
         verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"
         subject = counted(terms, "term") + (f" of {sequence}" if sequence else "")
-        summary = f"{verdict}: {subject}; {comparison.summary()}"
+        summary = ". ".join(
+            [f"{verdict}: {subject}; {comparison.summary()}", *dict.fromkeys(notices)]
+        )
         return Result(self.path, sequence, findings, comparison.compared, summary)

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from oeisgen._checks.sources import Generated, Source
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._numbers.integers import brief, counted
+from oeisgen._runs.computed_terms import ComputedTerms
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.known import KnownTerms, ListedTerms, compare, fits_reversed, reversal_hint
+from oeisgen._sequence.layout import Layout
 
 LineOf = Callable[[int], int | None]
 
@@ -24,33 +27,41 @@ class _Mismatch:
     fits: dict[int, int] = field(default_factory=lambda: dict.fromkeys(_SHIFTS, 0))  # by shift
 
 
-class _Tally:
+class _Record:
     """How the file has fared against one source."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: KnownTerms) -> None:
         self.source = source
         self.compared = 0
         self.mismatch: _Mismatch | None = None
         self._head_fits: set[int] = set()
 
-    def take(self, terms: dict[int, int], head: dict[int, int], line_of: LineOf) -> set[int]:
-        """Compare consecutive terms, and return the indices that the source had."""
-        indices = range(next(iter(terms)), next(reversed(terms)) + 1)
-        known = self.source.terms(indices)
-        shared = terms.keys() & known.keys()
-        self.compared += len(shared)
-        wrong = [n for n in shared if terms[n] != known[n]]
-        if wrong and self.mismatch is None:
-            n = min(wrong)
-            self.mismatch = _Mismatch(n, line_of(n), terms[n], known[n])
-            if n in head:
+    def take(self, block: Block, head: Block, line_of: LineOf) -> list[range]:
+        """Returns the indices that the source had."""
+        shared, differences = compare(block, self.source)
+        self.compared += sum(map(len, shared))
+        if differences and self.mismatch is None:
+            n, found, expected = differences[0]
+            self.mismatch = _Mismatch(n, line_of(n), found, expected)
+            if head.first <= n <= head.last:
                 self._head_fits = set(self._fitting(head, _SHIFTS))
         if (mismatch := self.mismatch) is not None:
-            mismatch.count += len(wrong)
-            if mismatch.fits and (later := {n: terms[n] for n in indices if n >= mismatch.n}):
+            mismatch.count += len(differences)
+            if (later := block.starting_at(mismatch.n)).terms:
                 fitting = self._fitting(later, list(mismatch.fits))
                 mismatch.fits = {shift: mismatch.fits[shift] + n for shift, n in fitting.items()}
         return shared
+
+    def reversal(self, head: Block, layout: Layout) -> str:
+        """The commonest mistake in a table is to read it the other way round."""
+        if not (self.mismatch and self.mismatch.n <= head.last and head.first == layout.offset):
+            return ""
+        rows = self.source.blocks(range(head.first, head.last + 1))
+        if layout.is_regular:
+            rows = list(layout.in_rows(rows))
+        rows = [row for row in rows if row.row is not None]
+        is_reversed = fits_reversed(rows, ListedTerms("", head.first, [head]))
+        return reversal_hint(layout) if is_reversed else ""
 
     def explanation(self, first: int) -> str:
         mismatch = self.mismatch
@@ -65,96 +76,105 @@ class _Tally:
         terms = "a term was" if abs(shift) == 1 else f"{abs(shift)} terms were"
         return f"; the rest fit with every index {_moved(shift)}, as if {terms} {cause} here"
 
-    def _fitting(self, terms: dict[int, int], shifts: list[int]) -> dict[int, int]:
+    def _fitting(self, block: Block, shifts: list[int]) -> dict[int, int]:
         """The shifts that no term contradicts, each with the number of terms that it fits."""
-        known = self.source.terms(range(min(terms) + min(shifts), max(terms) + max(shifts) + 1))
         fits = {}
         for shift in shifts:
-            verdicts = [known[n + shift] == term for n, term in terms.items() if n + shift in known]
-            if all(verdicts):
-                fits[shift] = len(verdicts)
+            shared, differences = compare(block, self.source, shift)
+            if not differences:
+                fits[shift] = sum(map(len, shared))
         return fits
 
 
 class Comparison:
     """Feed it the terms in ascending order, then ask for the findings."""
 
-    def __init__(self, path: str, generator: Generated | None, published: Sequence[Source]) -> None:
+    def __init__(
+        self, path: str, generator: ComputedTerms | None, published: Sequence[KnownTerms]
+    ) -> None:
         self._path, self._generator = path, generator
-        self._tallies = [_Tally(source) for source in (generator, *published) if source]
-        self._head: dict[int, int] = {}
+        self._records = [_Record(source) for source in (generator, *published) if source]
+        self._head: Block | None = None
         self._first_unknown: tuple[int, int | None] | None = None  # to the generator, and its line
         self.compared = Compared(generator=0, published=0)
 
     @property
     def has_sources(self) -> bool:
-        return bool(self._tallies)
+        return bool(self._records)
 
     @property
     def has_generator(self) -> bool:
         return self._generator is not None
 
-    def take(self, first: int, values: list[int], line_of: LineOf) -> None:
-        if not values:
-            return
-        terms = dict(enumerate(values, first))
-        if len(self._head) < _HEAD and (not self._head or first - 1 in self._head):
-            self._head.update(enumerate(values[:_HEAD], first))
+    def take(self, block: Block, line_of: LineOf) -> None:
+        head = self._head or Block(block.first, [])
+        if len(head.terms) < _HEAD and head.last + 1 == block.first:
+            head = self._head = Block(head.first, [*head.terms, *block.terms[:_HEAD]])
         published: set[int] = set()
-        for tally in self._tallies:
-            shared = tally.take(terms, self._head, line_of)
-            if tally.source is not self._generator:
-                published |= shared
+        for record in self._records:
+            shared = record.take(block, head, line_of)
+            if record.source is not self._generator:
+                published.update(*shared)
                 continue
-            self.compared["generator"] += len(shared)
-            if len(shared) < len(terms) and self._first_unknown is None:
-                missed = (n for n in terms if n not in shared and n >= tally.source.offset)
-                self._first_unknown = next(((n, line_of(n)) for n in missed), None)
+            self.compared["generator"] += sum(map(len, shared))
+            n = shared[-1].stop if shared else max(block.first, record.source.offset)
+            if n <= block.last and self._first_unknown is None:
+                self._first_unknown = n, line_of(n)
         self.compared["published"] += len(published)
 
     def findings(self, first: int, line: int | None, incomplete: Severity) -> Iterator[Finding]:
         """`first` is the file's offset, stated on `line`. Sources that say the same speak once."""
-        offsets: dict[int, list[_Tally]] = {}
-        mismatches: dict[tuple[int, int], list[_Tally]] = {}
-        for tally in self._tallies:
-            if tally.source.offset != first:
-                offsets.setdefault(tally.source.offset, []).append(tally)
-            if tally.mismatch:
-                mismatches.setdefault((tally.mismatch.n, tally.mismatch.expected), []).append(tally)
-        for offset, tallies in offsets.items():
+        offsets: dict[int, list[_Record]] = {}
+        mismatches: dict[tuple[int, int], list[_Record]] = {}
+        for record in self._records:
+            if record.source.offset != first:
+                offsets.setdefault(record.source.offset, []).append(record)
+            if record.mismatch:
+                mismatches.setdefault((record.mismatch.n, record.mismatch.expected), []).append(
+                    record
+                )
+        for offset, records in offsets.items():
             message = f"the terms start at n = {brief(first)}, but at n = {brief(offset)}"
-            cause = tallies[0].explanation(first)
+            cause = records[0].explanation(first)
             yield Finding(
-                self._path, line, "error", "offset", f"{message} in {_names(tallies)}{cause}"
+                self._path, line, "error", "offset", f"{message} in {_names(records)}{cause}"
             )
-        for tallies in mismatches.values():
-            yield from self._wrong_term(tallies, first)
+        for records in mismatches.values():
+            yield from self._wrong_term(records, first)
         yield from self._beyond_the_generator(incomplete)
 
     def summary(self) -> str:
-        parts = [f"{tally.compared} with {tally.source.label}" for tally in self._tallies]
+        parts = [f"{record.compared} with {record.source.label}" for record in self._records]
         if not parts:
             return "checked for format only: there is no generator and no published term"
         return f"compared {', '.join(parts)}" + ("" if self._generator else "; no generator")
 
-    def _wrong_term(self, tallies: list[_Tally], first: int) -> Iterator[Finding]:
-        tally = tallies[0]
-        if mismatch := tally.mismatch:
+    def _wrong_term(self, records: list[_Record], first: int) -> Iterator[Finding]:
+        record = records[0]
+        if mismatch := record.mismatch:
             verb = "differs" if mismatch.count == 1 else "differ"
             message = (
                 f"a({brief(mismatch.n)}) is {brief(mismatch.found)}, "
-                f"but {brief(mismatch.expected)} in {_names(tallies)}; "
-                f"{mismatch.count} of {counted(tally.compared, 'term')} {verb}"
-                f"{tally.explanation(first)}"
+                f"but {brief(mismatch.expected)} in {_names(records)}; "
+                f"{mismatch.count} of {counted(record.compared, 'term')} {verb}"
+                f"{self._reversal(record) or record.explanation(first)}"
             )
             yield Finding(self._path, mismatch.line, "error", "wrong-term", message)
+
+    def _reversal(self, record: _Record) -> str:
+        layout = self._generator.definition.layout if self._generator else None
+        return (
+            record.reversal(self._head, layout or Layout(self._head.first, "falling"))
+            if self._head
+            else ""
+        )
 
     def _beyond_the_generator(self, incomplete: Severity) -> Iterator[Finding]:
         if self._generator is None or self._first_unknown is None:
             return
-        (n, line), end = self._first_unknown, self._generator.end
-        if end is not None and n >= end:
-            message = f"there is no a({brief(n)}): the generator ends at n = {brief(end - 1)}"
+        (n, line), last = self._first_unknown, self._generator.last
+        if last is not None and n > last:
+            message = f"there is no a({brief(n)}): the generator ends at n = {brief(last)}"
             yield Finding(self._path, line, "error", "past-the-end", message)
         else:
             reason = self._generator.gave_up or "the indices are out of order"
@@ -166,5 +186,5 @@ def _moved(shift: int) -> str:
     return f"{'raised' if shift > 0 else 'lowered'} by {abs(shift)}"
 
 
-def _names(tallies: list[_Tally]) -> str:
-    return " and ".join(tally.source.label for tally in tallies)
+def _names(records: list[_Record]) -> str:
+    return " and ".join(record.source.label for record in records)

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import pairwise
 
 from oeisgen._checks.collector import Collector
 from oeisgen._checks.comparison import Comparison
-from oeisgen._checks.context import Context, Evidence
 from oeisgen._checks.entry_keywords import PLACEHOLDERS, keyword_remarks
 from oeisgen._checks.entry_links import link_remarks
 from oeisgen._checks.entry_signatures import signature_remarks
 from oeisgen._checks.entry_style import style_remarks
+from oeisgen._checks.evidence import CheckOptions, Evidence
 from oeisgen._checks.report import Result
-from oeisgen._checks.sources import Source, Stored
 from oeisgen._findings import Finding, Remark
-from oeisgen._formats.bfile_writer import file_name
 from oeisgen._formats.entry import ORDER, SIGNED_DATA_TAGS, Entry, scan_data
 from oeisgen._formats.entry_reader import NO_ENTRY, scan_entries
 from oeisgen._formats.entry_writer import second_offset
 from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._formats.text import Text
 from oeisgen._numbers.integers import brief
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.known import KnownTerms
 
 _REQUIRED = {
     "I": "identification line",
@@ -33,7 +34,7 @@ _REQUIRED = {
 _SEARCH = 10_000  # terms beyond DATA in which the second offset number is sought
 
 
-def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]:
+def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Result]:
     """A result for each entry in a file."""
     collector = Collector(path)
     held: tuple[Entry, Collector] | None = None  # until it is known whether another follows
@@ -44,29 +45,35 @@ def check_entries(source: Text, path: str, context: Context) -> Iterator[Result]
             continue
         if held:
             earlier.add(held[0].sequence)
-            yield _check(*held, context)
+            yield _check(*held, options)
         held, collector = (item, collector), Collector(path)
     if held is None:
         if not collector.has_errors:
             collector.add(None, "error", "no-entry", NO_ENTRY)
-        yield collector.result(context.sequence, 0, Comparison(path, None, []), False)
+        yield collector.result(options.sequence, 0, Comparison(path, None, []), False)
         return
     leftover = collector.findings()
     entry, collector = held
     collector.extend(leftover)
     # A file of several entries is often named after a search, not after one of them.
-    expected = context.sequence or (None if earlier else sequence_of_file(path))
+    expected = options.sequence or (None if earlier else sequence_of_file(path))
     if expected not in (None, entry.sequence, *earlier):
         message = f"this is the entry of {entry.sequence}, and the file has none of {expected}"
         collector.add(entry._line("I"), "error", "a-number", message)
-    yield _check(entry, collector, context)
+    yield _check(entry, collector, options)
 
 
-def _check(entry: Entry, collector: Collector, context: Context) -> Result:
+def _check(entry: Entry, collector: Collector, options: CheckOptions) -> Result:
+    with closing(Evidence(options, entry.sequence, collector.path)) as evidence:
+        return _check_against(entry, evidence, collector, options)
+
+
+def _check_against(
+    entry: Entry, evidence: Evidence, collector: Collector, options: CheckOptions
+) -> Result:
     path, name = collector.path, entry.sequence
-    evidence = Evidence(context, name, path)
-    bfile, generator = evidence.bfile_beside(), context.generator(name)
-    published = evidence.for_entry() + ([Stored(file_name(name), bfile)] if bfile else [])
+    bfile, generator = evidence.bfile_beside(), evidence.generator
+    published = evidence.for_entry() + ([bfile] if bfile else [])
     comparison = Comparison(path, generator, published)
     data = _sound_data(entry)
     lines, terms = [line for line, _ in data], [term for _, term in data]
@@ -74,20 +81,26 @@ def _check(entry: Entry, collector: Collector, context: Context) -> Result:
     # Without an offset of its own, DATA is still compared, from where the sources begin.
     offset = sources[0].offset if entry.offset is None and sources else entry.offset
     if offset is not None and terms:
-        comparison.take(offset, terms, lambda n: lines[n - offset])
-        collector.extend(comparison.findings(offset, entry._line("O"), context.incomplete))
+        comparison.take(Block(offset, terms), lambda n: lines[n - offset])
+        collector.extend(comparison.findings(offset, entry._line("O"), options.incomplete))
     for remarks in (
         _field_remarks(entry),
         _second_offset_remarks(entry, terms, sources) if terms == entry.terms else (),
         _number_remarks(entry),
         keyword_remarks(entry),
-        link_remarks(entry, bfile, generator.sequence if generator else None),
+        link_remarks(
+            entry,
+            bfile.survey if bfile else None,
+            generator.definition.regular_layout if generator else None,
+        ),
         signature_remarks(entry),
         () if PLACEHOLDERS.intersection(entry.keywords) else style_remarks(entry),
     ):
         collector.extend(Finding(path, *remark) for remark in remarks)
-    collector.extend(evidence.findings)
-    return collector.result(name, len(terms), comparison, context.require_generator)
+    collector.extend(evidence.findings())
+    return collector.result(
+        name, len(terms), comparison, options.require_generator, evidence.notices
+    )
 
 
 def _sound_data(entry: Entry) -> list[tuple[int | None, int]]:
@@ -117,7 +130,7 @@ def _field_remarks(entry: Entry) -> Iterator[Remark]:
 
 
 def _second_offset_remarks(
-    entry: Entry, terms: list[int], sources: list[Source]
+    entry: Entry, terms: list[int], sources: list[KnownTerms]
 ) -> Iterator[Remark]:
     offset, stated, line = entry.offset, entry.second_offset, entry._line("O")
     if offset is None or not terms:
@@ -126,10 +139,10 @@ def _second_offset_remarks(
     for source in sources:
         while position is None and searched < len(terms) + _SEARCH:
             n = offset + searched
-            if (term := source.terms(range(n, n + 1)).get(n)) is None:
+            if not (blocks := source.blocks(range(n, n + 1))):
                 break
             searched += 1
-            position = searched if abs(term) > 1 else None
+            position = searched if abs(blocks[0].terms[0]) > 1 else None
     rule = "the position, counted from 1, of the first term above 1 in absolute value"
     if position is not None and stated != position:
         message = f"the second offset number must be {position}: {rule}"

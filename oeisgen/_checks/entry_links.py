@@ -11,11 +11,10 @@ from oeisgen._formats.links import BFileLink, bfile_links
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import quoted
 from oeisgen._numbers.integers import brief
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.tables import Table
+from oeisgen._sequence.layout import Layout
 
 
-def link_remarks(entry: Entry, bfile: Survey | None, sequence: Sequence | None) -> Iterator[Remark]:
+def link_remarks(entry: Entry, bfile: Survey | None, layout: Layout | None) -> Iterator[Remark]:
     name, wanted = entry.sequence, file_name(entry.sequence)
     if bfile and bfile.indices.stop < _end_of_data(entry):
         yield entry._line("S"), "warning", "short-b-file", f"{wanted} has fewer terms than DATA"
@@ -36,13 +35,13 @@ def link_remarks(entry: Entry, bfile: Survey | None, sequence: Sequence | None) 
         if not re.match(r"[^_<]+, <a ", link.field.text):
             message = "the link begins with its author's name, without underscores or a date"
             yield link.field.line, "warning", "signature", message
-        yield from _range_remarks(entry, link, bfile, sequence)
+        yield from _range_remarks(entry, link, bfile, layout)
     if bfile and not bfile.synthesized and not own:
         yield entry._line("H"), "warning", "link-missing", f"the entry has no link to {wanted}"
 
 
 def _range_remarks(
-    entry: Entry, link: BFileLink, bfile: Survey | None, sequence: Sequence | None
+    entry: Entry, link: BFileLink, bfile: Survey | None, layout: Layout | None
 ) -> Iterator[Remark]:
     line, offset = link.field.line, entry.offset
     if link.first is None or link.last is None:
@@ -56,7 +55,7 @@ def _range_remarks(
         severity: Severity = "warning" if link.counts_rows else "error"
         yield line, severity, "link-range", f"{stated}, but the offset is {brief(offset)}"
     elif bfile and not bfile.synthesized:
-        end, row_end = bfile.indices[-1], _last_of_row(entry, sequence, link.first, link.last)
+        end, row_end = bfile.indices[-1], _last_of_row(entry, layout, link.first, link.last)
         last = row_end if link.counts_rows else link.last
         # "n = 0..100, flattened" may count either.
         may_be_rows = "flatten" in link.text and row_end in (None, end)
@@ -74,9 +73,7 @@ def _end_of_data(entry: Entry) -> int:
     return (entry.offset or 0) + len(entry.terms)
 
 
-def _last_of_row(entry: Entry, sequence: Sequence | None, offset: int, row: int) -> int | None:
+def _last_of_row(entry: Entry, layout: Layout | None, offset: int, row: int) -> int | None:
     """The flat index at which a row ends, if the class or the keyword tabl tells it."""
-    if isinstance(sequence, Table) and (following := sequence._row_start(row + 1)) is not None:
-        return following - 1
-    rows = row - offset + 1
-    return offset + rows * (rows + 1) // 2 - 1 if "tabl" in entry.keywords else None
+    layout = layout or (Layout(offset) if "tabl" in entry.keywords else None)
+    return layout.indices(row).stop - 1 if layout else None

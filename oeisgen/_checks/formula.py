@@ -9,9 +9,11 @@ from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formulas.terms import MAX_TERMS
 from oeisgen._formulas.trial import Trial, Verdict
-from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._library.registry import SequenceLike, canonical_name, definition_for, names
 from oeisgen._numbers.integers import brief, counted, require_integer
-from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.listed import listed
+from oeisgen._sequence.span import plan_span
 
 _DEFAULT_COUNT = 1000
 _FAULTS = {
@@ -27,20 +29,26 @@ def verify_one(sources: tuple[SequenceLike | BFile, ...], formula: str, n: int |
     if len(sources) != 1:
         raise UsageError("a formula is tested on exactly one sequence or BFile")
     if isinstance(source := sources[0], BFile):
-        return Report([verify_formula(source, "b-file", formula, n)])
-    sequence = resolve(source)
-    return Report([verify_formula(sequence, sequence.name, formula, n)])
+        source = listed("b-file", source.offset, source.terms)
+    return Report([verify_formula(definition_for(source), formula, n)])
 
 
-def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | None) -> Result:
+def verify_formula(subject: Definition, formula: str, n: int | None) -> Result:
     """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows."""
     if not isinstance(formula, str):
         raise UsageError(f"a formula must be a string, not {formula!r}")
-    trial = Trial(formula, subject, name)
-    last = _last_index(subject, name, n, max(trial.first, subject.offset))
+
+    def resolve(name: str) -> Definition:
+        return subject if canonical_name(name) == subject.name else definition_for(name)
+
+    trial, is_computed = (
+        Trial(formula, subject, names(), resolve),
+        not subject.description.is_listed,
+    )
+    last = _last_index(subject, n, max(trial.first, subject.offset))
     verdicts: Iterable[Verdict] = trial.verdicts(last)
     late = None
-    if n is None and isinstance(subject, Sequence):
+    if n is None and is_computed:
         verdicts, late = gather_in_time(verdicts)
     held, stop = _runs(verdicts)
     remarks = [late] if late else []
@@ -57,7 +65,7 @@ def verify_formula(subject: Sequence | BFile, name: str, formula: str, n: int | 
         fault = "formula-untested", "no term came in time" if late else idle
     if trial.untested and not fault:
         remarks.insert(0, f"not tested on any n: part {', '.join(map(str, trial.untested))}")
-    return _result(name, isinstance(subject, Sequence), held, fault, remarks)
+    return _result(subject.name, is_computed, held, fault, remarks)
 
 
 def _result(
@@ -73,14 +81,11 @@ def _result(
     return Result(name, name if is_computed else None, findings, compared, summary)
 
 
-def _last_index(subject: Sequence | BFile, name: str, n: int | None, first: int) -> int:
-    if n is None:
-        last = subject.last if isinstance(subject, BFile) else first + _DEFAULT_COUNT - 1
-        return last if subject.last is None else min(last, subject.last)
-    last = require_integer("n", n, minimum=subject.offset, limit=subject.offset + MAX_TERMS - 1)
-    if subject.last is not None and last > subject.last:
-        raise UsageError(f"{name} ends at n = {brief(subject.last)}: no a({brief(last)})")
-    return last
+def _last_index(subject: Definition, n: int | None, first: int) -> int:
+    if n is not None:
+        require_integer("n", n, minimum=subject.offset, limit=subject.offset + MAX_TERMS - 1)
+    count = MAX_TERMS if subject.description.is_listed else _DEFAULT_COUNT
+    return plan_span(subject, n=n, default_last=first + count - 1).last or 0
 
 
 def _runs(verdicts: Iterable[Verdict]) -> tuple[list[range], Verdict | None]:

@@ -1,16 +1,14 @@
-import sys
-
 import click
 
-from oeisgen._bfile.write import plan_run, write_run
-from oeisgen._bfile.writer import Settings
-from oeisgen._cli.options import integer_option, range_options, time_limit_option
+from oeisgen._bfile.write import Request, carry_out
+from oeisgen._bfile.writer import WriteOptions
+from oeisgen._cli.options import correcting_option, jobs_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
 from oeisgen._deadline import checked_time_limit
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
-from oeisgen._library.registry import get
-from oeisgen._runs.goal import Means
+from oeisgen._library.known_terms import Copies
 from oeisgen._runs.progress import is_watched
+from oeisgen._runs.workforce import Workforce
 
 
 @click.command()
@@ -34,8 +32,9 @@ from oeisgen._runs.progress import is_watched
 @click.option("--trust-existing", is_flag=True, help="Recompute only the old file's last terms.")
 @click.option("--restart", is_flag=True, help="Give up the checkpoint, and begin afresh.")
 @time_limit_option(None, "Write what is reached in this time, such as 90, 30m, 8h or 2d.")
-@integer_option("-j", "--jobs", metavar="N", help="Use N processes; 0 means one for each core.")
+@jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
+@correcting_option
 def command(
     seq: str,
     n: int | None,
@@ -52,12 +51,15 @@ def command(
     time_limit: float | None,
     jobs: int | None,
     scheduler: str | None,
+    correcting: bool,
+    oeisdata: str | None,
+    cache: str | None,
 ) -> int:
     """Write a sequence's b-file.
 
-    It goes to n = 10000 unless told otherwise. The terms must agree with the published ones and
-    with a file already there, which is extended and never shortened. After an interruption, the
-    same command resumes.
+    It goes to n = 10000 unless told otherwise. The terms must agree with the published ones, with
+    any entry or b-file at hand, and with a file already there, which is extended and never
+    shortened. After an interruption, the same command resumes.
 
     \b
     Examples:
@@ -65,18 +67,18 @@ def command(
       oeisgen b-file A365443 --rows 100 -o submissions/
       oeisgen b-file mine.py:A123456 --jobs 4 --time-limit 8h
     """
-    run = plan_run(get(seq), n=n, count=count, rows=rows, max_digits=max_digits)
-    settings = Settings(
+    request = Request(seq, output, n, count, rows, max_digits, author, credit)
+    options = WriteOptions(
         header=comment_lines("\n".join(comment)),
         force=force,
+        correcting=correcting,
         trust_existing=trust_existing,
         restart=restart,
         time_limit=checked_time_limit(time_limit),
-        means=Means(jobs, scheduler=scheduler).checked(),
+        workforce=Workforce(jobs, scheduler=scheduler).checked(),
     )
-    shares_terminal = output == "-" and sys.stdout is not None and sys.stdout.isatty()
-    summary = write_run(
-        run, output, settings, author, credit, tell, is_watched() and not shares_terminal
+    summary = carry_out(
+        request, options, Copies.at(cache, oeisdata, is_for_command=True), tell, is_watched()
     )
     tell(str(summary))
     return 0 if summary.complete else 1

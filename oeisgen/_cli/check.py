@@ -5,9 +5,9 @@ from glob import glob
 import click
 
 from oeisgen._checks.check import check
-from oeisgen._checks.context import DEFAULT_TIME_LIMIT
+from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
-from oeisgen._cli.options import cache_options, format_option, time_limit_option
+from oeisgen._cli.options import cache_options, format_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._findings import one_line
 from oeisgen._numbers.integers import counted
@@ -22,6 +22,7 @@ from oeisgen._numbers.integers import counted
 @time_limit_option(DEFAULT_TIME_LIMIT, "Of computing for each file; 0 lifts the limit.")
 @click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
 @format_option("text", "json", "github")
+@jobs_option
 @cache_options
 def command(
     paths: tuple[str, ...],
@@ -32,6 +33,7 @@ def command(
     time_limit: float,
     fix: bool,
     form: str,
+    jobs: int | None,
     oeisdata: str | None,
     cache: str | None,
 ) -> int:
@@ -55,6 +57,7 @@ def command(
         fix=fix,
         oeisdata=oeisdata,
         cache=cache,
+        jobs=jobs,
     )
     if form == "json":
         show_json(report.to_json())

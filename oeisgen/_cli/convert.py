@@ -6,13 +6,13 @@ import click
 from oeisgen._bfile.convert import Conversion
 from oeisgen._bfile.write import destination
 from oeisgen._checks.check import sequence_name
-from oeisgen._checks.context import Context, Evidence
+from oeisgen._checks.evidence import CheckOptions, Evidence
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._library.cache import Cache
+from oeisgen._library.known_terms import Copies
 from oeisgen._numbers.integers import brief
 
 
@@ -72,7 +72,6 @@ def command(
 
 
 def _offset(name: str | None, path: str) -> int | None:
-    context = Context(Cache())
-    if generator := context.generator(name):
-        return generator.offset
-    return next((source.offset for source in Evidence(context, name, path).for_bfile()), None)
+    evidence = Evidence(CheckOptions(Copies.at()), name, path)
+    sources = [evidence.generator] if evidence.generator else evidence.for_bfile()
+    return next((source.offset for source in sources), None)

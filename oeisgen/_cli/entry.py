@@ -1,16 +1,22 @@
 import click
 
-from oeisgen._cli.options import format_option, range_options, time_limit_option
+from oeisgen._cli.options import (
+    correcting_option,
+    format_option,
+    jobs_option,
+    range_options,
+    time_limit_option,
+)
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._deadline import checked_time_limit
-from oeisgen._entry.build import build_entry
+from oeisgen._entry.build import EntryOptions, build_entry
+from oeisgen._entry.data import DEFAULT_SECONDS
 from oeisgen._errors import UsageError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.entry_writer import submission_form
 from oeisgen._formats.text import numbered_lines, open_text
-from oeisgen._library.registry import get
-
-_DEFAULT_SECONDS = 20
+from oeisgen._library.known_terms import Copies
+from oeisgen._library.registry import definition_for
+from oeisgen._runs.workforce import Workforce
 
 
 @click.command()
@@ -21,7 +27,9 @@ _DEFAULT_SECONDS = 20
 @click.option("--b-file", metavar="FILE", help="Recompute this b-file, and add its link line.")
 @click.option("--trust-existing", is_flag=True, help="Recompute only that b-file's last terms.")
 @click.option("--program", metavar="FILE.py", help="Add this file as the Python program.")
-@time_limit_option(None, f"For DATA; {_DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
+@time_limit_option(None, f"For DATA; {DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
+@jobs_option
+@correcting_option
 def command(
     seq: str,
     n: int | None,
@@ -33,6 +41,10 @@ def command(
     trust_existing: bool,
     program: str | None,
     time_limit: float | None,
+    jobs: int | None,
+    correcting: bool,
+    oeisdata: str | None,
+    cache: str | None,
 ) -> None:
     """Print a sequence's entry.
 
@@ -46,20 +58,20 @@ def command(
     """
     if trust_existing and b_file is None:
         raise UsageError("--trust-existing needs a file to trust: give --b-file")
-    if time_limit is None and (n, count, rows) == (None, None, None):
-        time_limit = _DEFAULT_SECONDS
-    entry = build_entry(
-        get(seq),
+    options = EntryOptions(
         n=n,
         count=count,
         rows=rows,
         author=author,
         b_file=b_file,
         trust_existing=trust_existing,
-        time_limit=checked_time_limit(time_limit),
+        correcting=correcting,
+        time_limit=time_limit,
         program=None if program is None else _read(program),
-        warn=lambda message: tell(f"Warning: {message}."),
+        workforce=Workforce(jobs).checked(),
+        copies=Copies.at(cache, oeisdata, is_for_command=True),
     )
+    entry = build_entry(definition_for(seq), options, tell)
     if form == "json":
         show_json(entry.to_json())
     else:

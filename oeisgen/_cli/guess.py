@@ -1,16 +1,11 @@
-from collections.abc import Generator
-from contextlib import closing
-
 import click
 
 from oeisgen._cli.options import format_option, integer_option, range_options
-from oeisgen._cli.printing import show, show_json
-from oeisgen._cli.sources import Listing, cut, open_source
-from oeisgen._errors import UsageError
-from oeisgen._guessing.guess import MAX_TERMS, guess
+from oeisgen._cli.printing import show, show_json, tell
+from oeisgen._cli.sources import open_source
+from oeisgen._guessing.guess import MAX_TERMS, guess_in
 from oeisgen._numbers.integers import require_integer
-from oeisgen._runs.progress import progress_of
-from oeisgen._runs.run import Run
+from oeisgen._runs.progress import is_watched
 from oeisgen._sequence.span import plan_span
 
 
@@ -33,25 +28,10 @@ def command(
       echo 1,1,2,5,14,42,132,429,1430,4862,16796 | oeisgen guess -
     """
     source = open_source(argument, offset)
-    if isinstance(source, Listing):
-        guesses = guess(cut(source, n, count, rows).terms, offset=source.offset)
-    elif n is count is rows is None:
-        guesses = guess(source)
-    else:
-        span = plan_span(source, n=n, count=count, rows=rows, default_last=source.offset)
-        with closing(_terms(Run(source, span))) as terms:
-            guesses = guess(terms, offset=source.offset)
+    span = plan_span(source, n=n, count=count, rows=rows, default_last=source.offset)
+    require_integer("the number of terms", span.exact_size or 0, limit=MAX_TERMS)
+    guesses = guess_in(source, span if span.requested else None, tell, is_watched(), is_strict=True)
     if form == "json":
         show_json(guesses.to_json())
     else:
         show(str(guesses))
-
-
-def _terms(run: Run) -> Generator[int, None, None]:
-    """Lazily, so that terms too large to guess from are refused before the rest are computed."""
-    require_integer("the number of terms", run.span.exact_size or 0, limit=MAX_TERMS)
-    with progress_of(run):
-        for block in run:
-            yield from block.terms
-    if run.fell_short:
-        raise UsageError(f"the range was not reached: {run.early_end}")

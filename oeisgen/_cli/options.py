@@ -106,6 +106,18 @@ def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
 
 
+def jobs_option(function: Decorated) -> Decorated:
+    option = integer_option(
+        "-j", "--jobs", metavar="N", help="Use N processes; 0 means one for each core."
+    )
+    return option(function)
+
+
+def correcting_option(function: Decorated) -> Decorated:
+    help = "Go on where an entry or b-file at hand differs, and list those terms."
+    return click.option("--correcting", is_flag=True, help=help)(cache_options(function))
+
+
 def cache_options(function: Decorated) -> Decorated:
     cache = click.option("--cache", metavar="DIR", help="The cache; also set by OEISGEN_CACHE.")
     clone = click.option(

@@ -6,9 +6,9 @@ import click
 
 from oeisgen._cli.options import integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import Listing, cut, open_source
+from oeisgen._cli.sources import open_source
 from oeisgen._formats.names import sequence_of_file
-from oeisgen._library.registry import find
+from oeisgen._library.registry import find_definition
 from oeisgen._numbers.integers import brief, counted
 from oeisgen._plots.plots import GAMES, KINDS, SCALES, overview, plot_odds
 
@@ -73,12 +73,12 @@ def command(
 def _sample(
     argument: str, offset: int | None, n: int | None, count: int | None, rows: int | None
 ) -> "Sample":
-    from oeisgen._plots.samples import sample_sequence, sample_terms, shaped_like
+    from oeisgen._plots.samples import shaped_like, take_sample
 
     source = open_source(argument, offset)
-    if not isinstance(source, Listing):
-        return sample_sequence(source, n, count, rows)
-    path, first, terms = cut(source, n, count, rows)
-    sample = sample_terms(os.path.basename(path), first, terms)
-    sequence = find(sequence_of_file(path) or "")
-    return sample if sequence is None else shaped_like(sequence, sample)
+    sample = take_sample(source, n, count, rows, tell)
+    if not source.description.is_listed:
+        return sample
+    sample = sample._replace(title=os.path.basename(source.name))
+    definition = find_definition(sequence_of_file(source.name))
+    return sample if definition is None else shaped_like(definition, sample)

@@ -1,21 +1,23 @@
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing
 
 import click
 
-from oeisgen._cli.options import format_option, integer_option, range_options
+from oeisgen._cli.options import format_option, integer_option, jobs_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._library.registry import get
+from oeisgen._library.known_terms import published_terms
+from oeisgen._library.registry import definition_for
 from oeisgen._numbers.integers import to_decimal, to_decimals
 from oeisgen._numbers.packed import decimals_of
-from oeisgen._output import open_output
-from oeisgen._runs.progress import progress_of
+from oeisgen._output import open_output, standard_output_is_terminal
+from oeisgen._runs.agreement import Agreement
+from oeisgen._runs.progress import is_watched
 from oeisgen._runs.run import Run
+from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.method import IndexedRows
 from oeisgen._sequence.span import plan_span
-from oeisgen._sequence.tables import Table
 
 _DEFAULT_COUNT = 20
 
@@ -25,68 +27,75 @@ _DEFAULT_COUNT = 20
 @range_options
 @integer_option("--from", "start", metavar="N", help="Start at index N instead of the offset.")
 @format_option("text", "json", "csv", "table")
+@jobs_option
 def command(
-    seq: str, n: int | None, count: int | None, rows: int | None, start: int | None, form: str
+    seq: str,
+    n: int | None,
+    count: int | None,
+    rows: int | None,
+    start: int | None,
+    form: str,
+    jobs: int | None,
 ) -> int:
     """Print terms: 20, unless told otherwise.
 
     \b
     Examples:
       oeisgen terms A390860 --n 67
-      oeisgen terms A366451 --from 10^100 --count 1
+      oeisgen terms A366451 --from 1e100 --count 1
       oeisgen terms A365443 --rows 4 --format table
     """
-    sequence = get(seq)
-    default_last = (sequence.offset if start is None else start) + _DEFAULT_COUNT - 1
-    span = plan_span(sequence, n=n, count=count, rows=rows, start=start, default_last=default_last)
-    run = Run(sequence, span)
-    layout = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
-    with open_output("-") as write:
-        on_terminal = sys.stdout.isatty()
-        with nullcontext() if on_terminal else progress_of(run):
-            for text in layout(run):
-                write(text.encode())
-                if on_terminal:  # slow terms show as they come
-                    sys.stdout.flush()
+    definition = definition_for(seq)
+    default_last = (definition.offset if start is None else start) + _DEFAULT_COUNT - 1
+    span = plan_span(
+        definition, n=n, count=count, rows=rows, start=start, default_last=default_last
+    )
+    run = Run(definition, span, Agreement(definition, published_terms(definition)))
+    texts = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
+    is_shown = is_watched() and not standard_output_is_terminal()
+    blocks = run.blocks(Workforce(jobs).checked(), tell, show_progress=is_shown)
+    with open_output("-") as write, closing(blocks):
+        for text in texts(run, blocks):
+            write(text.encode())
     if run.fell_short:
         tell(f"The range was not reached: {run.early_end}.")
     return 1 if run.fell_short else 0
 
 
-def _text(run: Run) -> Iterator[str]:
-    yield from _comma_separated(run)
+def _text(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
+    yield from _comma_separated(run, blocks)
     yield "\n"
 
 
-def _json(run: Run) -> Iterator[str]:
+def _json(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
     # Written by hand, because the json module neither streams nor passes 4300 digits.
-    name, offset = json.dumps(run.sequence.name), to_decimal(run.span.first)
+    name, offset = json.dumps(run.definition.name), to_decimal(run.span.first)
     yield f'{{"sequence": {name}, "offset": {offset}, "terms": ['
-    yield from _comma_separated(run)
+    yield from _comma_separated(run, blocks)
     yield "]}\n"
 
 
-def _csv(run: Run) -> Iterator[str]:
+def _csv(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
     yield "n,a(n)\n"
-    for block in run:
+    for block in blocks:
         yield "".join(f"{n},{term}\n" for n, term in _pairs(block))
 
 
-def _table(run: Run) -> Iterator[str]:
-    if isinstance(run.sequence, Table):
-        for block in run:
+def _table(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
+    if run.definition.regular_layout or isinstance(run.definition.method, IndexedRows):
+        for block in blocks:
             cut_before, cut_after = ["..."] * (not block.starts_row), ["..."] * (not block.ends_row)
             cells = [*cut_before, *decimals_of(block.terms), *cut_after]
             yield f"{block.row:>4} | {'  '.join(cells)}\n"
         return
     width = max(len(to_decimal(n or 0)) for n in (run.span.first, run.span.last))
     yield f"{'n':>{width}}  a(n)\n"
-    for block in run:
+    for block in blocks:
         yield "".join(f"{n:>{width}}  {term}\n" for n, term in _pairs(block))
 
 
-def _comma_separated(run: Run) -> Iterator[str]:
-    for block in run:
+def _comma_separated(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
+    for block in blocks:
         yield ("" if block.first == run.span.first else ", ") + ", ".join(decimals_of(block.terms))
 
 

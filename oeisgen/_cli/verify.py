@@ -1,12 +1,15 @@
 import click
 
+from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
-from oeisgen._checks.verify import verify
-from oeisgen._cli.options import integer_option
+from oeisgen._checks.verify import Verifier
+from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
-from oeisgen._cli.sources import Listing, open_source
+from oeisgen._cli.sources import open_source
+from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
-from oeisgen._formats.bfile_reader import BFile
+from oeisgen._library.known_terms import Copies
+from oeisgen._runs.workforce import Workforce
 
 
 @click.command()
@@ -14,14 +17,26 @@ from oeisgen._formats.bfile_reader import BFile
 @click.option("--formula", metavar="EXPR", multiple=True, help="Test this formula instead.")
 @integer_option("--n", metavar="N", help="Test the formula up to index N.")
 @integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
+@time_limit_option(DEFAULT_TIME_LIMIT, "For the files at hand, for each sequence; 0 lifts it.")
+@jobs_option
+@correcting_option
 def command(
-    sequences: tuple[str, ...], formula: tuple[str, ...], n: int | None, offset: int | None
+    sequences: tuple[str, ...],
+    formula: tuple[str, ...],
+    n: int | None,
+    offset: int | None,
+    time_limit: float,
+    jobs: int | None,
+    correcting: bool,
+    oeisdata: str | None,
+    cache: str | None,
 ) -> int:
     """Compare generators with the published terms, or test a formula.
 
-    Without SEQ, every known sequence is verified. A formula is tested on one SEQ or FILE, exactly,
-    up to the first n at which it fails. It may use + - * / ^ ! mod floor ceiling sqrt exp log
-    binomial gcd prime Pi e, a(n-1) and A060644(n).
+    Without SEQ, every known sequence is verified. Entries and b-files at hand are compared too.
+
+    A formula is tested on one SEQ or FILE, exactly, up to the first n at which it fails. It may use
+    + - * / ^ ! mod floor ceiling sqrt exp log binomial gcd prime Pi e, a(n-1) and A060644(n).
 
     \b
     Examples:
@@ -34,7 +49,13 @@ def command(
     elif n is not None or offset is not None:
         raise UsageError("--n and --offset go with --formula")
     else:
-        report = verify(*sequences)
+        copies, workforce = (
+            Copies.at(cache, oeisdata, is_for_command=True),
+            Workforce(jobs).checked(),
+        )
+        report = Verifier(copies, correcting, checked_time_limit(time_limit), workforce).report(
+            sequences
+        )
     show(str(report))
     return 0 if report.ok else 1
 
@@ -46,6 +67,5 @@ def _test_formulas(
 
     if len(sequences) != 1:
         raise UsageError("--formula takes exactly one SEQ or FILE")
-    source = open_source(sequences[0], offset)
-    subject = BFile(source.offset, source.terms, []) if isinstance(source, Listing) else source
-    return Report([verify_formula(subject, source.name, formula, n) for formula in formulas])
+    subject = open_source(sequences[0], offset)
+    return Report([verify_formula(subject, formula, n) for formula in formulas])

@@ -1,103 +1,135 @@
 """An entry built from a sequence's definition. Nothing in it is made up."""
 
 import inspect
-from collections.abc import Callable, Iterator
-from itertools import islice, zip_longest
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import zip_longest
 from math import isqrt
 
-from oeisgen._entry.data import EntryTerms
+from oeisgen._deadline import checked_time_limit
+from oeisgen._entry.data import DEFAULT_SECONDS, EntryTerms
 from oeisgen._errors import DefinitionError
-from oeisgen._findings import Finding
+from oeisgen._findings import Finding, Tell
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry import DATA_TAGS, Entry, Field
 from oeisgen._formats.entry_writer import MIN_TERMS, wrap_data
 from oeisgen._formats.names import Author
-from oeisgen._formats.text import open_text
+from oeisgen._formats.text import open_text, quoted
+from oeisgen._library.known_terms import Copies, Finder, published_terms
 from oeisgen._numbers.integers import to_decimals
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.expansion import DecimalExpansion
-from oeisgen._sequence.tables import Array, Table, whole_rows
+from oeisgen._runs.agreement import Agreement
+from oeisgen._runs.computation import first_rows
+from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.definition import Definition
 
 _SHAPE_ROWS = 6  # at least
 _EXAMPLE_ROWS = 6  # at most
 _EXAMPLE_DIGITS = 50
+_LINE_BREAKING = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")  # or a control character
 
 
-def build_entry(
-    sequence: Sequence,
-    *,
-    n: int | None,
-    count: int | None,
-    rows: int | None,
-    author: str | None,
-    b_file: str | None,
-    trust_existing: bool,
-    time_limit: float,
-    program: str | None,
-    warn: Callable[[str], None],
-) -> Entry:
-    """Raises MismatchError if a term disagrees with the published ones or with `b_file`."""
-    if not sequence.title:
-        raise DefinitionError(f"{sequence.name} needs a docstring, whose first line is its title")
-    signature = None if author is None else Author.parse(author)
-    terms = EntryTerms(sequence, time_limit, warn)
-    run, negative = (None, False) if b_file is None else terms.take_bfile(b_file, trust_existing)
-    data = terms.data(n, count, rows)
-    last = sequence.offset + len(data) - 1
-    if len(data) < MIN_TERMS and last != sequence.last:
-        warn(f"DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for")
-    if run and b_file:
-        if run.last < last:
-            warn(f"{b_file} has fewer terms than DATA")
-        if not _is_strict(b_file):
-            warn(f"{b_file} is not fit to upload; `oeisgen check` says why")
-        last = max(last, run.last)
+@dataclass(frozen=True)
+class EntryOptions:
+    n: int | None
+    count: int | None
+    rows: int | None
+    author: str | None
+    b_file: str | None
+    trust_existing: bool
+    correcting: bool
+    time_limit: float | None
+    program: str | None
+    workforce: Workforce
+    copies: Copies
+
+
+def build_entry(definition: Definition, options: EntryOptions, tell: Tell) -> Entry:
+    """Raises MismatchError if a term disagrees with the known ones or with the b-file."""
+    name, description, b_file = definition.name, definition.description, options.b_file
+    _check_description(definition)
+    signature = None if options.author is None else Author.parse(options.author)
+    at_hand = Finder(name, options.copies, [b_file] if b_file else []).at_hand(definition, tell)
+    agreement = Agreement(definition, published_terms(definition), at_hand, options.correcting)
+    has_range = (options.n, options.count, options.rows) != (None, None, None)
+    is_default = options.time_limit is None and not has_range
+    seconds = checked_time_limit(DEFAULT_SECONDS if is_default else options.time_limit)
+    terms = EntryTerms(definition, b_file, options.trust_existing, seconds, options.workforce, tell)
+    with closing(terms.computed):
+        data, second_offset = (
+            terms.data(options.n, options.count, options.rows),
+            terms.second_offset(),
+        )
+        run = terms.compare(agreement, is_patient=options.time_limit is not None)
+    for correction in agreement.corrections():
+        tell(correction)
+    if len(data) < MIN_TERMS and definition.offset + len(data) - 1 != terms.computed.last:
+        tell(f"Warning: DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for.")
+    if b_file and not _is_strict(b_file):
+        tell(f"Warning: {b_file} is not fit to upload; `oeisgen check` says why.")
     # A built-in's docstring tells of oeisgen's method, and its published entry has an example.
-    is_own = not type(sequence).__module__.startswith("oeisgen.")
-    code = ["(Python)", *program.split("\n")] if program else []
+    is_own = not description.is_built_in
+    code = ["(Python)", *options.program.splitlines()] if options.program else []
+    formulas = (line for formula in description.formulas for line in formula.splitlines())
     lines = [
         ("I", ""),
         *zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False),
-        ("N", sequence.title),
-        *(("C", comment) for comment in _comments(sequence) if is_own),
+        ("N", description.title),
+        *(("C", comment) for comment in _comments(description.text) if is_own),
         *([("H", run.link_line(signature.plain if signature else None))] if run else []),
-        *(("F", line) for formula in sequence.formulas for line in formula.splitlines()),
-        *(("e", line) for line in (_example(sequence, data) if is_own else ())),
+        *(("F", line) for line in formulas if line.strip()),
+        *(("e", line) for line in (_example(definition, data) if is_own else ())),
         *(("o", line.rstrip()) for line in code if line.strip()),
-        *([("Y", f"Cf. {', '.join(sequence.crossrefs)}.")] if sequence.crossrefs else []),
-        ("K", ",".join(_keywords(sequence, negative or min(data) < 0, last, len(data)))),
-        ("O", f"{sequence.offset},{terms.second_offset()}"),
+        *([("Y", f"Cf. {', '.join(description.crossrefs)}.")] if description.crossrefs else []),
+        ("K", ",".join(_keywords(definition, terms, len(data)))),
+        ("O", f"{definition.offset},{second_offset}"),
         *([("A", signature.signed)] if signature else []),
     ]
-    return Entry(sequence.name, tuple(Field(*line) for line in lines))
+    for tag, text in lines:
+        if _LINE_BREAKING.search(text):
+            raise DefinitionError(
+                f"{name}: the entry's %{tag} line cannot hold a line break or a control "
+                f"character, as in {quoted(text)}"
+            )
+    return Entry(name, tuple(Field(*line) for line in lines))
 
 
-def _comments(sequence: Sequence) -> Iterator[str]:
-    """The docstring's paragraphs after the title, less its doctests."""
-    text = inspect.cleandoc(type(sequence).__doc__ or "").partition("\n")[2]
+def _check_description(definition: Definition) -> None:
+    name, description = definition.name, definition.description
+    if not description.title:
+        raise DefinitionError(f"{name} needs a docstring, whose first line is its title")
+    if not re.fullmatch(r"\S+", name) or not name.isprintable():
+        raise DefinitionError(f"the name of an entry must be one word, not {name!r}")
+    for field in ("keywords", "formulas", "crossrefs"):
+        if not all(isinstance(text, str) for text in getattr(description, field)):
+            raise DefinitionError(f"{name}: `{field}` must be a tuple of strings")
+
+
+def _comments(docstring: str) -> Iterator[str]:
+    """The paragraphs after the title, less the doctests."""
+    text = inspect.cleandoc(docstring).partition("\n")[2]
     for paragraph in map(str.split, text.split("\n\n")):
         if paragraph and ">>>" not in paragraph:
             yield " ".join(paragraph)
 
 
-def _example(sequence: Sequence, data: list[int]) -> list[str]:
+def _example(definition: Definition, data: list[int]) -> list[str]:
     """The style sheet asks for one of a table or a constant."""
-    if isinstance(sequence, DecimalExpansion):
-        digits, before = "".join(map(str, data)), sequence.offset
-        if not -_EXAMPLE_DIGITS < before < len(digits):
+    offset, layout = definition.offset, definition.layout
+    if definition.description.is_constant:
+        digits = "".join(map(str, data))
+        if not -_EXAMPLE_DIGITS < offset < len(digits):
             return []
-        digits = ("0" * (1 - before) + digits)[: max(before, 0) + _EXAMPLE_DIGITS]
-        return [f"{digits[: max(before, 1)]}.{digits[max(before, 1) :]}..."]
-    if isinstance(sequence, Array):
-        size = min(_EXAMPLE_ROWS, (whole_rows(len(data)) + 1) // 2)  # a square within DATA
-        indices = range(sequence.offset, sequence.offset + size)
-        return _tabulated("Array", [[sequence[n, k] for k in indices] for n in indices], ", ...")
-    if isinstance(sequence, Table):
-        blocks = islice(
-            sequence._blocks_towards(sequence.offset), min(_EXAMPLE_ROWS, isqrt(len(data)))
-        )
-        return _tabulated("Triangle", [list(block.terms) for block in blocks], ";")
-    return []
+        digits = ("0" * (1 - offset) + digits)[: max(offset, 0) + _EXAMPLE_DIGITS]
+        return [f"{digits[: max(offset, 1)]}.{digits[max(offset, 1) :]}..."]
+    if layout and layout.is_array:
+        whole_rows = layout.row_of(offset + len(data)) - offset
+        square = range(offset, offset + min(_EXAMPLE_ROWS, (whole_rows + 1) // 2))  # within DATA
+        cells = [[data[layout.index_of(n, k) - offset] for k in square] for n in square]
+        return _tabulated("Array", cells, ", ...")
+    rows = first_rows(definition, min(_EXAMPLE_ROWS, isqrt(len(data)))) if layout else []
+    return _tabulated("Triangle", [list(row.terms) for row in rows], ";") if rows else []
 
 
 def _tabulated(shape: str, rows: list[list[int]], ending: str) -> list[str]:
@@ -112,28 +144,27 @@ def _is_strict(path: str) -> bool:
         return not any(isinstance(item, Finding) for item in scan_bfile(source, path))
 
 
-def _keywords(sequence: Sequence, negative: bool, last: int, shown: int) -> list[str]:
+def _keywords(definition: Definition, terms: EntryTerms, shown: int) -> list[str]:
     """Sign, shape and extent are derived; a declared `sign` holds for terms not yet shown."""
-    derived = ["sign" if negative or "sign" in sequence.keywords else "nonn"]
-    if isinstance(sequence, Table):
-        derived.append("tabl" if _is_regular(sequence, shown) else "tabf")
-    if isinstance(sequence, DecimalExpansion):
+    keywords, last = definition.description.keywords, terms.computed.last
+    derived = ["sign" if terms.has_negative or "sign" in keywords else "nonn"]
+    if definition.layout:
+        derived.append("tabl" if _is_regular(definition, shown) else "tabf")
+    if definition.description.is_constant:
         derived.append("cons")
-    if sequence.last is not None:
-        derived += ["fini", "full"] if last == sequence.last else ["fini"]
-    shapes = ("tabl", "tabf") if isinstance(sequence, Table) else ()
-    declared = [word for word in sequence.keywords if word not in ("nonn", *shapes)]
+    if last is not None:
+        derived += ["fini", "full"] if terms.reached == last else ["fini"]
+    shapes = ("tabl", "tabf") if definition.layout else ()
+    declared = [word for word in keywords if word not in ("nonn", *shapes)]
     return list(dict.fromkeys(derived + declared))
 
 
-def _is_regular(table: Table, shown: int) -> bool:
+def _is_regular(table: Definition, shown: int) -> bool:
     """Whether the rows in DATA have 1, 2, 3, ... terms; a declared `tabf` covers later ones."""
-    if isinstance(table, Array):
-        return True
+    if table.regular_layout:
+        return table.regular_layout.growth == 1
+    if "tabf" in table.description.keywords:
+        return False
     # Rows beyond DATA may be out of reach, so a declared `tabl` is taken at its word for those.
-    least = 1 if "tabl" in table.keywords else _SHAPE_ROWS
-    rows = islice(table._stream(table.offset), max(least, isqrt(2 * shown)))
-    return "tabf" not in table.keywords and all(
-        len(block.terms) == length and block.row == table.offset + length - 1
-        for length, block in enumerate(rows, start=1)
-    )
+    rows = first_rows(table, max(1 if table.declared_layout else _SHAPE_ROWS, isqrt(2 * shown)))
+    return bool(rows) and all(len(row.terms) == length for length, row in enumerate(rows, start=1))

@@ -1,135 +1,160 @@
-"""The terms behind an entry: its DATA, and the b-file that it links."""
+"""The terms behind an entry: its DATA, the b-file that it links, and where the sequence ends."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing
-from itertools import count, islice
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 
-from oeisgen._bfile.old_file import OldFile
-from oeisgen._builtin.shipped import references_for, shipped_reference
-from oeisgen._deadline import NEVER, TimeUp
-from oeisgen._errors import FormatError, MismatchError, NothingReachedError, UsageError
+from oeisgen._builtin.shipped import shipped_terms
+from oeisgen._deadline import NEVER
+from oeisgen._errors import FormatError, HookError, MismatchError, NothingReachedError, UsageError
+from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import NO_TERMS
+from oeisgen._formats.bfile_writer import DIGIT_LIMIT
 from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset
-from oeisgen._numbers.integers import brief, counted, require_integer, to_decimal
-from oeisgen._runs.computation import compute
-from oeisgen._runs.goal import Goal, Means, Status
-from oeisgen._runs.known import in_rows, last_trusted
+from oeisgen._formats.stored_terms import StoredTerms
+from oeisgen._numbers.integers import brief, counted, has_more_digits, require_integer, to_decimal
+from oeisgen._runs.agreement import Agreement, Tally
+from oeisgen._runs.computed_terms import ComputedTerms
 from oeisgen._runs.run import Run
-from oeisgen._runs.streams import bulk_blocks
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.block import Block
-from oeisgen._sequence.span import Span, plan_span
+from oeisgen._runs.trust import last_trusted, trusted_blocks
+from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.span import plan_span
+from oeisgen._sequence.streams import Generated
 
+DEFAULT_SECONDS = 20
 _MAX_DATA = 10_000  # terms; the second offset number is sought as far
+_PROBED_TERMS, _PROBE_SECONDS = 1000, 3  # for the end of a stream
 
 
 class EntryTerms:
-    """The start of a sequence, computed once however often it is read."""
+    """`seconds` are allowed for terms beyond those of the b-file, or none if that is trusted."""
 
-    def __init__(self, sequence: Sequence, seconds: float, warn: Callable[[str], None]) -> None:
-        """`seconds` are allowed for terms beyond those of a b-file."""
-        self._sequence, self._seconds, self._warn = sequence, seconds, warn
-        self._blocks: list[Block] = []
-        self._more: Iterator[Block] | None = None
-        self._cut_short: str | None = None  # why no more terms will come
-
-    def take_bfile(self, path: str, trust: bool) -> tuple[Run, bool]:
-        """Recompute a b-file's terms; the finished run, and whether any was negative."""
-        sequence, negative = self._sequence, False
-        with closing(OldFile(path)) as file:
-            if not file.indices:
-                raise FormatError(path, None, NO_TERMS)
-            if file.indices.start != sequence.offset:
-                raise MismatchError(
-                    f"{path} starts at n = {brief(file.indices.start)}, "
-                    f"but {sequence.name} starts at n = {sequence.offset}"
-                )
-            last = file.indices[-1]
-            run = Run(sequence, plan_span(sequence, n=last, default_last=last))
-            for block in run.admit(self._beside(file, trust)):
-                negative |= min(block.terms) < 0
-                file.compare(block)
-                if block.first < sequence.offset + _MAX_DATA:
-                    self._blocks.append(block)
-        if run.fell_short:
-            raise MismatchError(f"{path} goes to n = {brief(last)}, but {run.early_end}")
-        self._cut_short = f"{path} has no more" if trust else None
-        return run, negative
+    def __init__(
+        self,
+        definition: Definition,
+        b_file: str | None,
+        trust: bool,
+        seconds: float,
+        workforce: Workforce,
+        tell: Tell,
+    ) -> None:
+        self._definition, self._tell, self._is_trusting = definition, tell, trust
+        self.file = None if b_file is None else _opened(definition, b_file)
+        self.has_negative, self.reached = False, definition.offset - 1
+        trusted = None
+        if self.file and trust:
+            last = last_trusted(definition, self.file.indices, tell)
+            if last >= definition.offset:
+                self._warn(f"{b_file} was trusted: only n > {brief(last)} were recomputed")
+                trusted = partial(trusted_blocks, definition, self.file, last)
+        untimed = self.file.last if self.file else -NEVER
+        self.computed = ComputedTerms(
+            definition, 0 if trust else seconds, workforce, tell, untimed, trusted
+        )
 
     def data(self, n: int | None, count: int | None, rows: int | None) -> list[int]:
         """The requested terms; by default as many as the OEIS has, or else as many as it likes."""
-        sequence, offset = self._sequence, self._sequence.offset
-        span = plan_span(sequence, n=n, count=count, rows=rows, default_last=offset + DATA_TARGET)
+        definition, offset = self._definition, self._definition.offset
+        span = plan_span(definition, n=n, count=count, rows=rows, default_last=offset + DATA_TARGET)
         if span.last is not None:
             require_integer("the number of terms in DATA", span.last - offset + 1, limit=_MAX_DATA)
-        # Every published term is compared, however few DATA shows.
-        if ends := [max(reference.terms) for reference in references_for(sequence)]:
-            run = Run(sequence, Span(offset, max(ends)))
-            if len(list(self._terms(run))) <= max(ends) - offset:
-                self._warn(f"not every published term was compared: {self._cut_short}")
-        run, shipped = Run(sequence, span), shipped_reference(sequence.name)
+        run, shipped = Run(definition, span, None), shipped_terms(definition.name)
         if span.requested:
-            data = list(self._terms(run))
-        elif shipped and shipped.opening():
-            data = list(islice(self._terms(run), len(shipped.opening())))
+            blocks = (
+                self.computed.one_by_one() if span.last is None else self.computed.up_to(span.last)
+            )
+            data = [term for block in run.admit(blocks) for term in block.terms]
+        elif shipped and shipped.opening:
+            data = list(islice(self._terms(), len(shipped.opening)))
         else:
-            data = list(_filling_data(self._terms(run)))
-        if run.timed_out and (span.requested or not data):
-            raise NothingReachedError(f"{counted(len(data), 'term')} only: {self._cut_short}")
+            data = list(_filling_data(self._terms()))
+        is_cut_short = self._excuse is not None and (run.exhausted or not span.requested)
+        if is_cut_short and (span.requested or not data):
+            raise NothingReachedError(f"{counted(len(data), 'term')} only: {self._excuse}")
         if run.fell_short or not data:
-            raise UsageError(f"{sequence.name}: {run.early_end}")
-        if run.timed_out:
-            self._warn(f"DATA ends after {counted(len(data), 'term')}: {self._cut_short}")
+            raise UsageError(f"{definition.name}: the sequence has no a({offset + len(data)})")
+        if is_cut_short:
+            self._warn(f"DATA ends after {counted(len(data), 'term')}: {self._excuse}")
+        self.has_negative, self.reached = min(data) < 0, offset + len(data) - 1
         return data
 
     def second_offset(self) -> int:
-        offset = self._sequence.offset
-        run = Run(self._sequence, Span(offset, offset + _MAX_DATA - 1))
-        position = second_offset(self._terms(run))
-        if position is None and run.timed_out:
-            self._warn(f"no term so far exceeds 1, so check the second offset: {self._cut_short}")
+        position = second_offset(islice(self._terms(), _MAX_DATA))
+        if position is None and self._excuse:
+            self._warn(f"no term so far exceeds 1, so check the second offset: {self._excuse}")
         return position or 1
 
-    def _beside(self, file: OldFile, trust: bool) -> Iterator[Block]:
-        sequence, last = self._sequence, file.indices[-1]
-        status = Status(lambda notice: self._warn(notice.removesuffix(".")))
-        known = Block(sequence.offset, [])
-        if trust:
-            trusted = last_trusted(sequence, file.indices, status.tell)
-            for known in in_rows(sequence, file.blocks(trusted)):
-                yield known
-            if known.terms:
-                self._warn(f"{file.path} was trusted: only n > {brief(trusted)} were recomputed")
-        yield from compute(sequence, Goal(last, None, False, 0), known, Means(), status, NEVER)
+    def compare(self, agreement: Agreement, is_patient: bool) -> Run | None:
+        """With every known term, however few DATA shows. Returns the run over the b-file."""
+        definition, computed = self._definition, self.computed
+        run = self._compare_bfile(self.file, agreement) if self.file else None
+        if computed.seconds == NEVER and not is_patient:
+            computed.allow(DEFAULT_SECONDS)
+        done, last = run.last if run else definition.offset - 1, agreement.last
+        for block in computed.up_to(last, first=done + 1):
+            agreement.take(block)
+            done = block.last
+        if done < last and computed.last is None:
+            self._warn(f"not every published term was compared: {self._excuse}")
+        self._look_for_the_end()
+        if computed.last is not None:
+            agreement.take_the_end(computed.last)
+        if run:
+            run.exhausted = run.last == computed.last
+        return run
 
-    def _terms(self, run: Run) -> Iterator[int]:
-        return (term for block in run.admit(self._from_the_start()) for term in block.terms)
+    def _compare_bfile(self, file: StoredTerms, agreement: Agreement) -> Run:
+        span = plan_span(self._definition, n=file.last, default_last=file.last)
+        run, tally = Run(self._definition, span, agreement), Tally(self._definition, file)
+        for block in run.admit(self.computed.up_to(file.last)):
+            self.has_negative |= min(block.terms) < 0
+            tally.take(block)
+            for n, ours, theirs in tally.differences:
+                raise MismatchError(
+                    f"{file.path}:{file.line_of(n)}: a({brief(n)}) is {brief(theirs)} there, "
+                    f"but is computed as {brief(ours)}{tally.hint()}"
+                )
+        if run.fell_short:
+            raise MismatchError(f"{file.path} goes to n = {brief(file.last)}, but {run.early_end}")
+        if file.last < self.reached:
+            self._warn(f"{file.path} has fewer terms than DATA")
+        self.reached = max(self.reached, file.last)
+        return run
 
-    def _from_the_start(self) -> Iterator[Block]:
-        for place in count():
-            if place == len(self._blocks):
-                self._more = self._more or self._further_blocks()
-                if (block := next(self._more, None)) is None:
-                    if self._cut_short:
-                        raise TimeUp
-                    return
-                self._blocks.append(block)
-            yield self._blocks[place]
+    def _look_for_the_end(self) -> None:
+        """A stream shows that it is finite only when it is asked for more."""
+        if isinstance(self._definition.method, Generated) and not self._excuse:
+            self.computed.allow(min(self.computed.seconds, _PROBE_SECONDS))
+            with suppress(HookError):
+                for block in islice(self.computed.one_by_one(self.reached), _PROBED_TERMS):
+                    if has_more_digits(block.terms[-1], DIGIT_LIMIT):
+                        break
 
-    def _further_blocks(self) -> Iterator[Block]:
-        sequence, deadline = self._sequence, time.monotonic() + self._seconds
-        n = self._blocks[-1].last + 1 if self._blocks else sequence.offset
-        if sequence.last is not None and n > sequence.last:
-            self._cut_short = None
-        elif not self._cut_short:
-            hook = sequence._best_hook(jumping=n != sequence.offset)
-            try:
-                for block in bulk_blocks(sequence, hook, n, Status(self._warn), deadline):
-                    if block.terms and block.last >= n:
-                        yield block.starting_at(n)
-            except TimeUp:
-                self._cut_short = f"the time limit of {self._seconds:g} s ran out; see --time-limit"
+    @property
+    def _excuse(self) -> str | None:
+        if self.computed.gave_up and self._is_trusting and self.file:
+            return f"{self.file.path} has no more"
+        return self.computed.gave_up
+
+    def _warn(self, message: str) -> None:
+        self._tell(f"Warning: {message}.")
+
+    def _terms(self) -> Iterator[int]:
+        return (term for block in self.computed.one_by_one() for term in block.terms)
+
+
+def _opened(definition: Definition, path: str) -> StoredTerms:
+    file = StoredTerms(path, path)
+    if not file.indices:
+        raise FormatError(path, None, NO_TERMS)
+    if file.offset != definition.offset:
+        raise MismatchError(
+            f"{path} starts at n = {brief(file.offset)}, "
+            f"but {definition.name} starts at n = {definition.offset}"
+        )
+    return file
 
 
 def _filling_data(terms: Iterator[int]) -> Iterator[int]:

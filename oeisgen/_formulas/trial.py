@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from oeisgen._errors import LimitError, UsageError
-from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formulas.evaluation import Point, are_equal, describe
 from oeisgen._formulas.syntax import A_OF_N, Claim, Expression, Node, is_sequence, parse
-from oeisgen._formulas.terms import BeforeStartError, PastEndError, Terms
-from oeisgen._library.registry import names
+from oeisgen._formulas.terms import BeforeStartError, PastEndError, Resolver, TermLookup
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndecidedError, UndefinedError
-from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import Definition
 
 _MAX_LEAD = 1000  # how far below the offset a stated range is followed
 
@@ -25,10 +23,15 @@ class Verdict(NamedTuple):
 
 
 class Trial:
-    """A parsed formula about the sequence or file `name`."""
+    """A parsed formula about a sequence. It may use the `names` that `resolve` knows."""
 
-    def __init__(self, formula: str, subject: Sequence | BFile, name: str) -> None:
-        self._claims, self._terms = parse(formula, {name, *names()}), Terms(subject, name)
+    def __init__(
+        self, formula: str, subject: Definition, names: list[str], resolve: Resolver
+    ) -> None:
+        self._claims, self._terms = (
+            parse(formula, {subject.name, *names}),
+            TermLookup(subject, resolve),
+        )
         self._begun: set[int] = set()  # the claims that have had a value, by position
         self._offset = subject.offset
         lows = [subject.offset if claim.low is None else claim.low for claim in self._claims]

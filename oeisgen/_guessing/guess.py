@@ -1,17 +1,27 @@
 """From whatever holds terms to the guesses about them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import islice, takewhile
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from contextlib import closing
+from itertools import islice
 from typing import SupportsIndex
 
-from oeisgen._deadline import gather_in_time
+from oeisgen._deadline import NEVER, out_of_patience, patient_deadline
 from oeisgen._errors import LimitError, UsageError
+from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
 from oeisgen._guessing.results import Guesses, Search
+from oeisgen._library.known_terms import published_terms
 from oeisgen._library.registry import SequenceLike, resolve
-from oeisgen._numbers.integers import as_integer, brief, has_more_digits, require_integer
+from oeisgen._numbers.integers import as_integer, brief, require_integer
+from oeisgen._runs.agreement import Agreement
+from oeisgen._runs.run import Run
+from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.span import Span
 
 _DEFAULT_COUNT = 1000
 MAX_TERMS = 10**6
@@ -38,16 +48,51 @@ def guess(
       G.f.: x/(1 - x - x^2).
       Linear recurrence with constant coefficients: fitted on 5 terms, confirmed by 7 more.
     """
-    values, first = _values_and_offset(terms, offset)
-    remark = None
+    source, first = _source_and_offset(terms, offset)
     if count is not None:
-        values = islice(values, require_integer("count", count, minimum=1, limit=MAX_TERMS))
-    elif isinstance(values, Sequence):
-        values, remark = _default_sample(values)
-    exact = list(_checked(values, first))
-    if not exact:
-        raise UsageError("there are no terms to guess from" + (f": {remark}" if remark else ""))
-    return Guesses(range(first, first + len(exact)), list(_searches(exact, first)), remark)
+        require_integer("count", count, minimum=1, limit=MAX_TERMS)
+    if isinstance(source, Definition):
+        wanted = Span(first, first + count - 1) if count else None
+        return guess_in(source, wanted, warnings.warn)
+    return _guesses(islice(source, count), first, lambda: None)
+
+
+def guess_in(
+    definition: Definition,
+    span: Span | None,
+    tell: Tell,
+    show_progress: bool = False,
+    is_strict: bool = False,
+) -> Guesses:
+    """Without a span: all listed terms, or else a default number, as far as they come in time.
+
+    If `is_strict`, a span is compared with the published terms, and must be reached.
+    """
+    first, is_bounded = definition.offset, span is None and not definition.description.is_listed
+    run = Run(
+        definition,
+        span or Span(first, first + (_DEFAULT_COUNT if is_bounded else MAX_TERMS + 1) - 1),
+        Agreement(definition, published_terms(definition) if span and is_strict else []),
+        _DEFAULT_DIGITS * is_bounded,
+    )
+
+    def remark() -> str | None:
+        if span and is_strict and run.fell_short:
+            raise UsageError(f"the range was not reached: {run.early_end}")
+        if run.too_long is not None:
+            return f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
+        return out_of_patience() if run.timed_out else None
+
+    deadline = patient_deadline() if is_bounded else NEVER
+    # Lazily, so that terms too large to guess from are refused before the rest are computed.
+    with closing(run.blocks(Workforce(), tell, deadline, show_progress)) as blocks:
+        return _guesses((term for block in blocks for term in block.terms), first, remark)
+
+
+def _guesses(values: Iterable[object], first: int, remark: Callable[[], str | None]) -> Guesses:
+    if not (terms := list(_checked(values, first))):
+        raise UsageError("there are no terms to guess from" + (f": {remark()}" if remark() else ""))
+    return Guesses(range(first, first + len(terms)), list(_searches(terms, first)), remark())
 
 
 def _searches(terms: list[int], offset: int) -> Iterator[Search]:
@@ -64,7 +109,9 @@ def _searches(terms: list[int], offset: int) -> Iterator[Search]:
     yield find_algebraic(terms, offset)
 
 
-def _values_and_offset(source: object, offset: int | None) -> tuple[Iterable[object], int]:
+def _source_and_offset(
+    source: object, offset: int | None
+) -> tuple[Iterable[object] | Definition, int]:
     if isinstance(source, str | int | type):
         source = resolve(source)
     own = source.offset if isinstance(source, Sequence | BFile | Entry) else None
@@ -79,21 +126,7 @@ def _values_and_offset(source: object, offset: int | None) -> tuple[Iterable[obj
         raise UsageError(f"these terms have an offset of their own, which is not {brief(first)}")
     if abs(first) > _MAX_OFFSET:
         raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
-    return values, first
-
-
-def _default_sample(sequence: Sequence) -> tuple[list[int], str | None]:
-    """Some first terms, and the reason if they were cut short."""
-    remark = None
-
-    def is_short(term: int) -> bool:
-        nonlocal remark
-        if has_more_digits(term, _DEFAULT_DIGITS):
-            remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
-        return remark is None
-
-    terms, late = gather_in_time(takewhile(is_short, islice(sequence, _DEFAULT_COUNT)))
-    return terms, late or remark
+    return definition_of(source) if isinstance(source, Sequence) else values, first
 
 
 def _checked(values: Iterable[object], offset: int) -> Iterator[int]:

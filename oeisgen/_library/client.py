@@ -20,6 +20,7 @@ from oeisgen import __version__
 from oeisgen._errors import FetchError, UsageError
 from oeisgen._findings import one_line
 from oeisgen._library.cache import Cache
+from oeisgen._output import naming
 
 _CRAWL_DELAY = 10.0  # seconds, from robots.txt
 _ATTEMPTS = 3
@@ -139,7 +140,7 @@ class Client:
 
     def _save(self, url: str, response: httpx.Response, target: Path) -> None:
         deadline = time.monotonic() + _PATIENCE * self._timeout
-        with target.open("wb") as file:
+        with naming(str(target)), target.open("wb") as file:
             for chunk in _unpacked(response):
                 file.write(chunk)
                 if file.tell() > _MAX_BODY:

@@ -5,12 +5,15 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
 from oeisgen._errors import DefinitionError, FormatError, PathError
+from oeisgen._library.own_code import is_installed
+from oeisgen._sequence.ambient import Ambient, ambients, current_settings
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.hooks import check_class
 from oeisgen._user_code import FAILURES, blame
 
 _GROUP = "oeisgen.sequences"
@@ -35,13 +38,38 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
         sys.path.append(os.path.dirname(file))
     _refuse_a_rival_helper(Path(file), source)
     try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        with _on_its_own(module):
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except DefinitionError as error:
         raise DefinitionError(f"{os.fspath(path)}: {error}") from None
     except FAILURES as error:
         raise blame(error, f"loading {os.fspath(path)}")  # noqa: B904
     _modules[file] = source, module
     return module
+
+
+@contextmanager
+def _on_its_own(module: ModuleType) -> Iterator[None]:
+    """What a file sets as it runs stays its own, also in the modules beside it that it imports."""
+    theirs = {name: each for other in ambients.values() for name, each in other.helpers.items()}
+    hidden = {name: sys.modules.pop(name) for name in theirs.keys() & sys.modules.keys()}
+    ambient = ambients[module.__name__] = Ambient()
+    before, folder = set(sys.modules), os.path.join(os.path.dirname(module.__file__ or ""), "")
+    try:
+        with ambient:
+            yield
+            ambient.settings |= current_settings()
+    finally:
+        for name in sys.modules.keys() - before - ambients.keys():
+            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+            is_beside = file.startswith(folder) and file.endswith(".py") and not is_installed(file)
+            if is_beside and name.partition(".")[0] != "oeisgen":
+                ambient.helpers[name] = sys.modules[name]
+        sys.modules.update({name: each for name, each in hidden.items() if name not in sys.modules})
+
+
+def source_run_from(file: str) -> bytes | None:
+    return _modules[file][0] if file in _modules else None
 
 
 def source_of(module: ModuleType) -> tuple[str, bytes] | None:
@@ -78,12 +106,15 @@ def installed_classes() -> Iterator[type[Sequence]]:
     for point in entry_points(group=_GROUP):
         culprit = f"the entry point {point.name} = {point.value} of {_GROUP}"
         try:
-            target = point.load()
+            with ambients.setdefault(point.module, Ambient()):
+                target = point.load()
         except FAILURES as error:
             raise blame(error, culprit)  # noqa: B904
         if not isinstance(target, ModuleType) and not is_sequence_class(target):
             raise DefinitionError(f"{culprit} is neither a module nor a subclass of Sequence")
-        yield from classes_in(target) if isinstance(target, ModuleType) else [target]
+        for cls in classes_in(target) if isinstance(target, ModuleType) else [target]:
+            ambients.setdefault(cls.__module__, ambients[point.module])
+            yield cls
 
 
 def project_files(folder: Path) -> list[Path]:
@@ -127,7 +158,7 @@ def _refuse_a_rival_helper(file: Path, source: bytes) -> None:
 
 def _is_complete(cls: type[Sequence]) -> bool:
     try:
-        cls._check_definition()
+        check_class(cls)
     except DefinitionError:
         return False
     return True

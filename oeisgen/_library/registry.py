@@ -18,6 +18,8 @@ from oeisgen._library.loading import (
 )
 from oeisgen._numbers.integers import as_integer, to_decimal
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import check_class, definition_of
 
 SequenceLike = Sequence | type[Sequence] | str | int
 
@@ -35,7 +37,7 @@ def register(cls: SequenceClass) -> SequenceClass:
     """
     if not is_sequence_class(cls):
         raise DefinitionError(f"register takes a subclass of Sequence, not {cls!r}")
-    cls._check_definition()
+    check_class(cls)
     _claim(cls)
     return cls
 
@@ -108,6 +110,14 @@ def find(name: str) -> Sequence | None:
 def built_in(name: str) -> type[Sequence]:
     cls: type[Sequence] = getattr(import_module(f"oeisgen._builtin.{topics()[name]}"), name)
     return cls
+
+
+def definition_for(sequence: SequenceLike) -> Definition:
+    return definition_of(resolve(sequence))
+
+
+def find_definition(name: str | None) -> Definition | None:
+    return None if (sequence := find(name or "")) is None else definition_of(sequence)
 
 
 def resolve(sequence: SequenceLike) -> Sequence:

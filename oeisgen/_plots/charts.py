@@ -8,8 +8,9 @@ from oeisgen._errors import LimitError
 from oeisgen._numbers.integers import brief
 from oeisgen._plots.canvas import COLORS, Axes
 from oeisgen._plots.points import Floats, Points
-from oeisgen._plots.samples import Sample, regular_lengths
+from oeisgen._plots.samples import Sample
 from oeisgen._plots.scales import heights, mark_powers_of_ten
+from oeisgen._sequence.layout import Layout
 
 _MAX_SHAPES = 2000  # more points than this become one embedded image, which keeps an SVG small
 _PLAIN_OFFSET = 10**9
@@ -63,14 +64,19 @@ def draw_heat_map(axes: Axes, sample: Sample, scale: str) -> None:
 
 
 def _grid(values: Floats, sample: Sample) -> Floats:
-    lengths = np.array(sample.lengths or regular_lengths(sample))
+    layout = sample.layout or Layout(sample.points.offset)
+    if layout.is_regular:
+        rows = layout.row_of(layout.offset + len(values) - 1) - layout.offset + 1
+        lengths = 1 + layout.growth * np.arange(rows)
+    else:
+        lengths = np.array(sample.lengths)
     line = np.repeat(np.arange(len(lengths)), lengths)[: len(values)]
     place = np.arange(len(values)) - (lengths.cumsum() - lengths)[line]
     n, k = {
         "rows": (line, place),
         "falling": (place, line - place),
         "rising": (line - place, place),
-    }[sample.reading]
+    }[layout.order]
     shape = int(n.max()) + 1, int(k.max()) + 1
     if shape[0] * shape[1] > _MAX_CELLS:
         raise LimitError(

@@ -4,14 +4,16 @@ import operator
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
-from itertools import islice
+from itertools import chain, islice
 
-from oeisgen._builtin.shipped import shipped_reference
+from oeisgen._builtin.shipped import shipped_terms
 from oeisgen._findings import one_line
 from oeisgen._formats.names import is_a_number
 from oeisgen._numbers.integers import brief, counted, require_integer
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.tables import Array, Triangle
+from oeisgen._runs.computation import first_rows
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import reader_of
+from oeisgen._sequence.layout import Layout
 
 _TERMS, _ROWS = 30, 6
 _MOST_TERMS, _MOST_ROWS = 10**4, 100
@@ -24,14 +26,14 @@ Rows = list[list[int]]
 class Preview:
     """Some first terms, in `rows` if a table's are known, and a caption on where they are from."""
 
-    sequence: Sequence
+    sequence: Definition
     caption: str
     terms: list[int]
     rows: Rows | None = None
     ended: bool = False
 
     def __repr__(self) -> str:
-        name, title = self.sequence.name, self.sequence.title
+        name, title = self.sequence.name, self.sequence.description.title
         body = [" ".join(map(brief, row)) for row in self.rows or []] or [self._term_list()]
         lines = [f"{name}: {title}" if title else name, self._facts(), *body]
         return "\n".join(map(one_line, filter(None, lines)))
@@ -44,7 +46,7 @@ class Preview:
         # The classes keep MathJax from reading a title's dollar signs.
         return (
             '<div class="tex2jax_ignore mathjax_ignore">'
-            f"<p><b>{name}</b> {escape(one_line(self.sequence.title))}<br>"
+            f"<p><b>{name}</b> {escape(one_line(self.sequence.description.title))}<br>"
             f"<small>{escape(one_line(self._facts()))}</small></p>{body}</div>"
         )
 
@@ -69,65 +71,59 @@ class Preview:
         return f'<div style="overflow-x: auto"><table>{"".join(lines)}</tbody></table></div>'
 
 
-def quick_preview(sequence: Sequence) -> Preview:
+def quick_preview(sequence: object) -> Preview:
     """A built-in's first terms, which are all cheap; for any other class, the published ones."""
-    if type(sequence).__module__.startswith("oeisgen._builtin."):
+    definition = reader_of(sequence).definition
+    if definition.description.is_built_in:
         return computed_preview(sequence, None)
-    terms, source = _published(sequence)
+    terms, source = _published(definition)
     if not terms:
-        return Preview(sequence, "No published terms; .preview() computes the first ones.", [])
+        return Preview(definition, "No published terms; .preview() computes the first ones.", [])
     caption = f"Terms from {source}, not computed; .preview() computes them."
-    if isinstance(sequence, Array):
-        return Preview(sequence, caption, [], _array_rows(sequence, terms))
-    if isinstance(sequence, Triangle) and "tabl" in sequence.keywords:
-        return Preview(sequence, caption, [], _regular_rows(terms))
-    return Preview(sequence, caption, terms[:_TERMS])
+    if layout := definition.declared_layout:
+        return Preview(definition, caption, [], _in_rows(layout, terms, 2 * _ROWS))
+    return Preview(definition, caption, terms[:_TERMS])
 
 
-def computed_preview(sequence: Sequence, count: int | None) -> Preview:
-    offset = sequence.offset
-    if not isinstance(sequence, Triangle | Array):
+def computed_preview(sequence: object, count: int | None) -> Preview:
+    reader = reader_of(sequence)
+    definition, offset, layout = (
+        reader.definition,
+        reader.definition.offset,
+        reader.definition.layout,
+    )
+    if layout is None:
         count = require_integer("count", _TERMS if count is None else count, 1, _MOST_TERMS)
-        terms = list(islice(sequence, count))
-        return Preview(
-            sequence, f"{counted(len(terms), 'term')}, computed.", terms, ended=len(terms) < count
-        )
+        terms = [term for _, term in islice(reader.items(offset), count)]
+        caption = f"{counted(len(terms), 'term')}, computed."
+        return Preview(definition, caption, terms, ended=len(terms) < count)
     count = require_integer("count", _ROWS if count is None else count, 1, _MOST_ROWS)
-    if isinstance(sequence, Array):
-        indices = range(offset, offset + count)
-        if sequence.last is None:
-            rows = [[sequence[n, k] for k in indices] for n in indices]
-        else:
-            rows = _array_rows(sequence, list(islice(sequence, count * (count + 1) // 2)), count)
+    if layout.is_array and definition.last is None:
+        square = range(offset, offset + count)
+        rows = [[reader.cell(n, k) for k in square] for n in square]
     else:
-        rows, missing = [], None if sequence.last is None else len(sequence)
-        while len(rows) < count and missing != 0:
-            rows.append(sequence.row(offset + len(rows))[:missing])
-            missing = missing and missing - len(rows[-1])
-    return Preview(sequence, f"{counted(len(rows), 'row')} of T(n,k), computed.", [], rows)
+        rows = [list(row.terms) for row in first_rows(definition, count)]
+        rows = _in_rows(layout, list(chain(*rows)), count) if layout.is_array else rows
+    return Preview(definition, f"{counted(len(rows), 'row')} of T(n,k), computed.", [], rows)
 
 
-def _published(sequence: Sequence) -> tuple[list[int], str]:
+def _published(definition: Definition) -> tuple[list[int], str]:
     """A subclass may compute something else than its parent, so it inherits no terms here."""
-    own = vars(type(sequence)).get("published")
-    if own and isinstance(own, tuple | list):
+    own = definition.description.published
+    if own and isinstance(own, tuple | list) and not definition.description.inherits_published:
         with suppress(TypeError):  # `verify` is what reports a term that is no integer
             return list(map(operator.index, own[:_MOST_TERMS])), "its `published` tuple"
-    shipped = shipped_reference(sequence.name)
-    if shipped is not None and shipped.offset == sequence.offset:
-        return list(shipped.opening()), shipped.source
+    shipped = shipped_terms(definition.name)
+    if shipped is not None and shipped.offset == definition.offset:
+        return list(shipped.opening), shipped.label
     return [], ""
 
 
-def _regular_rows(terms: list[int], count: int = 2 * _ROWS) -> Rows:
-    stream = iter(terms)
-    return [row for size in range(1, count + 1) if (row := list(islice(stream, size)))]
-
-
-def _array_rows(array: Array, terms: list[int], count: int = 2 * _ROWS) -> Rows:
-    """Terms by antidiagonals, rearranged into rows."""
+def _in_rows(layout: Layout, terms: list[int], count: int) -> Rows:
+    """The terms of so many rows or antidiagonals, by their n in T(n, k)."""
     rows: Rows = [[] for _ in range(count)]
-    for line, antidiagonal in enumerate(_regular_rows(terms, count)):
-        for place, term in enumerate(antidiagonal):
-            rows[place if array.antidiagonals == "falling" else line - place].append(term)
+    for index, term in zip(
+        range(layout.offset, layout.indices(layout.offset + count).start), terms, strict=False
+    ):
+        rows[layout.cell_at(index)[0] - layout.offset].append(term)
     return [row for row in rows if row]

@@ -1,15 +1,16 @@
 """`plot` and `plot_odds`. matplotlib is loaded only when one of them is called."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Set
-from itertools import islice
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
-from oeisgen._errors import UsageError
+from oeisgen._errors import HookError, UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._library.registry import SequenceLike, resolve
-from oeisgen._numbers.integers import as_integer, brief, require_integer
+from oeisgen._library.registry import SequenceLike, definition_for
+from oeisgen._numbers.integers import as_integer, require_integer
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.listed import streamed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -68,7 +69,7 @@ def overview(sample: "Sample", kind: str, scale: str) -> "Axes":
     from oeisgen._plots.canvas import new_axes
     from oeisgen._plots.charts import draw_scatter
 
-    if kind != "auto" or sample.lengths:
+    if kind != "auto" or sample.layout:
         return _draw(new_axes()[0], sample, kind, scale)
     above, below = new_axes(2)
     draw_scatter(below, sample.points, scale)
@@ -79,7 +80,7 @@ def _draw(axes: "Axes", sample: "Sample", kind: str, scale: str) -> "Axes":
     from oeisgen._plots.canvas import add_title
     from oeisgen._plots.charts import draw_heat_map, draw_pins, draw_scatter
 
-    if kind == "heat" or (kind == "auto" and sample.lengths):
+    if kind == "heat" or (kind == "auto" and sample.layout):
         draw_heat_map(axes, sample, scale)
     elif kind == "pin" or (kind == "auto" and len(sample.points) <= _MOST_PINS):
         draw_pins(axes, sample.points, scale)
@@ -90,10 +91,10 @@ def _draw(axes: "Axes", sample: "Sample", kind: str, scale: str) -> "Axes":
 
 
 def _sample(source: object, n: int | None, count: int | None, rows: int | None) -> "Sample":
-    from oeisgen._plots.samples import sample_sequence, sample_terms, wanted_count
+    from oeisgen._plots.samples import take_sample
 
     if isinstance(source, Sequence | type | str | int):
-        return sample_sequence(resolve(source), n, count, rows)
+        return take_sample(definition_for(source), n, count, rows, warnings.warn)
     terms: Iterable[object]
     if isinstance(source, Entry):
         title, offset, terms = f"{source.sequence}: {source.name}", source.offset or 0, source.terms
@@ -104,13 +105,11 @@ def _sample(source: object, n: int | None, count: int | None, rows: int | None) 
     else:
         kind = type(source).__name__
         raise UsageError(f"plot takes a sequence, its name or its terms in order, not a {kind}")
-    if rows is not None:
-        raise UsageError("a list of terms has no rows: give n or count")
-    count = wanted_count(offset, n, count, rows)
-    sample = sample_terms(title, offset, map(_exact, islice(terms, count)))
-    if len(sample.points) < (count or 1):
-        raise UsageError(f"the terms end before a({brief(offset + len(sample.points))})")
-    return sample
+    given = streamed("the list", offset, map(_exact, terms))
+    try:
+        return take_sample(given, n, count, rows, warnings.warn)._replace(title=title)
+    except HookError as error:  # an iterator is no hook
+        raise error.__cause__ or error from None
 
 
 def _exact(value: object) -> int:

@@ -1,15 +1,18 @@
 """A target's checkpoint folder, with a journal for each definition that has left work there."""
 
+import hashlib
 import os
-import shutil
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from oeisgen._errors import UsageError
-from oeisgen._runs.fingerprint import fingerprint
-from oeisgen._runs.journal import recover
-from oeisgen._sequence.base import Sequence
+from oeisgen._findings import Tell
+from oeisgen._runs.journal import discard, recover, upgrade
+from oeisgen._sequence.definition import Definition
 
+_JOURNAL = re.compile("[0-9a-f]{24}(-trusting)?")
 _TRUSTING = "-trusting"
 _LONGEST_NAME = 240  # bytes
 
@@ -27,14 +30,17 @@ def checkpoint_path(target: str) -> str:
 class Checkpoints:
     """Use this only while the folder is locked."""
 
-    def __init__(self, folder: str, sequence: Sequence, tell: Callable[[str], None]) -> None:
-        self.folder, self._sequence = folder, sequence
+    def __init__(self, folder: str, definition: Definition, tell: Tell) -> None:
+        self.folder, self._definition = folder, definition
         try:
-            digest = fingerprint(sequence).digest
+            digest = self._digest_now()
         except Exception as error:  # from some object of the user's
             tell(f"Warning: this run cannot be resumed, as its code cannot be read: {error!r}.")
             digest = os.urandom(12).hex()
         self._digest = _began_as.get(digest, digest)
+        if self._journals():
+            with suppress(Exception):
+                self._adopt_format_1()
 
     def journal_path(self, trusted: int) -> str:
         """Terms taken on trust are kept apart, never to pass for computed ones."""
@@ -43,7 +49,7 @@ class Checkpoints:
 
     def remember_definition(self) -> None:
         with suppress(Exception):
-            _began_as[fingerprint(self._sequence).digest] = self._digest
+            _began_as[self._digest_now()] = self._digest
 
     def others(self, own: str) -> Iterator[tuple[str, str]]:
         """The journals that are not resumed, each with the reason."""
@@ -64,12 +70,24 @@ class Checkpoints:
                     discard(path)
 
     def _journals(self) -> list[str]:
-        paths = (entry.path for entry in os.scandir(self.folder))
+        paths = (entry.path for entry in os.scandir(self.folder) if _JOURNAL.fullmatch(entry.name))
         return sorted(path for path in paths if os.path.isfile(os.path.join(path, "log")))
 
+    def _digest_now(self) -> str:
+        if self._definition.description.is_built_in:  # it counts by name, which is quicker to see
+            return hashlib.sha256(self._definition.name.encode()).hexdigest()[:24]
+        from oeisgen._runs.fingerprint import Fingerprint
 
-def discard(journal: str) -> None:
-    shutil.rmtree(journal, ignore_errors=True)
+        return Fingerprint.of(self._definition.owner).digest
+
+    def _adopt_format_1(self) -> None:
+        from oeisgen._runs.fingerprint_1 import former_digests
+
+        for digest, suffix in product(former_digests(self._definition.owner), ("", _TRUSTING)):
+            old, new = (os.path.join(self.folder, name + suffix) for name in (digest, self._digest))
+            if old in self._journals() and not os.path.exists(new):
+                upgrade(old)
+                os.rename(old, new)
 
 
 def _count(journal: str) -> int:

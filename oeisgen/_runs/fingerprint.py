@@ -1,84 +1,94 @@
 """A digest of everything that a sequence's terms may depend on, as far as Python can tell.
 
 It follows the class to its functions, and those to the globals, closures and modules that they
-use. Code counts as it was compiled, so an edit that was never run cannot pass for the code that
-ran, and comments and line numbers do not count. A library counts by name only.
+use. Code counts by its syntax tree, and a library by its name.
 
 Checkpoints are found by this digest: a change to what goes into it needs a new checkpoint format.
 """
 
 import copyreg
+import dataclasses
+import gc
 import hashlib
+import inspect
 import marshal
-import re
+import os
+import sys
+import warnings
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
+from copy import copy
 from dis import get_instructions
+from enum import Enum
+from functools import lru_cache
 from importlib import import_module
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from pathlib import PurePath
+from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType, ModuleType
+from typing import Any
 
+from oeisgen._library.own_code import Libraries
 from oeisgen._library.registry import get, registered
-from oeisgen._runs.ambient import Ambient
-from oeisgen._runs.libraries import Libraries
+from oeisgen._runs.syntax import codes_within, meaning, syntax_of
+from oeisgen._sequence.ambient import current_settings, settings_of
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.definition import DESCRIPTION
+from oeisgen._sequence.hooks import DESCRIPTION
 
-_ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
-_BOOKKEEPING = re.compile(
-    r"_abc_impl|__(module|doc|dict|weakref|firstlineno|static_attributes|annotat\w+|slotnames"
-    r"|orig_bases|parameters|dataclass_\w+)__"
-)
-_EVER_CHANGING = ("random.", "numpy.random.", "logging.", "_io.")  # and no part of a definition
+ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
+EVER_CHANGING = ("random.", "numpy.random.", "logging.", "_io.")  # and no part of a definition
+_METHODS: tuple[Any, ...] = (FunctionType, staticmethod, classmethod, type(lru_cache(len)))
 _WHOLE_NAMESPACE = frozenset({"globals", "eval", "exec"})
 
 
-class Fingerprint(NamedTuple):
-    digest: str
-    libraries: Libraries  # which now knows the user's modules that the sequence needs
-    looks_up_names: bool  # it calls `get`, and so depends on the registered classes
-    imported: set[str]  # the user's modules that its functions import for themselves
+class Fingerprint:
+    """A walk over all that a sequence or a module can reach."""
 
+    def __init__(self, home: str) -> None:
+        self.libraries = Libraries(home.partition(".")[0])  # which learns the user's modules
+        self.names: set[str] = set()  # of the globals, attributes and libraries in all the code
+        self.imported: set[str] = set()  # the user's modules that functions import for themselves
+        self.codes: list[tuple[CodeType, dict[str, Any]]] = []  # the user's, with their globals
+        self.seen: MutableMapping[int, tuple[int, object]] = {}  # by id, so the object is kept
+        self._hash, self._count, self._home = hashlib.sha256(), 0, home
+        file = getattr(sys.modules.get(home), "__file__", None) or ""
+        self._folder = os.path.dirname(file).rstrip(os.sep)
 
-def fingerprint(sequence: Sequence) -> Fingerprint:
-    home = type(sequence).__module__
-    walk = _Walk(Libraries(home.partition(".")[0]), set(), {})
-    walk.take(type(sequence), sequence.__getstate__())
-    if not walk.libraries.has_module(home):
-        walk.take(Ambient.current().settings)
-    if looks_up_names := {"get", "oeisgen"} <= walk.names:
-        walk.take(sorted(registered().items()))
-    # A title or a keyword may be mended in the middle of a run, unless the code reads it.
-    for cls in [cls for _, cls in walk.seen.values() if isinstance(cls, type)]:
-        if issubclass(cls, Sequence) and not walk.libraries.has_module(cls.__module__):
-            walk.take(*(getattr(cls, name) for name in DESCRIPTION if name in walk.names))
-    return Fingerprint(walk.hash.hexdigest()[:24], walk.libraries, looks_up_names, walk.imported)
+    @classmethod
+    def of(cls, sequence: object) -> "Fingerprint":
+        walk = cls(home := type(sequence).__module__)
+        with settings_of(type(sequence)):
+            walk.take(type(sequence), sequence.__getstate__())
+            if not walk.libraries.has_module(home):
+                walk.take(current_settings())
+            if walk.looks_up_names:
+                walk.take(sorted(registered().items()))
+            # A title or a keyword may be mended in the middle of a run, unless the code reads it.
+            for kind in [kind for _, kind in walk.seen.values() if isinstance(kind, type)]:
+                if issubclass(kind, Sequence) and not walk.libraries.has_module(kind.__module__):
+                    walk.take(*(getattr(kind, name) for name in DESCRIPTION if name in walk.names))
+        return walk
 
+    @classmethod
+    def of_module(cls, name: str) -> "Fingerprint":
+        walk = cls(name)
+        walk.take(import_module(name))
+        return walk
 
-def module_digest(name: str) -> str:
-    walk = _Walk(Libraries(name.partition(".")[0]), set(), {})
-    walk.take(import_module(name))
-    return walk.hash.hexdigest()
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()[:24]
 
-
-class _Walk:
-    def __init__(
-        self, libraries: Libraries, names: set[str], seen: MutableMapping[int, tuple[int, object]]
-    ) -> None:
-        self.hash = hashlib.sha256()
-        self.libraries = libraries
-        self.names = names  # of the globals, attributes and libraries in all the code so far
-        self.seen = seen  # by id, which stays unique as the object is kept
-        self.imported: set[str] = set()
-        self._count = 0
+    @property
+    def looks_up_names(self) -> bool:
+        """Whether it calls `get`, and so depends on the registered classes."""
+        return {"get", "oeisgen"} <= self.names
 
     def take(self, *values: object) -> None:
         pending: list[Any] = list(values)
         while pending:
             value = pending.pop()
-            if type(value) in _ATOMS:
-                self.hash.update(marshal.dumps(value, 2))
+            if type(value) in ATOMS:
+                self._hash.update(marshal.dumps(self._atoms([value])[0], 2))
                 continue
             # Whether two equal tuples are one object is the interpreter's whim.
             if type(value) not in (tuple, frozenset, CodeType):
@@ -88,11 +98,20 @@ class _Walk:
                 self.seen[id(value)] = self._count, value
                 self._count += 1
             parts = list(self._parts(value))
-            self.hash.update(b"(%d" % len(parts))
-            if _ATOMS.issuperset(map(type, parts)):
-                self.hash.update(marshal.dumps(parts, 2))
+            self._hash.update(b"(%d" % len(parts))
+            if ATOMS.issuperset(map(type, parts)):
+                self._hash.update(marshal.dumps(self._atoms(parts), 2))
             else:
                 pending += parts
+
+    def _atoms(self, atoms: list[Any]) -> list[Any]:
+        """The place of the sequence's own file is no part of it."""
+        return [self._without_home(atom) if type(atom) is str else atom for atom in atoms]
+
+    def _without_home(self, text: str) -> str:
+        if self._folder and (text + os.sep).startswith(self._folder + os.sep):
+            return "<folder>" + text.removeprefix(self._folder)
+        return "<module>" if text == self._home else text
 
     def _parts(self, value: Any) -> Iterable[object]:
         kind = type(value)
@@ -109,55 +128,71 @@ class _Walk:
         if kind is FunctionType:
             return self._function(value)
         if isinstance(value, type):
-            return self._class(value)
+            is_named = value.__module__ is None or self.libraries.has_module(value.__module__)
+            return [self._library_name(value)] if is_named else self._class(value)
         return self._module(value) if isinstance(value, ModuleType) else self._instance(value)
 
     def _digest_alone(self, member: Any) -> bytes:
         """For sorting a set, whose own order differs from run to run."""
-        if type(member) in _ATOMS:
+        if type(member) in ATOMS:
             return marshal.dumps(member, 2)
-        walk = _Walk(self.libraries, self.names, ChainMap({}, self.seen))
-        walk.imported, walk._count = self.imported, self._count
+        walk = copy(self)
+        walk._hash, walk.seen = hashlib.sha256(), ChainMap({}, self.seen)
         walk.take(member)
-        return walk.hash.digest()
+        return walk._hash.digest()
 
     def _function(self, function: FunctionType) -> Iterator[object]:
         author = function.__globals__.get("__name__")
         if self.libraries.has_module(author):
             self.names.update(("get", "oeisgen") if function is get else ())
-            if hasattr(function, "__wrapped__") and not self.libraries.has_module(
-                function.__module__
-            ):
-                yield function.__wrapped__
+            is_wrapper = hasattr(function, "__wrapped__")
+            if is_wrapper and not self.libraries.has_module(function.__module__):
+                yield vars(function)["__wrapped__"]
                 if str(author).startswith("oeisgen."):  # whose wrappers may change
                     return
-            yield _library_name(function)
-            if "<locals>" not in function.__code__.co_qualname:
+            yield self._library_name(function)
+            if "<locals>" not in function.__code__.co_qualname or self._is_ours(function):
                 return
         else:
-            yield function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)
-            yield from self._used_globals(function)
+            code = self._code(function.__code__)
+            yield code, function.__defaults__, function.__kwdefaults__, vars(function)
+            yield from self._used_globals(function.__code__, function.__globals__)
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # not yet assigned
                 yield cell.cell_contents
 
-    def _used_globals(self, function: FunctionType) -> Iterator[object]:
-        namespace, codes = function.__globals__, [function.__code__]
-        package, module = namespace.get("__package__"), ""
-        for code in codes:
-            codes += (constant for constant in code.co_consts if type(constant) is CodeType)
-            self.names.update(code.co_names)
-            for instruction in get_instructions(code):
-                name = instruction.argval
-                if instruction.opname == "IMPORT_NAME":
-                    yield from self._imports(module := name, package)
-                elif instruction.opname == "IMPORT_FROM":  # which may name a module too
-                    yield from self._imports(f"{module}.{name}".lstrip("."), package)
-                elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                    if name in namespace:
-                        yield namespace[name]
-                    elif name in _WHOLE_NAMESPACE:
-                        yield _without_dunders(namespace)
+    def _is_ours(self, function: FunctionType) -> bool:
+        return str(function.__module__).startswith("oeisgen.")
+
+    def _code(self, code: CodeType) -> object:
+        """Code whose source is not at hand counts as it was compiled."""
+        syntax = syntax_of(code)
+        return (syntax.place, *map(meaning, syntax.trees)) if syntax else code
+
+    def _used_globals(self, code: CodeType, namespace: dict[str, Any]) -> Iterator[object]:
+        self.codes.append((code, namespace))
+        package = namespace.get("__package__")
+        for operation, name in self._uses(code):
+            if operation == "import":
+                yield from self._imports(name, package)
+            elif name in namespace:
+                yield namespace[name]
+            elif name in _WHOLE_NAMESPACE:
+                yield _without_dunders(namespace)
+
+    def _uses(self, code: CodeType) -> Iterable[tuple[str, str]]:
+        return sorted({use for each in codes_within(code) for use in self._uses_in(each)})
+
+    def _uses_in(self, code: CodeType) -> Iterator[tuple[str, str]]:
+        self.names.update(code.co_names)
+        module = ""
+        for instruction in get_instructions(code):
+            if instruction.opname == "IMPORT_NAME":
+                yield "import", (module := instruction.argval)
+            elif instruction.opname == "IMPORT_FROM":  # which may name a module too
+                yield "import", f"{module}.{instruction.argval}".lstrip(".")
+            elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                yield "global", instruction.argval
 
     def _imports(self, name: str, package: str | None) -> Iterator[ModuleType]:
         """A user's module that a function imports for itself, absolutely or from its package."""
@@ -168,16 +203,33 @@ class _Walk:
                     self.imported.add(full_name)
 
     def _class(self, cls: type) -> Iterable[object]:
-        # sympy makes Function("f") a class of no module.
-        if cls.__module__ is None or self.libraries.has_module(cls.__module__):
-            return [_library_name(cls)]
-        ignored = DESCRIPTION if issubclass(cls, Sequence) else ()
-        members = sorted(
+        """What Python adds to a class differs between its versions, so only the user's part."""
+        ignored = {"_abc_impl", *(DESCRIPTION if issubclass(cls, Sequence) else ())}
+        extras: list[object] = []
+        if issubclass(cls, Enum):
+            extras = [(name, member.value) for name, member in cls.__members__.items()]
+            ignored |= {*cls.__members__, *(name for name in vars(cls) if name.endswith("_"))}
+        elif issubclass(cls, tuple) and "_fields" in vars(cls):
+            ignored |= {*vars(cls)["_fields"], "_make", "_replace", "_asdict"}
+        elif dataclasses.is_dataclass(cls):
+            fields = dataclasses.fields(cls)
+            extras = [(f.name, f.default, f.default_factory, f.compare) for f in fields]
+        members = [
             (name, member)
-            for name, member in vars(cls).items()
-            if name not in ignored and not _BOOKKEEPING.fullmatch(name)
+            for name, member in sorted(vars(cls).items())
+            if self._is_written(member) or not (name in ignored or name.startswith("__"))
+        ]
+        return cls.__name__, cls.__bases__, *extras, *members
+
+    def _is_written(self, member: Any) -> bool:
+        function = inspect.unwrap(member) if isinstance(member, _METHODS) else None
+        if not isinstance(function, FunctionType):
+            return False
+        author = str(function.__globals__.get("__name__"))
+        is_generated = "__create_fn__" in function.__code__.co_qualname or "namedtuple_" in author
+        return not (
+            is_generated or "__annotate" in function.__name__ or self.libraries.has_module(author)
         )
-        return cls.__name__, cls.__bases__, *members
 
     def _module(self, module: ModuleType) -> Iterable[object]:
         if self.libraries.has_module(module.__name__):
@@ -188,11 +240,11 @@ class _Walk:
     def _instance(self, value: Any) -> Iterator[object]:
         yield type(value)
         if place := self.libraries.name_of(value):  # which may fill up, as a sieve does
-            yield place[1]
+            yield self._library_object(*place)
         elif isinstance(value, property):
             yield value.fget, value.fset
         elif isinstance(value, BuiltinFunctionType):
-            yield value.__name__
+            yield self._built_in_name(value)
             yield None if isinstance(value.__self__, ModuleType) else value.__self__
         elif isinstance(value, MethodType):
             yield value.__func__, value.__self__
@@ -200,28 +252,60 @@ class _Walk:
             yield value.__wrapped__  # as in a staticmethod or a cache
         elif hasattr(type(value), "__get__") and hasattr(value, "func"):
             yield value.func, getattr(value, "args", None), getattr(value, "keywords", None)
-        elif not f"{type(value).__module__}.".startswith(_EVER_CHANGING):
-            yield _content(value)
+        elif not f"{type(value).__module__}.".startswith(EVER_CHANGING):
+            yield self._content(value)
+
+    def _content(self, value: Any) -> object:
+        if isinstance(value, PurePath | Enum):
+            return str(value) if isinstance(value, PurePath) else value.name
+        if isinstance(value, GeneratorType) and (frame := value.gi_frame):
+            code, variables = value.gi_code, sorted(frame.f_locals.items())
+            if self.libraries.has_module(frame.f_globals.get("__name__")):
+                return code.co_qualname, variables
+            return self._code(code), variables, *self._used_globals(code, frame.f_globals)
+        if isinstance(recipe := recipe_of(value), tuple):
+            # sympy's objects are made from their arguments; the rest is caches and seeded hashes.
+            is_sympy = type(value).__module__.startswith("sympy.") and len(recipe[1]) > 1
+            return recipe[:2] if is_sympy and recipe[0].__name__.startswith("__newobj") else recipe
+        # It has no content to show, but may hold a function of the user's, as cmp_to_key does.
+        held = [
+            each for each in gc.get_referents(value) if callable(each) or isinstance(each, Iterator)
+        ]
+        return recipe or outside_of(value), [each for each in held if not isinstance(each, type)]
+
+    def _library_name(self, value: Any) -> str:
+        """Without the inner module, which a library may change."""
+        return f"{_package(value.__module__)} {value.__qualname__}"
+
+    def _library_object(self, module: str, name: str) -> str:
+        return f"{_package(module)} {name}"
+
+    def _built_in_name(self, function: BuiltinFunctionType) -> str:
+        return f"{_package(function.__module__)} {function.__name__}"
 
 
-def _content(value: Any) -> object:
-    """What pickling would keep, or else what it prints as. A lock has neither."""
-    with suppress(Exception):
+def recipe_of(value: Any) -> Any:
+    """What pickling would keep: a name, or a tuple of parts. None if it cannot be pickled."""
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
         reduce = copyreg.dispatch_table.get(type(value))
         recipe: Any = reduce(value) if reduce else value.__reduce_ex__(4)
         if isinstance(recipe, str):
             return recipe
         return *recipe[:3], *(list(items or ()) for items in recipe[3:5])
+    return None
+
+
+def outside_of(value: Any) -> object:
+    """What it holds or prints as. A lock has neither."""
     if isinstance(value, Mapping | memoryview):
         return dict(value) if isinstance(value, Mapping) else bytes(value)
     text = "" if " at 0x" in repr(value) else repr(value)
     return text, str(value.modulus()) if hasattr(value, "modulus") else None
 
 
+def _package(module: object) -> str:
+    return str(module).partition(".")[0].lstrip("_")
+
+
 def _without_dunders(namespace: dict[str, object]) -> tuple[object, ...]:
     return tuple(sorted(pair for pair in namespace.items() if not pair[0].startswith("__")))
-
-
-def _library_name(value: Any) -> str:
-    """Without the module, which a library may change."""
-    return f"{str(value.__module__).partition('.')[0]} {value.__qualname__}"

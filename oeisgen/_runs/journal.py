@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
@@ -14,25 +13,29 @@ from oeisgen._deadline import NEVER
 from oeisgen._errors import UsageError
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._numbers.packed import Digits
-from oeisgen._runs.batches import Batch
+from oeisgen._output import sync_file
 from oeisgen._runs.flusher import Flusher
-from oeisgen._runs.goal import Position
 from oeisgen._runs.records import (
     opened_at,
     read_record,
     record,
-    replace_record,
+    replace_records,
     sound_records,
     write,
 )
 from oeisgen._sequence import plain_data
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.loop import SavePoint
+from oeisgen._sequence.method import Batch
 
-VERSION = 1
+VERSION = 2
+_FILES = ("log", "terms", "position", "published")
 
 _COMMIT_SECONDS = 0.5
 _SYNC_SECONDS = 10  # what a power cut may cost
-_POSITION_SHARE = 10  # a large position is saved less often, to take this part of the time at most
+_SAVE_POINT_SHARE = (
+    10  # a large save point is saved less often, to take this part of the time at most
+)
 _READ = 2**18  # bytes
 
 
@@ -53,9 +56,9 @@ class Journal:
         self.terms_path, self._log_path = self._path("terms"), self._path("log")
         self.mark, self._lengths, log_size = recover(folder)
         if not log_size:
-            shutil.rmtree(folder, ignore_errors=True)
-            os.mkdir(folder)
-        self.position = self._saved_position = self._read_position()
+            discard(folder)
+            os.makedirs(folder, exist_ok=True)
+        self.save_point = self._saved_save_point = self._read_save_point()
         with ExitStack() as files:
             self._terms = files.enter_context(opened_at(self.terms_path, self.mark.size))
             self._log = files.enter_context(opened_at(self._log_path, log_size))
@@ -68,7 +71,7 @@ class Journal:
         self._whole = self.mark, len(self._lengths)
         self._committed = self._whole, log_size
         now = monotonic()
-        self._commit_at = self._position_at = now + _COMMIT_SECONDS
+        self._commit_at = self._save_point_at = now + _COMMIT_SECONDS
         self._sync_at = now + _SYNC_SECONDS
 
     def saved(self) -> Iterator[Block]:
@@ -102,19 +105,25 @@ class Journal:
             self._lengths.append(added)
         self._whole = self.mark, len(self._lengths)
 
+    def note_order(self, reason: str | None) -> None:
+        """At once, so that no later run jumps past terms that depend on the order of calls."""
+        if reason != self.save_point.in_order:
+            self.save_point = self.save_point._replace(in_order=reason)
+            self._commit_save_point()
+
     def commit_if_due(self) -> None:
         if (now := monotonic()) >= self._commit_at:
             self._commit_terms(sync=now >= self._sync_at)
-            if now >= self._position_at:
+            if now >= self._save_point_at:
                 began = monotonic()
-                self._commit_position()
-                self._position_at = began + _POSITION_SHARE * (monotonic() - began)
+                self._commit_save_point()
+                self._save_point_at = began + _SAVE_POINT_SHARE * (monotonic() - began)
             self._commit_at = now + _COMMIT_SECONDS
 
     def commit(self) -> None:
         if not self._log.closed:
             self._commit_terms(sync=True)
-            self._commit_position()
+            self._commit_save_point()
 
     @property
     def committed(self) -> int:
@@ -123,12 +132,12 @@ class Journal:
 
     @property
     def has_work(self) -> bool:
-        return self.committed > 0 or self._saved_position.has_batches
+        return self.committed > 0 or self._saved_save_point.has_batches
 
     def note_published(self, indices: range, origin: range) -> None:
         """The file with these indices is our own work, on top of one that had those of `origin`."""
         ends = [indices.start, indices.stop, origin.start, origin.stop]
-        replace_record(self._path("published"), plain_data.dumps(ends))
+        replace_records(self._path("published"), plain_data.dumps(ends))
 
     def origin_of(self, indices: range) -> range:
         """Those of a file's indices that are not this journal's own work."""
@@ -151,25 +160,25 @@ class Journal:
             log_size += write(self._log, record(json.dumps(entry, separators=(",", ":"))))
             self._committed = whole, log_size
         if sync:
-            os.fsync(self._terms.fileno())
-            os.fsync(self._log.fileno())
+            sync_file(self._terms.fileno())
+            sync_file(self._log.fileno())
             self._sync_at = monotonic() + _SYNC_SECONDS
 
-    def _commit_position(self) -> None:
-        if (position := self.position) != self._saved_position:
+    def _commit_save_point(self) -> None:
+        if (save_point := self.save_point) != self._saved_save_point:
             # It replaces the record of work that is now in the terms, so those must be safe first.
             self._commit_terms(sync=True)
-            batches = [[batch.start, batch.stop, batch.values] for batch in position.batches]
-            text = plain_data.dumps([batches, position.state, position.is_quick])
-            replace_record(self._path("position"), text)
-            self._saved_position = position
+            batches = [[batch.start, batch.stop, batch.values] for batch in save_point.batches]
+            text = plain_data.dumps([batches, *save_point[1:]])
+            replace_records(self._path("position"), text)
+            self._saved_save_point = save_point
 
-    def _read_position(self) -> Position:
+    def _read_save_point(self) -> SavePoint:
         match read_record(self._path("position")):
-            case [[*batches], state, is_quick]:
+            case [[*batches], *others]:  # of which format 1 has two
                 found = (Batch(start, stop, values, NEVER) for start, stop, values in batches)
-                return Position(tuple(found), state, is_quick)
-        return Position()
+                return SavePoint(tuple(found), *others)
+        return SavePoint()
 
 
 def recover(folder: str) -> tuple[Mark, list[int], int]:
@@ -178,7 +187,7 @@ def recover(folder: str) -> tuple[Mark, list[int], int]:
     records = sound_records(os.path.join(folder, "log"))
     with suppress(FileNotFoundError, StopIteration), closing(records):
         header, end = next(records)
-        if (version := json.loads(header).get("version")) != VERSION:
+        if (version := json.loads(header).get("version")) not in (1, VERSION):
             raise UsageError(
                 f"{folder} is a checkpoint of format {version}, from a later oeisgen; "
                 "upgrade, or give it up with --restart"
@@ -195,6 +204,23 @@ def recover(folder: str) -> tuple[Mark, list[int], int]:
                 mark, log_size = claim, end
                 lengths += entry["rows"]
     return mark, lengths, log_size
+
+
+def upgrade(folder: str) -> None:
+    """From format 1, whose records this format reads as they are."""
+    log = os.path.join(folder, "log")
+    if records := [content.decode() for content, _ in sound_records(log)]:
+        header = json.dumps(json.loads(records[0]) | {"version": VERSION})
+        replace_records(log, header, *records[1:])
+
+
+def discard(folder: str) -> None:
+    """Remove a journal, and nothing that someone else has put into its folder."""
+    for name in (*_FILES, *(f"{name}.new" for name in _FILES), "terms.draft"):
+        with suppress(OSError):
+            os.unlink(os.path.join(folder, name))
+    with suppress(OSError):
+        os.rmdir(folder)
 
 
 def _terms(lines: bytes) -> Digits:

@@ -7,40 +7,50 @@ worker takes either only if it arrives at the same fingerprint, and otherwise ta
 import io
 import os
 import pickle
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from contextvars import Context
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from oeisgen._errors import DefinitionError, OeisgenError
+from oeisgen._errors import DefinitionError, OeisgenError, OrderError
 from oeisgen._library import registry
 from oeisgen._library.loading import run_file, source_of
-from oeisgen._runs.ambient import Ambient
-from oeisgen._runs.batches import Batch, Order
-from oeisgen._runs.fingerprint import Fingerprint, fingerprint, module_digest
-from oeisgen._runs.splits import Compute
-from oeisgen._sequence.base import Sequence
+from oeisgen._runs.fingerprint import Fingerprint
+from oeisgen._runs.state import StateWatch
+from oeisgen._sequence.ambient import (
+    DEFAULTS,
+    Ambient,
+    Settings,
+    ambient_of,
+    ambients,
+    current_settings,
+)
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.method import Batch, Independent, Method, Order
 
 _LIGHT = 2**16  # bytes that may go with every order
 _KEPT = 4  # sequences in a worker, which may serve several runs
 _CACHE = type(lru_cache(len))
-
-_unpacked: dict[str, Sequence] = {}
-_lock, _thread = threading.Lock(), threading.local()
 
 
 class _Packed(NamedTuple):
     digest: str
     files: list[tuple[str, bytes]]  # the path and source of each loaded one, the sequence's last
     name: str
+    is_direct: bool  # which of its methods is wanted
     by_reference: bytes | None
     by_value: bytes | str  # or why there is no such copy
     imported: dict[str, str]  # the digests of the user's modules that hooks import for themselves
+    settings: Settings
+    settings_of_files: dict[str, Settings]  # by module
+    recursion_limit: int
+    max_str_digits: int
 
     @property
     def size(self) -> int:
@@ -48,12 +58,25 @@ class _Packed(NamedTuple):
         return sources + len(self.by_reference or b"") + len(self.by_value)
 
 
+class _Unpacked(NamedTuple):
+    method: Method
+    ambient: Ambient
+    watch: StateWatch
+
+
+_unpacked: dict[str, _Unpacked] = {}
+_lock = threading.Lock()
+
+
 class Parcel:
     """It is packed only if it leaves the process, so threads can run what cannot be pickled."""
 
-    def __init__(self, sequence: Sequence) -> None:
+    def __init__(self, definition: Definition, method: Independent) -> None:
         self.key = os.urandom(12).hex()
-        self.sequence = sequence
+        self._definition, self._method = definition, method
+        with method.settings:
+            self._settings = DEFAULTS | current_settings()
+        self._ambient = Ambient(self._settings, covers=method.ambient)
         self._packed: _Packed | None = None
 
     @property
@@ -62,44 +85,38 @@ class Parcel:
 
     def pack(self) -> _Packed:
         with _lock:
-            self._packed = self._packed or _pack(self.sequence)
+            is_direct = self._method is self._definition.direct
+            self._packed = self._packed or _pack(self._definition.owner, is_direct, self._settings)
         return self._packed
+
+    def compute_in_a_thread(self, order: Order) -> Batch:
+        with self._ambient:
+            return self._method.compute(order)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Packed, tuple(self.pack())
 
 
-def work(
-    key: str, parcel: Parcel | _Packed | None, ambient: Ambient, compute: Compute, order: Order
-) -> Batch | None:
+def work(key: str, parcel: Parcel | _Packed | None, order: Order) -> Batch | None:
     """What a worker does. None asks for the parcel."""
-    # decimal and gmpy2 keep their settings in the context, where a hook may change them for good.
-    # So a run has one of its own in each thread; Dask would give every order a new one.
-    if getattr(_thread, "key", None) != key:
-        _thread.key, _thread.context = key, Context()
-        _thread.context.run(ambient.apply_to_thread)
-    context: Context = _thread.context
-    return context.run(_work, key, parcel, ambient, compute, order)
-
-
-def _work(
-    key: str, parcel: Parcel | _Packed | None, ambient: Ambient, compute: Compute, order: Order
-) -> Batch | None:
     if isinstance(parcel, Parcel):
-        return compute(parcel.sequence, order)
+        return parcel.compute_in_a_thread(order)
     with _lock:
         if key not in _unpacked:
             if parcel is None:
                 return None
             try:
-                _unpacked[key] = _unpack(parcel, ambient)
+                _unpacked[key] = _unpack(parcel)
             except Exception as error:
                 failure = DefinitionError(f"{parcel.name} cannot be sent to workers: {error}")
-                return Batch(order.start, order.start, [], failure=failure)
+                return Batch(order.start, order.start, failure=failure)
             for old in list(_unpacked)[:-_KEPT]:
                 del _unpacked[old]
-        sequence = _unpacked[key]
-    batch = compute(sequence, order)
+        method, ambient, watch = _unpacked[key]
+    with ambient:
+        batch = method.compute(order)
+    if reason := watch.reason():
+        return Batch(order.start, order.start, failure=OrderError(reason))
     if batch.failure and not isinstance(batch.failure, OeisgenError | MemoryError):
         raise batch.failure  # the worker itself is being stopped
     if batch.failure:  # its cause may not survive the journey
@@ -107,8 +124,8 @@ def _work(
     return batch
 
 
-def _pack(sequence: Sequence) -> _Packed:
-    trace = fingerprint(sequence)
+def _pack(sequence: object, is_direct: bool, settings: Settings) -> _Packed:
+    trace = Fingerprint.of(sequence)
     modules, home = trace.libraries.own_modules, type(sequence).__module__
     loaded = {name: file for name, module in modules.items() if (file := source_of(module))}
     files = sorted(loaded.values(), key=lambda file: file is loaded[home]) if home in loaded else []
@@ -120,52 +137,68 @@ def _pack(sequence: Sequence) -> _Packed:
         by_value: bytes | str = _pickled(sequence, trace, list(modules.values()))
     except Exception as error:  # whatever a user's object raises
         by_value = f"{error}; make that object within the hook"
-    imported = {name: module_digest(name) for name in trace.imported}
-    return _Packed(trace.digest, files, sequence.name, by_reference, by_value, imported)
-
-
-def _unpack(packed: _Packed, ambient: Ambient) -> Sequence:
-    def settled(sequence: Sequence) -> Sequence:
-        ambient.apply_to_process()
-        ambient.apply_to_thread()
-        return sequence
-
-    ambient.apply_to_process()
-    ways: tuple[Callable[[], Sequence], ...] = (
-        lambda: _from_files(packed),
-        lambda: _unpickled(packed.by_reference or b""),
+    return _Packed(
+        digest=trace.digest,
+        files=files,
+        name=type(sequence).__name__,
+        is_direct=is_direct,
+        by_reference=by_reference,
+        by_value=by_value,
+        imported={name: Fingerprint.of_module(name).digest for name in trace.imported},
+        settings=settings,
+        settings_of_files={name: ambients[name].settings for name in loaded},
+        recursion_limit=sys.getrecursionlimit(),
+        max_str_digits=sys.get_int_max_str_digits(),
     )
-    for way in ways:
-        with suppress(Exception):
-            if fingerprint(sequence := settled(way())).digest == packed.digest:
-                return sequence
+
+
+def _unpack(packed: _Packed) -> _Unpacked:
+    sys.setrecursionlimit(max(packed.recursion_limit, sys.getrecursionlimit()))
+    sys.set_int_max_str_digits(packed.max_str_digits)
+    with Ambient(packed.settings):  # what an import sets must not outlast this
+        sequence = _sequence_in(packed)
+    definition = definition_of(sequence)
+    method = (definition.direct if packed.is_direct else definition.of_shape) or definition.method
+    return _Unpacked(method, Ambient(packed.settings, covers=method.ambient), StateWatch(sequence))
+
+
+def _sequence_in(packed: _Packed) -> object:
+    def is_faithful(sequence: object) -> bool:
+        with Ambient(packed.settings, covers=ambient_of(type(sequence))):
+            return Fingerprint.of(sequence).digest == packed.digest
+
+    with suppress(Exception):
+        if is_faithful(sequence := _from_files(packed)):
+            return sequence
+    ambients.update((name, Ambient(own)) for name, own in packed.settings_of_files.items())
+    with suppress(Exception):
+        if is_faithful(sequence := _unpickled(packed.by_reference or b"")):
+            return sequence
     if isinstance(packed.by_value, str):
         raise DefinitionError(packed.by_value)
     for name, digest in packed.imported.items():
-        if module_digest(name) != digest:
+        if Fingerprint.of_module(name).digest != digest:
             raise DefinitionError(f"{name} is not the same there; import it outside the hook")
-    return settled(_unpickled(packed.by_value))
+    return _unpickled(packed.by_value)
 
 
-def _from_files(packed: _Packed) -> Sequence:
+def _from_files(packed: _Packed) -> object:
     if any(Path(path).read_bytes() != source for path, source in packed.files):
         raise DefinitionError("a file has changed since the run began")
     for path, _ in packed.files:
         registry.load(path)
-    sequence: Sequence = getattr(run_file(packed.files[-1][0]), packed.name)()
-    return sequence
+    return getattr(run_file(packed.files[-1][0]), packed.name)()
 
 
-def _unpickled(pickled: bytes) -> Sequence:
-    unpickled: tuple[Sequence, dict[str, type[Sequence]] | None] = pickle.loads(pickled)
-    sequence, classes = unpickled
+def _unpickled(pickled: bytes) -> object:
+    sequence, classes = pickle.loads(pickled)
     if classes is not None:
         registry.registered().clear()
         registry.registered().update(classes)
     return sequence
 
 
-def _pickled(sequence: Sequence, trace: Fingerprint, by_value: list[ModuleType]) -> bytes:
+def _pickled(sequence: object, trace: Fingerprint, by_value: list[ModuleType]) -> bytes:
     import cloudpickle
 
     copied = {"__main__", *(module.__name__ for module in by_value)}

@@ -21,6 +21,7 @@ from oeisgen._errors import UsageError, WorkerError
 _CONNECT_SECONDS = 10
 _PR_SET_PDEATHSIG = 1
 _WORKER_DEFAULTS = {
+    "PYTHONUNBUFFERED": "1",  # or a hook's prints would be lost as the pool is killed
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # bytes; a worker's growing caches are no leak
 }

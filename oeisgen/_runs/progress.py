@@ -8,12 +8,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from html import escape
-from typing import NamedTuple
 
 from oeisgen._numbers.integers import brief
-from oeisgen._runs.run import Run
+from oeisgen._runs.computation import Computation
+from oeisgen._sequence.span import Span
 
 _QUIET_SECONDS = 0.5  # a shorter job shows nothing, and does not pay for importing a display
 _REDRAW_SECONDS = 0.25
@@ -22,21 +22,18 @@ _RATE_TERMS = 200  # the latest advances, over which the rate is taken
 Draw = Callable[[float | None, str], None]  # the part done, and a text
 
 
-class Reading(NamedTuple):
-    computed: int | None  # the last n, once this run has computed any
-    candidate: int | None = None
-
-
 class Meter:
-    """Turns readings into a line. The time left assumes that the recent rate holds."""
+    """Turns the last n computed into a line. The time left assumes that the recent rate holds."""
 
     def __init__(self, first: int, last: int | None) -> None:
         self._first, self._last = first, last
         self._advances: deque[tuple[float, int]] = deque(maxlen=_RATE_TERMS)
 
-    def describe(self, reading: Reading, now: float) -> tuple[float | None, str]:
-        n, last, advances = reading.computed, self._last, self._advances
-        search = [] if reading.candidate is None else [f"trying k = {brief(reading.candidate)}"]
+    def describe(
+        self, n: int | None, candidate: int | None, now: float
+    ) -> tuple[float | None, str]:
+        last, advances = self._last, self._advances
+        search = [] if candidate is None else [f"trying k = {brief(candidate)}"]
         if n is None:
             return None, "starting"
         if not advances or advances[-1][1] != n:
@@ -62,17 +59,17 @@ def is_watched() -> bool:
 
 
 @contextmanager
-def progress(name: str, meter: Meter, read: Callable[[], Reading]) -> Iterator[None]:
-    over = threading.Event()
+def progress(name: str, span: Span, computation: Computation) -> Iterator[None]:
+    over, meter = threading.Event(), Meter(span.first, span.last)
 
     def watch() -> None:
         if over.wait(_QUIET_SECONDS):
             return
         display: AbstractContextManager[Draw] = _cell(name) if _in_notebook() else _bar(name)
         with suppress(OSError), display as draw:  # a terminal that is gone must not end the run
-            draw(*meter.describe(read(), time.monotonic()))
-            while not over.wait(_REDRAW_SECONDS):
-                draw(*meter.describe(read(), time.monotonic()))
+            while not over.is_set():
+                draw(*meter.describe(computation.computed, computation.candidate, time.monotonic()))
+                over.wait(_REDRAW_SECONDS)
 
     thread = threading.Thread(target=watch, daemon=True)
     thread.start()
@@ -81,13 +78,6 @@ def progress(name: str, meter: Meter, read: Callable[[], Reading]) -> Iterator[N
     finally:
         over.set()
         thread.join()
-
-
-def progress_of(run: Run) -> AbstractContextManager[None]:
-    """For a run that is simply iterated; nothing if nobody is watching."""
-    meter = Meter(run.span.first, run.span.last)
-    shown = progress(run.sequence.name, meter, lambda: Reading(run.last))
-    return shown if is_watched() else nullcontext()
 
 
 def _in_notebook() -> bool:

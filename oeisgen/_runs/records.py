@@ -35,9 +35,9 @@ def read_record(path: str) -> Any:
     return None
 
 
-def replace_record(path: str, text: str) -> None:
+def replace_records(path: str, *texts: str) -> None:
     with opened_at(f"{path}.new", 0) as file:
-        write(file, record(text))
+        write(file, b"".join(map(record, texts)))
         sync_file(file.fileno())
     os.replace(f"{path}.new", path)
     sync_folder(os.path.dirname(path))

@@ -1,67 +1,72 @@
-"""One pass over a span, in which no term goes out before it agrees with the published ones."""
+"""One pass over a span, in which no term goes out before it agrees with the known ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, nullcontext
 
-from oeisgen._builtin.shipped import references_for
-from oeisgen._deadline import TimeUp
-from oeisgen._errors import MismatchError
+from oeisgen._deadline import NEVER, TimeUp
+from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import link_line
 from oeisgen._numbers.integers import brief, has_more_digits
 from oeisgen._numbers.packed import any_longer
-from oeisgen._sequence.base import Sequence
+from oeisgen._runs.agreement import Agreement
+from oeisgen._runs.computation import Computation
+from oeisgen._runs.progress import progress
+from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.span import Span
-from oeisgen._sequence.tables import Table
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.span import Demand, Span
 
 
 class Run:
-    """Iterate once for the blocks; afterwards the attributes tell how it went."""
+    """Take the blocks once; afterwards the attributes tell how it went."""
 
-    def __init__(self, sequence: Sequence, span: Span, max_digits: int = 0) -> None:
-        self.sequence, self.span, self.max_digits = sequence, span, max_digits
+    def __init__(
+        self, definition: Definition, span: Span, agreement: Agreement | None, max_digits: int = 0
+    ) -> None:
+        self.definition, self.span, self.max_digits = definition, span, max_digits
+        self.agreement = agreement or Agreement(definition, [])
         self.last = span.first - 1
         self.last_whole_row: int | None = None  # set if the last term ends a row
         self.too_long: int | None = None  # the n of the term that broke the digit limit
         self.exhausted = self.timed_out = False
-        self._references = [(each, max(each.terms)) for each in references_for(sequence)]
-        self.agreed = {reference.source: 0 for reference, _ in self._references}
-        for reference, _ in self._references:
-            if fault := reference.offset_fault(sequence):
-                raise MismatchError(f"{sequence.name}: {fault}")
 
-    def __iter__(self) -> Iterator[Block]:
-        return self.admit(self.sequence._stream(self.span.first, self.span.exact_size))
+    def blocks(
+        self, workforce: Workforce, tell: Tell, deadline: float = NEVER, show_progress: bool = False
+    ) -> Generator[Block, None, None]:
+        """For a caller that saves nothing."""
+        demand = Demand(self.span, self.max_digits, deadline)
+        computation = Computation(self.definition, demand, workforce, tell)
+        shown = (
+            progress(self.definition.name, self.span, computation)
+            if show_progress
+            else nullcontext()
+        )
+        with shown, closing(computation.blocks()) as source:
+            yield from self.admit(source)
 
     def admit(self, source: Iterable[Block], empty_rows: bool = False) -> Iterator[Block]:
         """As much of the source's blocks as belongs to the span. It may end with TimeUp."""
         try:
             for whole in source:
-                if not whole.terms and whole.row is None:
-                    continue
                 if self.span.ends_before(whole):
                     return
                 block = self._within_digit_limit(self.span.clip(whole))
                 if block.terms:
-                    self._compare(block)
+                    self.agreement.take(block)
                     self.last = block.last
                     self.last_whole_row = block.row if block.ends_row else None
                 if block.terms or (empty_rows and not whole.terms):
                     yield block
+                if self.last == self.definition.last:
+                    self.agreement.take_the_end(self.last)
                 if self.too_long is not None or self.span.ends_with(block):
                     return
         except TimeUp:
             self.timed_out = True
         else:
-            self._note_the_end()
-
-    def _note_the_end(self) -> None:
-        self.exhausted = True
-        for reference, last in self._references:
-            if self.span.first <= self.last < last:
-                raise MismatchError(
-                    f"{self.sequence.name} ends at n = {self.last}, "
-                    f"but {reference.source} goes on to n = {last}"
-                )
+            self.exhausted = True
+            if self.last >= self.span.first:
+                self.agreement.take_the_end(self.last)
 
     @property
     def early_end(self) -> str | None:
@@ -77,12 +82,12 @@ class Run:
         return self.span.requested and self.early_end is not None
 
     def link_line(self, author: str | None, earlier: str | None = None) -> str:
-        sequence, rows = self.sequence, None
-        if isinstance(sequence, Table) and self.last_whole_row is not None:
-            rows = sequence._row_noun, self.last_whole_row
-        complete = self.exhausted or self.last == sequence.last
+        definition, rows = self.definition, None
+        if definition.layout and self.last_whole_row is not None:
+            rows = definition.layout.noun, self.last_whole_row
+        complete = self.exhausted or self.last == definition.last
         return link_line(
-            sequence.name,
+            definition.name,
             self.span.first,
             self.last,
             rows=rows,
@@ -99,11 +104,3 @@ class Run:
         self.too_long = next(n for n, term in numbered if has_more_digits(term, limit))
         drop_row = block.row is not None and self.span.wants_whole_rows
         return block.ending_at((block.first if drop_row else self.too_long) - 1)
-
-    def _compare(self, block: Block) -> None:
-        for reference, last in self._references:
-            for n in range(block.first, min(block.last, last) + 1):
-                if n in reference.terms:
-                    if fault := reference.term_fault(n, block.terms[n - block.first]):
-                        raise MismatchError(f"{self.sequence.name}: {fault}")
-                    self.agreed[reference.source] += 1

@@ -1,66 +1,62 @@
 """Workers: our own processes, a Dask cluster, or a caller's executor."""
 
-import os
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
-from typing import Self
 
 from oeisgen._errors import WorkerError
-from oeisgen._runs.ambient import Ambient
-from oeisgen._runs.batches import Batch, Order
-from oeisgen._runs.goal import Means, Status
+from oeisgen._findings import Tell
 from oeisgen._runs.parcel import Parcel, work
-from oeisgen._runs.pools import cluster, local_pool
-from oeisgen._runs.splits import Compute
-from oeisgen._sequence.base import Sequence
+from oeisgen._runs.pools import cluster, count_cores, describe_loss, local_pool
+from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.method import Batch, Independent, Order
 
 Pending = Future[Batch | None]
 
 
 class Workers:
-    """No process starts before the first order."""
+    """No process starts, and no scheduler is called, before the first order."""
 
-    def __init__(self, sequence: Sequence, means: Means, status: Status) -> None:
-        self.is_given = means.is_given
-        self._parcel, self._ambient, self._status = Parcel(sequence), Ambient.current(), status
-        self._jobs, self._executor, self._scheduler = means.jobs, means.executor, means.scheduler
-        if means.executor is None:
+    def __init__(
+        self, definition: Definition, method: Independent, workforce: Workforce, tell: Tell
+    ) -> None:
+        self._parcel, self._tell = Parcel(definition, method), tell
+        self._jobs, self._executor, self._scheduler = workforce
+        self._is_callers = workforce.executor is not None
+        if not self._is_callers:
             self._parcel.pack()  # now, before a trial that may be cut off in any state
         self._count: Callable[[], int] = lambda: (
-            int(getattr(means.executor, "_max_workers", 0)) or _cores()
+            int(getattr(workforce.executor, "_max_workers", 0)) or count_cores()
         )
         self._owned = ExitStack()
         self._pending: dict[Pending, Executor] = {}
-        self._to_deliver = 0  # how many of the next orders must carry the sequence
+        self._delivered = 0  # orders that have carried the sequence
 
-    def __enter__(self) -> Self:
-        if self._scheduler is not None:
-            connection = cluster(self._scheduler, self._status.tell)
-            self._executor, self._count = self._owned.enter_context(connection)
-        self._to_deliver = 2 * self.size
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self, waiting: bool) -> None:
+        """With `waiting`, no thread is left running a hook."""
         with self._owned:
-            if self.is_given and self._scheduler is None:  # the others end with their pool
+            if self._is_callers:  # the others end with their pool
                 for future in self._pending:
                     future.cancel()
+                if waiting:
+                    wait([future for future in self._pending if future.running()])
 
     @property
     def size(self) -> int:
+        if self._executor is None and self._scheduler is not None:
+            connection = cluster(self._scheduler, self._tell)
+            self._executor, self._count = self._owned.enter_context(connection)
         return self._jobs or self._count()
 
-    def submit(self, compute: Compute, order: Order) -> Pending:
+    def submit(self, order: Order) -> Pending:
+        size = self.size
         if self._executor is None:
-            self.is_given, self._to_deliver = False, 2 * self.size
-            self._executor = self._owned.enter_context(local_pool(self.size))
-        parcel = self._parcel if self._to_deliver or self._parcel.is_light else None
-        self._to_deliver = max(0, self._to_deliver - 1)
+            self._executor, self._delivered = self._owned.enter_context(local_pool(size)), 0
+        parcel = self._parcel if self._delivered < 2 * size or self._parcel.is_light else None
+        self._delivered += 1
         try:
-            future = self._executor.submit(
-                work, self._parcel.key, parcel, self._ambient, compute, order
-            )
+            future = self._executor.submit(work, self._parcel.key, parcel, order)
         except Exception as error:
             future = Future()
             future.set_exception(error)
@@ -78,17 +74,13 @@ class Workers:
         if error is None:
             batch = future.result()
             if batch is None:
-                self._to_deliver = 2 * self.size
+                self._delivered = 0
             return batch
         if isinstance(error, BrokenExecutor):
             if executor is self._executor:
-                if self.is_given:
-                    self._status.tell("The executor broke; oeisgen's own workers take over.")
+                if self._is_callers or self._scheduler:
+                    self._tell("The executor broke; oeisgen's own workers take over.")
                 self._owned.close()
-                self._executor = None
+                self._executor, self._scheduler, self._is_callers = None, None, False
             raise WorkerError("a worker died, as from a crash or a lack of memory") from error
-        raise WorkerError(f"{type(error).__name__}: {error}".partition("\n")[0]) from error
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        raise WorkerError(describe_loss(error)) from error

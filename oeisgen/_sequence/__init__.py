@@ -1,1 +1,1 @@
-"""The base classes that sequences are written with."""
+"""What a sequence is, and the one loop that computes it. docs/development.md has the tour."""

@@ -1,10 +1,7 @@
 """The unit in which terms travel from a generator to a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from oeisgen._errors import DefinitionError
-from oeisgen._numbers.integers import as_integer, brief
 
 
 class Block(NamedTuple):
@@ -30,21 +27,5 @@ class Block(NamedTuple):
             return self
         return self._replace(terms=self.terms[: max(0, n - self.first + 1)], ends_row=False)
 
-
-def exact_term(value: object, sequence: str, *index: int) -> int:
-    """The plain int for a(n) or T(n, k); anything inexact is refused."""
-    term = as_integer(value)
-    if term is None:
-        place = f"{'aT'[len(index) - 1]}({', '.join(map(brief, index))})"
-        hint = " (/ gives a float; // is exact)" if isinstance(value, float) else ""
-        raise DefinitionError(f"{sequence}: {place} must be an integer, not {value!r}{hint}")
-    return term
-
-
-def exact_row(values: object, sequence: str, row: int, first_column: int) -> list[int]:
-    if not isinstance(values, Iterable):
-        raise DefinitionError(f"{sequence}: row({row}) must give its terms, not {values!r}")
-    return [
-        value if type(value) is int else exact_term(value, sequence, row, k)
-        for k, value in enumerate(values, first_column)
-    ]
+    def within(self, indices: range) -> "Block":
+        return self.ending_at(indices.stop - 1).starting_at(indices.start)

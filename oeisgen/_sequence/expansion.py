@@ -1,15 +1,17 @@
 """The digits of a constant, each one certain."""
 
 from bisect import bisect
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from oeisgen._deadline import check_clock
 from oeisgen._errors import DefinitionError
 from oeisgen._numbers.integers import brief, counted
+from oeisgen._sequence.ambient import Ambient
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
-from oeisgen._user_code import FAILURES, blame
+from oeisgen._sequence.hooks import Shape, shapes
+from oeisgen._sequence.streams import InBulk
 
 if TYPE_CHECKING:
     from oeisgen._numbers.reals import Real
@@ -30,10 +32,6 @@ class DecimalExpansion(Sequence):
     [1, 4, 1, 4, 2, 1]
     """
 
-    _hooks = ("value",)
-    _limit = 10**9
-    _jumps = True
-
     def value(self) -> object:
         """Hook: the constant, as a python-flint arb, a Fraction or a sympy constant.
 
@@ -41,7 +39,13 @@ class DecimalExpansion(Sequence):
         """
         raise NotImplementedError
 
-    def _derived_blocks(self, start: int) -> Iterator[Block]:
+
+class _Digits(NamedTuple):
+    name: str
+    offset: int
+    value: Callable[[], object]
+
+    def blocks_from(self, start: int) -> Iterator[Block]:
         done = start - self.offset
         size = done + _FIRST_DIGITS
         while True:
@@ -60,10 +64,7 @@ class DecimalExpansion(Sequence):
         from oeisgen._sequence.constants import as_real, scaled_bounds
 
         with working_precision(size * 10 // 3 + 64):
-            try:
-                real = as_real(self.value(), f"{self.name}: value()")
-            except FAILURES as error:
-                raise blame(error, f"{self.name}: value()")  # noqa: B904
+            real = as_real(self.value(), f"{self.name}: value()")
             bounds = scaled_bounds(real, size - self.offset, size + _PATIENCE)
         if bounds is None:
             return "", real
@@ -93,3 +94,11 @@ class DecimalExpansion(Sequence):
             f"precision the value is {shown(real)}. If it is a terminating decimal, return a "
             "Fraction; otherwise check the offset, and compute every arb within value()"
         )
+
+
+def _digits(constant: DecimalExpansion, name: str, ambient: Ambient | None) -> InBulk:
+    digits = _Digits(name, constant.offset, constant.value)
+    return InBulk(name, lambda n: "value()", ambient, digits.blocks_from)
+
+
+shapes[DecimalExpansion] = Shape("value", _digits, limit=10**9, is_constant=True)

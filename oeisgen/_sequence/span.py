@@ -1,14 +1,14 @@
 """The range that a run is asked for."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from oeisgen._deadline import NEVER
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._numbers.integers import brief, require_integer
-from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.tables import Table
-
-MAX_TERMS = 10**10
+from oeisgen._sequence.definition import MAX_TERMS, Definition
+from oeisgen._sequence.method import NO_LIMIT
 
 
 class Span(NamedTuple):
@@ -37,19 +37,34 @@ class Span(NamedTuple):
         return block.ending_at(self.last)
 
     def ends_with(self, block: Block) -> bool:
-        if self.last is not None:
-            return block.last >= self.last and (
-                self.requested or block.row is None or block.ends_row
-            )
-        return block.row == self.last_row
+        if self.last is not None and block.last >= self.last:
+            return self.requested or block.row is None or block.ends_row
+        return block.row is not None and block.row == self.last_row and block.ends_row
 
     def ends_before(self, block: Block) -> bool:
         """This happens when the last row is empty, or lies before the start."""
         return block.row is not None and self.last_row is not None and block.row > self.last_row
 
 
+@dataclass
+class Demand:
+    """How far the loop may compute ahead. Whoever reads the loop may change this as it goes.
+
+    Beyond the span, the loop computes one unit at a time, and only when it is asked for more.
+    """
+
+    span: Span
+    max_digits: int = 0  # nothing is computed ahead of a longer term; 0 is no limit
+    deadline: float = NEVER  # a reading of time.monotonic, at which TimeUp is raised
+
+    @property
+    def max_bits(self) -> int:
+        """No term within the digit limit has more."""
+        return self.max_digits * 10 // 3 + 1 if self.max_digits else NO_LIMIT
+
+
 def plan_span(
-    sequence: Sequence,
+    definition: Definition,
     *,
     n: int | None = None,
     count: int | None = None,
@@ -62,57 +77,61 @@ def plan_span(
     given = [name for name, value in ranges.items() if value is not None]
     if len(given) > 1:
         raise UsageError(f"the range is given twice: use only one of {' and '.join(given)}")
-    first = sequence.offset if start is None else _index(sequence, "the start", start)
+    first = definition.offset if start is None else _index(definition, "the start", start)
     if rows is not None:
-        span = _row_span(sequence, first, require_integer("rows", rows))
+        span = _row_span(definition, first, require_integer("rows", rows))
     elif count is not None:
         if (count := require_integer("count", count)) < 1:
             raise UsageError(f"the range is empty: count must be at least 1, not {brief(count)}")
         span = Span(first, first + count - 1)
     elif n is not None:
-        span = Span(first, _index(sequence, "n", n))
+        span = Span(first, _index(definition, "n", n))
     else:
-        sequence._check_reach(first)
-        last = min(end for end in (default_last, sequence.last, sequence._limit) if end is not None)
-        span = Span(first, last, requested=False)
-    _check_extent(sequence, span)
+        definition.check_reach(first)
+        reach = default_last if definition.reach is None else definition.reach
+        span = Span(first, min(default_last, reach), requested=False)
+    _check_extent(definition, span)
     return span
 
 
-def _index(sequence: Sequence, name: str, value: int) -> int:
+def _index(definition: Definition, name: str, value: int) -> int:
     n = require_integer(name, value)
-    if n < sequence.offset:
+    if n < definition.offset:
         raise UsageError(
             f"{name} = {brief(n)} is below the offset: "
-            f"{sequence.name} starts at n = {sequence.offset}"
+            f"{definition.name} starts at n = {definition.offset}"
         )
     return n
 
 
-def _row_span(sequence: Sequence, first: int, row: int) -> Span:
-    if not isinstance(sequence, Table):
-        raise UsageError(f"{sequence.name} is not a triangle or array: give n or count, not rows")
-    if row < sequence.offset:
+def _row_span(definition: Definition, first: int, row: int) -> Span:
+    if (layout := definition.layout) is None:
+        raise UsageError(f"{definition.name} is not a triangle or array: give n or count, not rows")
+    if row < definition.offset:
         raise UsageError(
             f"rows = {brief(row)} is below the offset: "
-            f"{sequence.name} starts at {sequence._row_noun} {sequence.offset}"
+            f"{definition.name} starts at {layout.noun} {definition.offset}"
         )
-    following = sequence._row_start(row + 1)
-    return Span(first, None if following is None else following - 1, row)
+    if layout.is_regular:
+        return Span(first, layout.indices(row).stop - 1, row)
+    if definition.method is not definition.of_shape:
+        raise UsageError(f"{definition.name} is not computed by rows: give n or count")
+    definition.check_reach(first)
+    return Span(first, None, row)
 
 
-def _check_extent(sequence: Sequence, span: Span) -> None:
+def _check_extent(definition: Definition, span: Span) -> None:
     if span.last is None:
-        size = (span.last_row or 0) - sequence.offset + 1  # taking a row for one term at least
+        size = (span.last_row or 0) - definition.offset + 1  # taking a row for one term at least
     else:
         size = span.last - span.first + 1
         if size < 1:
             raise UsageError(f"the range n = {brief(span.first)}..{brief(span.last)} is empty")
-        if sequence.last is not None and span.last > sequence.last:
+        if definition.last is not None and span.last > definition.last:
             raise UsageError(
-                f"{sequence.name} ends at n = {sequence.last}: no a({brief(span.last)})"
+                f"{definition.name} ends at n = {definition.last}: no a({brief(span.last)})"
             )
-        sequence._check_reach(span.last)
+        definition.check_reach(span.last)
     if size > MAX_TERMS:
         raise LimitError(
             f"{brief(size)} terms are out of reach: the limit is {MAX_TERMS} in one run"

@@ -16,6 +16,7 @@ import definitions
 import oeisgen
 from oeisgen import OeisgenError, Sequence, get, register, verify, write_bfile
 from oeisgen._builtin.shipped import topics
+from oeisgen._library.registry import definition_for
 
 NAMES = oeisgen.names()
 A_NUMBERS = [name for name in NAMES if name != "DicewarsWins"]
@@ -125,12 +126,14 @@ def test_indexing_matches_streaming(name, start, length):
     assert {type(term) for term in streamed} <= {int}
 
 
-@pytest.mark.parametrize("name", ["A365443", "A371949", "DicewarsWins"])
+@pytest.mark.parametrize(
+    "name", ["A365443", "A371949", "DicewarsWins", "A000041", "A000045", "A000108", "A007318"]
+)
 def test_the_size_that_refuses_a_request_is_a_lower_bound(name):
     digits = 0
     for n, term in islice(get(name).items(), 3000):
         digits += len(str(term))
-        assert get(name)._digits_at_least(n) <= digits
+        assert definition_for(name).facts.digits_up_to(n) <= digits
 
 
 def test_a390860_against_its_definition_and_far_out():

@@ -2,7 +2,6 @@ import io
 import json
 import re
 import sys
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 
 import oeisgen
 from oeisgen import Sequence, _deadline, check, get, read_bfile, register
-from oeisgen._checks import sources
 from oeisgen._formats import text as text_module
 
 SIX = "1 3\n2 4\n3 5\n4 6\n5 6\n6 7\n"
@@ -177,16 +175,23 @@ def test_a_broken_entry_beside_the_file_is_not_passed_over():
     assert found(write(SIX, "b999999.txt")) == [(None, "warning", "unusable-source")]
 
 
-def test_a_time_limit_is_never_passed_silently(monkeypatch):
-    ticks = count()
-    for module in (sources, _deadline):
-        monkeypatch.setattr(module, "time", type("Clock", (), {"monotonic": lambda: next(ticks)}))
-    path = write(lines(get("A167179").first(200)), "b167179.txt")
+def test_a_time_limit_is_never_passed_silently():
+    @register
+    class Stalling(Sequence):
+        offset = 1
+
+        def term(self, n):
+            if n > 50 and not Path("patience").exists():
+                raise _deadline.TimeUp
+            return n
+
+    path = write(lines(range(1, 201)), "b_Stalling.txt")
     report = check(path, time_limit=100)
     [finding] = report.findings
     assert (finding.severity, finding.code) == ("warning", "not-compared")
     assert 0 < report.compared["generator"] == finding.line - 1 < 200
     assert not check(path, time_limit=100, require_generator=True).ok
+    Path("patience").touch()
     assert check(path, time_limit=0).compared["generator"] == 200
 
 

@@ -56,7 +56,7 @@ def test_the_ini_option_and_the_switches(project, options, passed, failed):
         ("submissions/b390860.txt --oeis submissions", 1),
         ("submissions/later", 1),
         ("submissions/later submissions/b390860.txt", 2),
-        ("unit", 0),
+        ("unit", 3),
         ("unit/test_unit.py", 0),
         ("unit/test_unit.py::test_it --oeis-strict", 0),
     ],

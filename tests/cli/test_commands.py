@@ -176,7 +176,7 @@ def test_an_entry_warns_of_what_an_editor_would_send_back(cli):
 
 
 def test_a_far_cell_is_computed_without_the_table_before_it(cli, monkeypatch):
-    monkeypatch.setattr(oeisgen.DicewarsWins, "_bulk_rows", None)
+    monkeypatch.setattr("oeisgen._builtin.dice.winning_rolls_by_attackers", None)
     out = cli("terms DicewarsWins --from 5050 --count 2 --format table").out
     assert out == f" 100 | ...  {6**101}\n 101 | 0  ...\n"
 

@@ -147,8 +147,9 @@ def test_a_default_range_ends_with_the_sequence_or_the_time(monkeypatch):
     assert drawn(Short().plot())[1] == [3, 1, 2]
     with pytest.raises(UsageError, match=r"ends before a\(4\)"):
         Short().plot(n=9)
-    monkeypatch.setattr(samples, "gather_in_time", lambda items: ([next(items)], "too late"))
-    assert (drawn(Short().plot())[1], grid(Pascal().plot())) == ([3], [[1]])
+    monkeypatch.setattr(samples, "patient_deadline", lambda: 0.0)
+    with pytest.raises(UsageError, match="no terms to plot: the default 10 seconds"):
+        Short().plot()
     assert len(drawn(Short().plot(n=3))[1]) == 3
 
 
@@ -161,7 +162,7 @@ def test_a_default_range_ends_with_a_huge_term_and_says_so(cli):
             assert n <= 20
             return 2**2**n + 1
 
-    assert "n = 0..20 (21 terms); a term has over" in cli("plot Fermat -o a.png").err
+    assert "n = 0..19 (20 terms); a(20) has more than" in cli("plot Fermat -o a.png").err
 
 
 def test_given_axes_are_used():
@@ -177,12 +178,12 @@ def test_given_axes_are_used():
         ([1, 2.0], {}, "must be an integer"),
         (None, {}, "takes a sequence"),
         ({1: 5, 2: 7}, {}, "in order, not a dict"),
-        ([1, 2], {"n": 2}, r"end before a\(2\)"),
+        ([1, 2], {"n": 2}, r"ends before a\(2\)"),
         ([1], {"kind": "pie"}, "kind must be one of"),
         ([1], {"scale": "cubic"}, "scale must be one of"),
         ("A390860", {"rows": 3}, "not a triangle"),
         ("A390860", {"n": 3, "count": 3}, "given twice"),
-        ("A390860", {"n": 0}, "at least 1"),
+        ("A390860", {"n": 0}, "below the offset"),
     ],
 )
 def test_bad_arguments(source, options, message):

@@ -21,9 +21,9 @@ from hypothesis import strategies as st
 import oeisgen
 from oeisgen import DefinitionError, MismatchError, PathError, Sequence, register, write_bfile
 from oeisgen._deadline import TimeUp
-from oeisgen._runs import journal, streams
-from oeisgen._runs.fingerprint import fingerprint
-from oeisgen._sequence import plain_data
+from oeisgen._runs import journal
+from oeisgen._runs.fingerprint_1 import FormerFingerprint
+from oeisgen._sequence import plain_data, streams
 from shapes import PROBE, SHAPES, Grid, Ragged, Regular, Sparse, Stateful, Stream, Terms, expected
 
 TARGET, CHECKPOINT = Path("b.txt"), Path("b.txt.checkpoint")
@@ -33,7 +33,7 @@ every_shape = pytest.mark.parametrize("cls", SHAPES)
 @pytest.fixture(autouse=True)
 def _save_at_every_step(monkeypatch):
     monkeypatch.setattr(journal, "_COMMIT_SECONDS", 0)
-    monkeypatch.setattr(journal, "_POSITION_SHARE", 0)
+    monkeypatch.setattr(journal, "_SAVE_POINT_SHARE", 0)
     monkeypatch.setattr(streams, "_SAVE_SECONDS", 0)
     monkeypatch.setattr(streams, "_SAVE_SHARE", 0)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
@@ -161,7 +161,7 @@ def test_a_hook_that_recurses_through_a_cache_is_replayed():
     ],
 )
 def test_a_faulty_state_is_found_at_once(step, words, monkeypatch):
-    monkeypatch.setattr(streams, "_SAVE_SECONDS", 60)
+    monkeypatch.setattr(streams, "_TRIAL_SECONDS", 60)
     members = {"offset": 1, "generate_from": lambda self, n: map(step, range(n or 1, 99))}
     with pytest.raises(DefinitionError, match=words):
         write_bfile(type("Draft", (Sequence,), members), n=50)
@@ -321,15 +321,15 @@ def test_the_fingerprint_of_format_1_stays_what_it_was():
         "class Mine(oeisgen.Triangle):\n offset = 0\n"
         " def row(self, n): return [math.comb(n, k) for k in STEPS['a']]\n"
     )
-    assert fingerprint(oeisgen.get("mine.py")).digest == "48b25be1a11ecee4342d277d"
+    assert FormerFingerprint.of(oeisgen.get("mine.py")).digest == "48b25be1a11ecee4342d277d"
 
 
 def test_a_checkpoint_of_a_later_format_is_left_alone():
     interrupt(Terms, 5)
     [log] = CHECKPOINT.glob("*/log")
-    header = json.dumps({"version": 2}).encode()
+    header = json.dumps({"version": 3}).encode()
     log.write_bytes(content := b"%08x %b\n" % (zlib.crc32(header), header))
-    with pytest.raises(oeisgen.UsageError, match="format 2, from a later oeisgen"):
+    with pytest.raises(oeisgen.UsageError, match="format 3, from a later oeisgen"):
         write_bfile(Terms, TARGET)
     assert log.read_bytes() == content
 

@@ -34,7 +34,7 @@ from oeisgen import (
     read_bfile,
     write_bfile,
 )
-from oeisgen._runs import schedule
+from oeisgen._runs import crew
 from shapes import SHAPES, Stream, Terms, expected
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
@@ -104,7 +104,7 @@ def mine(monkeypatch):
 @pytest.fixture
 def eager(monkeypatch):
     """Hand any work over after its first unit."""
-    monkeypatch.setattr(schedule.Schedule, "_is_worth_workers", lambda *arguments: True)
+    monkeypatch.setattr(crew.WorkerCrew, "_is_worth_workers", lambda *arguments: True)
 
 
 def pids():
@@ -174,7 +174,7 @@ def test_a_failure_beyond_the_range_does_not_matter_and_one_within_keeps_its_n()
 
 @pytest.mark.usefixtures("mine")
 def test_a_cheap_job_stays_in_one_process(monkeypatch):
-    monkeypatch.setattr(schedule, "_TRIAL_SECONDS", 600)
+    monkeypatch.setattr(crew, "_TRIAL_SECONDS", 600)
     write_bfile("mine.py:Roots", n=200, jobs=2)
     assert pids() == {os.getpid()}
 
@@ -274,7 +274,7 @@ def test_what_cannot_go_to_a_worker_is_named():
 
 @pytest.mark.usefixtures("mine", "eager")
 def test_a_unit_that_always_kills_its_worker_is_named(monkeypatch):
-    monkeypatch.setattr(schedule, "_STRIKES", 4)
+    monkeypatch.setattr(crew, "_STRIKES", 4)
     with pytest.raises(WorkerError, match="the work at n = 3 was lost 4 times: a worker died"):
         write_bfile("mine.py:Crash", n=50, jobs=2)
 

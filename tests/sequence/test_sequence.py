@@ -11,7 +11,7 @@ import pytest
 
 import oeisgen
 from oeisgen import A060644, A357913, A365443, A390860, Array, OeisgenError, Sequence, Triangle
-from oeisgen._sequence import cursor
+from oeisgen._sequence import window
 
 
 def sequence(offset=1, **members):
@@ -100,8 +100,8 @@ def test_a_generator_that_ends_is_never_padded_or_clipped():
 
 
 def test_a_stream_stops_loudly_at_the_limit_of_its_method():
-    terms = iter(sequence(_limit=2, term=lambda self, n: n))
-    assert (next(terms), next(terms)) == (1, 2)
+    terms = type("Far", (oeisgen.A000041,), {"term": lambda self, n: n})().items(10**12 - 1)
+    assert [next(terms)[1], next(terms)[1]] == [10**12 - 1, 10**12]
     with pytest.raises(oeisgen.LimitError):
         next(terms)
 
@@ -115,7 +115,7 @@ def test_foreign_integers_become_int(kind):
         assert {type(term) for term in (a[kind(3)], next(iter(a)))} == {int}
 
 
-@pytest.mark.parametrize("value", [2.0, True, np.True_, None, Fraction(2), "2"])
+@pytest.mark.parametrize("value", [2.0, True, np.True_, None, Fraction(5, 2), "2"])
 def test_inexact_terms_are_refused_with_their_n(value):
     a = sequence(term=lambda self, n: value if n == 3 else n)
     for read in (lambda: a[3], lambda: list(islice(a, 5))):
@@ -149,7 +149,7 @@ def test_look_ups_share_one_run_in_either_direction():
 
 
 def test_forgotten_terms_are_computed_again(monkeypatch):
-    monkeypatch.setattr(cursor, "_MEMORY", 2000)
+    monkeypatch.setattr(window, "_MEMORY", 2000)
     a = Squares()
     assert (a[500], a[499], a.runs) == (250_000, 249_001, 1)
     assert (a[3], a.runs) == (9, 2)

@@ -11,6 +11,7 @@ class Libraries:
 
     def __init__(self, home: str) -> None:
         self.own_modules: dict[str, ModuleType] = {}  # those that were asked about
+        self.used: set[str] = set()  # the packages of all that were asked about
         self._home = home
         self._globals: dict[str, dict[int, str]] = {}  # a module's names, by the id of the value
 
@@ -19,12 +20,13 @@ class Libraries:
         if module is None or name is None:
             return False
         package, file = name.partition(".")[0], getattr(module, "__file__", None)
+        self.used.add(package)
         if package == "oeisgen" or name in sys.builtin_module_names:
             return True
         if package not in (self._home, "__main__"):
             if file is None and not hasattr(module, "__path__"):
                 return package in sys.stdlib_module_names
-            if _is_installed(file or next(iter(module.__path__), os.curdir)):
+            if is_installed(file or next(iter(module.__path__), os.curdir)):
                 return True
         self.own_modules[name] = module
         return False
@@ -34,8 +36,8 @@ class Libraries:
         from importlib.util import find_spec
 
         spec = find_spec(package)
-        is_installed = spec is None or _is_installed(spec.origin or os.curdir)
-        return package == "oeisgen" or (package != self._home and is_installed)
+        is_library = spec is None or is_installed(spec.origin or os.curdir)
+        return package == "oeisgen" or (package != self._home and is_library)
 
     def name_of(self, value: object) -> tuple[str, str] | None:
         """The module and name of a library's own global, such as sympy's `sieve`."""
@@ -53,7 +55,7 @@ class Libraries:
         return self._globals[module]
 
 
-def _is_installed(path: str) -> bool:
+def is_installed(path: str) -> bool:
     return path in ("built-in", "frozen") or os.path.realpath(path).startswith(_library_folders())
 
 

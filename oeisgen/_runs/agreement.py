@@ -1,0 +1,130 @@
+"""Computed terms against the known ones."""
+
+from collections.abc import Iterator, Sequence
+
+from oeisgen._errors import MismatchError, OeisgenError
+from oeisgen._numbers.integers import brief, counted
+from oeisgen._runs.computation import first_rows
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.known import Difference, KnownTerms, compare, fits_reversed, reversal_hint
+
+_MOST_LISTED = 100  # corrected terms, for each source
+_TRIED_ROWS, _TRIAL_SECONDS = 6, 2  # for the hint at a reversal
+
+CORRECTING = "if that copy is wrong, --correcting goes on"
+
+
+class Tally:
+    """How a sequence has fared against one source.
+
+    Terms are paired by position, so that a wrong offset is one fault, and not one for each term.
+    """
+
+    def __init__(self, definition: Definition, known: KnownTerms, by_index: bool = False) -> None:
+        self.definition, self.known = definition, known
+        self.shift = 0 if by_index else known.offset - definition.offset
+        self.last = (known.last or 0) - self.shift  # the last n to compare
+        self.compared = self.wrong = 0
+        self.differences: list[Difference] = []  # the first ones
+        self.ends_at: int | None = None  # the sequence, if the source goes on
+
+    def take(self, block: Block) -> None:
+        if block.first > self.last:
+            return
+        shared, differences = compare(block, self.known, self.shift)
+        self.compared += sum(map(len, shared))
+        self.wrong += len(differences)
+        self.differences += differences[: _MOST_LISTED - len(self.differences)]
+
+    def take_the_end(self, last: int) -> None:
+        if last < self.last:
+            self.ends_at = last
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """Each with its code."""
+        known, offset = self.known, self.definition.offset
+        if self.shift:
+            yield "offset", f"the offset is {offset}, but {known.label} has {known.offset}"
+        for n, ours, theirs in self.differences[:1]:
+            there = f"{known.label} has {brief(theirs)}"
+            yield "wrong-term", f"a({brief(n)}) is computed as {brief(ours)}, but {there}"
+        if self.ends_at is not None:
+            yield (
+                "ends-early",
+                f"the sequence ends at n = {self.ends_at}, but {known.label} goes on to n = {known.last}",
+            )
+
+    def corrections(self) -> Iterator[str]:
+        label = self.known.label
+        yield from (
+            f"Correcting: {fault}." for code, fault in self.faults() if code != "wrong-term"
+        )
+        if self.wrong:
+            listed = [
+                f"a({brief(n)}) from {brief(old)} to {brief(new)}"
+                for n, new, old in self.differences
+            ]
+            listed += [f"and {self.wrong - len(listed)} more"] * (self.wrong > len(listed))
+            yield f"Correcting {counted(self.wrong, 'term')} of {label}: {'; '.join(listed)}{self.hint()}."
+
+    def hint(self) -> str:
+        """The commonest mistake in a table is to read it the other way round."""
+        definition = self.definition
+        if definition.layout is None or not self.wrong or self.shift:
+            return ""
+        try:
+            rows = first_rows(definition, _TRIED_ROWS, _TRIAL_SECONDS)
+        except OeisgenError:
+            return ""
+        reaches_it = bool(rows) and rows[-1].last >= self.differences[0].n
+        return (
+            reversal_hint(definition.layout)
+            if reaches_it and fits_reversed(rows, self.known)
+            else ""
+        )
+
+
+class Agreement:
+    """Raises MismatchError at the first fault, except in `copies` that the user is `correcting`."""
+
+    def __init__(
+        self,
+        definition: Definition,
+        published: Sequence[KnownTerms],
+        copies: Sequence[KnownTerms] = (),
+        correcting: bool = False,
+    ) -> None:
+        self._name, self._offset, self._correcting = definition.name, definition.offset, correcting
+        self._published = [Tally(definition, known) for known in published]
+        self._copies = [Tally(definition, known) for known in copies]
+        self.tallies = [*self._published, *self._copies]
+        self._insist()
+
+    @property
+    def agreed(self) -> dict[str, int]:
+        return {tally.known.label: tally.compared - tally.wrong for tally in self.tallies}
+
+    @property
+    def last(self) -> int:
+        """The last n at which some source has a term."""
+        return max([self._offset - 1, *(tally.last for tally in self.tallies)])
+
+    def take(self, block: Block) -> None:
+        for tally in self.tallies:
+            tally.take(block)
+        self._insist()
+
+    def take_the_end(self, last: int) -> None:
+        for tally in self.tallies:
+            tally.take_the_end(last)
+        self._insist()
+
+    def corrections(self) -> list[str]:
+        return [line for tally in self._copies for line in tally.corrections()]
+
+    def _insist(self) -> None:
+        for tally in self._published if self._correcting else self.tallies:
+            for _, fault in tally.faults():
+                advice = f"; {CORRECTING}" * (tally in self._copies)
+                raise MismatchError(f"{self._name}: {fault}{tally.hint()}{advice}")

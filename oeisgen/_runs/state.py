@@ -1,0 +1,228 @@
+"""Noticing that a hook keeps something from call to call, such as the terms that it has seen.
+
+Its terms may then depend on the order of its calls, and a run must not jump or split.
+"""
+
+import io
+import operator
+import random
+from collections import deque
+from collections.abc import Iterator, MutableMapping, Sized
+from contextlib import suppress
+from functools import cached_property
+from time import monotonic
+from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
+
+from oeisgen._runs.caches import is_harmless
+from oeisgen._runs.fingerprint import ATOMS, Fingerprint
+from oeisgen._sequence.hooks import READER
+
+_MOST_OBJECTS = 10**5
+_MOST_ITEMS = 2**22  # in one container; of a larger one, only the length is watched
+_MOST_BYTES = 2**27
+_CONTAINERS = (list, set, deque, dict)
+
+Key = tuple[int, str | None]  # the id of an owner, with an attribute's name or None for its inside
+
+
+class _Namespace(NamedTuple):
+    """The globals of the user's functions."""
+
+    variables: MutableMapping[str, Any]
+
+
+class _Slot(NamedTuple):
+    owner: Any
+    content: Any  # a list of the very objects that it holds, or else a value that sums it up
+
+
+_left: dict[Key, tuple[_Slot, _Slot]] = {}  # what runs in this process found, and left changed
+
+
+class StateWatch:
+    """Watches all that a sequence's hooks can reach. It first undoes what an earlier run did."""
+
+    def __init__(self, sequence: object) -> None:
+        self._sequence, self._verdicts = sequence, dict[str, bool]()
+        self.seconds = 0.0  # that a look takes
+        self._survey()
+        owners = {owner for owner, _ in (*self._first, *self._spaces)}
+        stale = {key: _left.pop(key) for key in list(_left) if key[0] in owners}
+        if stale and all(_is_same(self._first.get(key), now) for key, (_, now) in stale.items()):
+            self._put_back({key: first for key, (first, _) in stale.items()})
+            self._survey()
+
+    def reason(self) -> str | None:
+        """Why the order of the calls may matter, by now."""
+        if self._iterators:
+            return f"it draws on the iterator `{min(self._iterators)}`"
+        began, names = monotonic(), set[str]()
+        for key, (_, now) in self._changes().items():
+            names.update(name for name in self._names_of(key) if self._is_state(name, key, now))
+        self.seconds = monotonic() - began
+        return f"it changes `{min(names)}` as it goes" if names else None
+
+    def restore(self) -> bool:
+        """Put things back as they were at first, if that can be done."""
+        return self._put_back({key: first for key, (first, _) in self._changes().items()})
+
+    def leave(self) -> None:
+        """The user may want to look at the state, so it stays until another run needs it."""
+        if self.reason():
+            _left.update(self._changes())
+
+    def _changes(self) -> dict[Key, tuple[_Slot, _Slot]]:
+        first, now, changes = self._first, self._snapshot(), {}
+        for key in first.keys() | now.keys():
+            if not _is_same(first.get(key), now.get(key)):
+                unset = _Slot((first.get(key) or now[key]).owner, [])
+                changes[key] = first.get(key, unset), now.get(key, unset)
+        return changes
+
+    def _names_of(self, key: Key) -> set[str]:
+        return {key[1]} if key[1] else self._names[key[0]]
+
+    def _is_state(self, name: str, key: Key, now: _Slot) -> bool:
+        if isinstance(getattr(type(now.owner), name, None), cached_property) and not any(
+            isinstance(value, _CONTAINERS) for value in now.content
+        ):
+            return False
+        if name not in self._verdicts:
+            self._verdicts[name] = not is_harmless(name, [code for code, _ in self._walk.codes])
+        return self._verdicts[name] or (key[1] is None and key[0] in self._nested)
+
+    def _put_back(self, slots: dict[Key, _Slot]) -> bool:
+        if self._iterators or any(type(slot.content) is int for slot in slots.values()):
+            return False
+        for (_, name), slot in slots.items():
+            _write(slot.owner, name, slot.content)
+        return True
+
+    def _survey(self) -> None:
+        self._walk = walk = Fingerprint.of(self._sequence)
+        self._spaces: dict[tuple[int, None], Any] = {}  # the owners of attributes
+        self._containers: list[Any] = []
+        self._names: dict[int, set[str]] = {}  # by which the code gets at an object
+        self._nested: set[int] = set()  # objects within containers
+        self._iterators: set[str] = set()
+        roots = [
+            value
+            for _, value in walk.seen.values()
+            if isinstance(value, type | ModuleType | FunctionType)
+        ]
+        pending = deque[tuple[str, Any]](("self", root) for root in (self._sequence, *roots))
+        for _, variables in walk.codes:
+            self._spaces[id(variables), None] = space = _Namespace(variables)
+            pending += self._attributes(space).items()
+        while pending and len(self._names) < _MOST_OBJECTS:
+            name, value = pending.popleft()
+            if type(value) not in ATOMS:
+                if id(value) not in self._names:
+                    pending += self._take_in(name, value)
+                self._names.setdefault(id(value), set()).add(name)
+        self._first = self._snapshot()
+
+    def _take_in(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """Begin to watch an object, and give those that it leads to."""
+        libraries = self._walk.libraries
+        if isinstance(value, FunctionType):
+            author = value.__globals__.get("__name__")
+        elif isinstance(value, ModuleType):
+            author = value.__name__
+        else:
+            author = (value if isinstance(value, type) else type(value)).__module__
+        if isinstance(value, MethodType):
+            yield name, value.__self__
+        elif isinstance(value, Iterator) and libraries.has_module(author):
+            self._iterators.update([] if isinstance(value, io.IOBase) else [name])
+        elif isinstance(value, (*_CONTAINERS, tuple)):
+            self._containers += [] if isinstance(value, tuple) else [value]
+            members = value.values() if isinstance(value, dict) else value
+            inner = [member for member in members if type(member) not in ATOMS]
+            self._nested.update(map(id, inner))
+            yield from ((name, member) for member in inner)
+        elif isinstance(value, SimpleNamespace) or (author and not libraries.has_module(author)):
+            if not _has_own_recipe(value):
+                self._spaces[id(value), None] = value
+                yield from self._attributes(value).items()
+            yield from _function_variables(value) if isinstance(value, FunctionType) else ()
+        elif isinstance(value, CellType):
+            self._containers.append(value)
+            yield from ((name, content) for content in _inside(value))
+        elif isinstance(value, Sized | random.Random) and not libraries.name_of(value):
+            self._containers += [] if isinstance(value, type) else [value]
+
+    def _attributes(self, owner: Any) -> dict[str, Any]:
+        if isinstance(owner, _Namespace):
+            return {k: v for k, v in list(owner.variables.items()) if k in self._walk.names}
+        slots = [] if isinstance(owner, type) else getattr(type(owner), "__slots__", ())
+        found = {name: getattr(owner, name) for name in slots if hasattr(owner, name)}
+        found |= getattr(owner, "__dict__", {})
+        return {k: v for k, v in found.items() if not k.startswith(("__", READER))}
+
+    def _snapshot(self) -> dict[Key, _Slot]:
+        slots: dict[Key, _Slot] = {(id(c), None): _Slot(c, _inside(c)) for c in self._containers}
+        for (identity, _), owner in self._spaces.items():
+            for name, value in self._attributes(owner).items():
+                slots[identity, name] = _Slot(owner, [value])
+        return slots
+
+
+def _has_own_recipe(value: object) -> bool:
+    """An object that says how it is to be copied has said what of it counts."""
+    return isinstance(vars(type(value)).get("__reduce__"), FunctionType)
+
+
+def _function_variables(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    code, defaults = function.__code__, function.__defaults__ or ()
+    yield from zip(reversed(code.co_varnames[: code.co_argcount]), reversed(defaults), strict=False)
+    yield from (function.__kwdefaults__ or {}).items()
+    yield from zip(code.co_freevars, function.__closure__ or (), strict=True)
+
+
+def _inside(value: Any) -> Any:
+    with suppress(TypeError, ValueError):  # no buffer, an empty cell, or no length after all
+        if isinstance(value, CellType):
+            return [value.cell_contents]
+        if isinstance(value, random.Random):
+            return value.getstate()
+        if isinstance(value, _CONTAINERS) and len(value) <= _MOST_ITEMS:
+            return [*value, *value.values()] if isinstance(value, dict) else list(value)
+        with suppress(TypeError, ValueError), memoryview(value) as view:
+            if not view.readonly and view.contiguous and view.nbytes <= _MOST_BYTES:
+                return view.tobytes()
+        return len(value)
+    return []
+
+
+def _is_same(one: _Slot | None, other: _Slot | None) -> bool:
+    old, new = one.content if one else [], other.content if other else []
+    if type(old) is list and type(new) is list:
+        return len(old) == len(new) and all(map(operator.is_, old, new))
+    return bool(old == new)
+
+
+def _write(owner: Any, name: str | None, content: Any) -> None:
+    if isinstance(owner, _Namespace) and name:
+        owner.variables.pop(name, None)
+        owner.variables.update((name, value) for value in content)
+    elif name or isinstance(owner, CellType):
+        for value in content:
+            setattr(owner, name or "cell_contents", value)
+        if not content:
+            delattr(owner, name or "cell_contents")
+    elif isinstance(owner, random.Random):
+        owner.setstate(content)
+    elif isinstance(owner, bytearray):
+        owner[:] = content
+    elif isinstance(content, bytes):
+        memoryview(owner).cast("B")[:] = content
+    elif isinstance(owner, dict):
+        half = len(content) // 2
+        owner.clear()
+        for key, value in zip(content[:half], content[half:], strict=True):
+            owner[key] = value
+    else:
+        owner.clear()
+        (owner.update if isinstance(owner, set) else owner.extend)(content)
