@@ -170,10 +170,7 @@ def carry_out(
     writer = BFileWriter(run, path, options, tell)
     show_progress &= not (path == "-" and standard_output_is_terminal())
     with shown_progress(name, span, writer.computation) if show_progress else nullcontext():
-        if is_stream:
-            writer.write_through()
-        else:
-            writer.write()
+        writer.write()
     is_longer = writer.extended and run.last > writer.extended[-1]
     earlier = earlier_credit(finder.entries, writer.extended, credit, author) if is_longer else None
     old = writer.old.tally if writer.old else None

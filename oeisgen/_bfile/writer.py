@@ -13,7 +13,7 @@ from oeisgen._errors import DefinitionError, HookError, MismatchError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._numbers.integers import brief
-from oeisgen._output import Replacement, check_writable, naming, open_output
+from oeisgen._output import Replacement, check_writable, is_special, naming, open_output
 from oeisgen._runs.checkpoints import Checkpoints, checkpoint_path
 from oeisgen._runs.computation import Computation
 from oeisgen._runs.journal import Journal, discard
@@ -24,6 +24,7 @@ from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.span import Demand
 
+_FEW_TERMS = 2000
 _TRIFLE = 1.0  # seconds; a run that goes wrong sooner leaves no checkpoint
 
 
@@ -50,8 +51,28 @@ class BFileWriter:
         self.size = 0  # bytes
         self.remarks: list[str] = []  # on what the new file could not take over from the old
 
-    def write_through(self) -> None:
-        """To a stream or a device, where nothing can be taken back and nothing is saved."""
+    def write(self) -> None:
+        if self.path == "-" or is_special(self.path) or self._is_over_at_once():
+            self._write_through()
+        else:
+            self._write_with_checkpoint()
+
+    def _is_over_at_once(self) -> bool:
+        """A short new file of a built-in takes less time than taking the lock would."""
+        run, options = self.run, self._options
+        is_short = (
+            run.definition.description.is_built_in and 0 < (run.span.exact_size or 0) <= _FEW_TERMS
+        )
+        is_new = not any(map(os.path.lexists, (self.path, checkpoint_path(self.path))))
+        return (
+            is_short
+            and is_new
+            and options.time_limit == NEVER
+            and not options.workforce.is_parallel
+        )
+
+    def _write_through(self) -> None:
+        """Nothing is saved on the way."""
         self._demand.deadline = time.monotonic() + self._options.time_limit
         with open_output(self.path) as write, closing(self.computation.blocks()) as source:
             write("".join(f"{line}\n" for line in self._options.header).encode())
@@ -61,7 +82,7 @@ class BFileWriter:
                     self.size += len(lines)
             check_reached(self.run)
 
-    def write(self) -> None:
+    def _write_with_checkpoint(self) -> None:
         run, path, options = self.run, self.path, self._options
         check_writable(path)
         folder = checkpoint_path(path)

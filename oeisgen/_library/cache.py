@@ -1,6 +1,5 @@
 """Fetched entries and b-files. docs/importing.md describes the layout, which is versioned."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -59,5 +58,7 @@ class Cache:
 
 
 def _digest(path: Path) -> str:
+    import hashlib
+
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

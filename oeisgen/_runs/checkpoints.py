@@ -1,8 +1,8 @@
 """A target's checkpoint folder, with a journal for each definition that has left work there."""
 
-import hashlib
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -75,7 +75,7 @@ class Checkpoints:
 
     def _digest_now(self) -> str:
         if self._definition.description.is_built_in:  # it counts by name, which is quicker to see
-            return hashlib.sha256(self._definition.name.encode()).hexdigest()[:24]
+            return f"{zlib.crc32(self._definition.name.encode()):024x}"
         from oeisgen._runs.fingerprint import Fingerprint
 
         return Fingerprint.of(self._definition.owner).digest

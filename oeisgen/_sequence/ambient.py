@@ -77,27 +77,31 @@ class Ambient:
 
     def _take_over(self) -> None:
         # Some settings are the whole process's, so threads of different ambients take turns.
-        with _turn:
+        with _lock:
             _holders.pop(threading.get_ident(), None)  # in case an interrupt left it
-            while any(ambient is not self for ambient, _ in _holders.values()):
+            while _holders and any(ambient is not self for ambient, _ in _holders.values()):
                 _turn.wait()
             now = current_settings()
-            shared = next((before for _, before in _holders.values()), now)
-            _holders[threading.get_ident()] = self, _mixed(process=shared, thread=now)
             _thread.given = wanted = now | self.settings
-            _change(now, wanted if shared is now else _mixed(process=now, thread=wanted))
+            before = now
+            for _, shared in _holders.values():
+                before, wanted = (
+                    _mixed(process=shared, thread=now),
+                    _mixed(process=now, thread=wanted),
+                )
+            _holders[threading.get_ident()] = self, before
+            _change(now, wanted)
             sys.modules.update(self.helpers)
 
     def _step_back(self) -> None:
-        with _turn:
+        with _lock:
             now = current_settings()
             _, before = _holders.pop(threading.get_ident(), (self, now))
             _turn.notify_all()
-            given = _mixed(
-                process=now if _holders else before | self.settings, thread=_thread.given
-            )
-            self.settings |= _differences(given, now)
-            _change(now, _mixed(process=now, thread=before) if _holders else before)
+            if now or before or self.settings:
+                process = now if _holders else before | self.settings
+                self.settings |= _differences(_mixed(process, _thread.given), now)
+                _change(now, _mixed(process=now, thread=before) if _holders else before)
 
 
 class _Thread(threading.local):
@@ -107,7 +111,8 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
-_turn = threading.Condition()
+_lock = threading.RLock()
+_turn = threading.Condition(_lock)
 _holders: dict[int, tuple[Ambient, Settings]] = {}  # by thread, with the settings to go back to
 
 ambients: dict[str, Ambient] = {}  # of the modules that oeisgen itself has run, by name

@@ -1,7 +1,6 @@
 """All that the engine knows of a sequence. It never looks into an author's class."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from oeisgen._errors import LimitError
@@ -40,8 +39,7 @@ class Facts(NamedTuple):
     second_opinion: tuple[str, Callable[[], Iterator[int]]] | None = None  # for `verify`
 
 
-@dataclass(frozen=True, eq=False)
-class Definition:
+class Definition(NamedTuple):
     name: str
     offset: int
     last: int | None
@@ -49,8 +47,8 @@ class Definition:
     direct: Indexed | None = None  # for any one term alone
     of_shape: Independent | None = None  # a filter's test, a triangle's rows, or an array's cells
     layout: Layout | None = None
-    description: Description = Description()  # noqa: RUF009
-    facts: Facts = Facts()  # noqa: RUF009
+    description: Description = Description()
+    facts: Facts = Facts()
     owner: object = None  # the author's object, which is digested, watched and sent to workers
 
     def method_for(self, jumping: bool) -> Method:

@@ -6,7 +6,6 @@ It reads the public hooks and attributes alone, so any other name is the author'
 import inspect
 import sys
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
@@ -78,7 +77,7 @@ def carrying(cls: type[Instance], definition: Definition) -> Instance:
     sequence, description = object.__new__(cls), definition.description
     own = {field: getattr(description, field) for field in DESCRIPTION}
     vars(sequence).update(own, offset=definition.offset, last=definition.last)
-    vars(sequence)[_CARRIED] = replace(definition, owner=sequence)
+    vars(sequence)[_CARRIED] = definition._replace(owner=sequence)
     return sequence
 
 

@@ -48,7 +48,7 @@ class _Activity(threading.local):
     trail: Trail | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Method:
     name: str  # of the sequence
     call: Callable[[int], str]  # words the computing of a unit for a message, as in "term(3)"
@@ -94,7 +94,7 @@ class Method:
         raise NotImplementedError
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Independent(Method):
     """Each unit can be computed alone, so a run can jump, and can split over workers."""
 
@@ -129,7 +129,7 @@ class Independent(Method):
         raise NotImplementedError
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Indexed(Independent):
     """A function of n gives a(n). In an array, `place` turns n into the two indices."""
 
@@ -151,7 +151,7 @@ class Indexed(Independent):
         return value if type(value) is int else self.checker.term(value, *self.place(unit))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class IndexedRows(Independent):
     """The same for a triangle: a function of n gives row n, whose columns begin at `offset`."""
 
@@ -175,7 +175,7 @@ class IndexedRows(Independent):
         return self.checker.row(value, unit, self.offset)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Searched(Independent):
     """A function of k tells whether k is a term. The candidates begin at `start`."""
 

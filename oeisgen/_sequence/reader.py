@@ -66,8 +66,10 @@ class Reader:
 
     def items(self, start: int) -> Iterator[tuple[int, int]]:
         """Lazily: no term is computed before it is wanted."""
-        if self.is_within_hook:
-            last = self.definition.last
+        definition = self.definition
+        method = definition.method_for(jumping=start != definition.offset)
+        if self.is_within_hook or (method is definition.direct and not definition.facts.limit):
+            last = definition.last
             indices = count(start) if last is None else range(start, last + 1)
             return ((n, self.term(n)) for n in indices)
         blocks = self._blocks(Demand(Span(start, start)))

@@ -20,7 +20,7 @@ _TRIED_STATES = 8
 _TRIAL_SECONDS = 0.25
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Streamed(Method):
     """The method itself is never run: `opened` gives a copy for one pass."""
 
@@ -42,7 +42,7 @@ class Streamed(Method):
         raise NotImplementedError
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class InBulk(Streamed):
     """`blocks_from(n)` gives consecutive blocks, the first at or before n. Each is one batch."""
 
@@ -59,7 +59,7 @@ class InBulk(Streamed):
         batch.stop = order.start + len(batch.values)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Generated(Streamed):
     """`generate()` gives the terms from a(offset) on."""
 
@@ -88,7 +88,7 @@ class Generated(Streamed):
             batch.stop = order.start + len(values)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class GeneratedWithState(Generated):
     """`generate(state)` gives (term, state) from a state on, which is None at first."""
 
