@@ -27,7 +27,9 @@ from oeisgen._formats.layouts import Layout
 from oeisgen._formats.lists import Number
 from oeisgen._formats.text import Lines, Text, open_text, peek, read_lines
 from oeisgen._numbers.integers import brief, to_decimal
-from oeisgen._output import buffered, is_special, naming, open_output, remove_dead_drafts
+from oeisgen._output.files import buffered, naming
+from oeisgen._output.replacement import remove_dead_drafts
+from oeisgen._output.targets import is_special, open_output
 
 _BATCH = 4096  # rows
 _SPREADSHEET_DIGITS = 15

@@ -5,7 +5,7 @@ import shutil
 
 from oeisgen._errors import FormatError, LimitError, MismatchError, NothingReachedError, UsageError
 from oeisgen._numbers.integers import brief
-from oeisgen._runs.agreement import Tally
+from oeisgen._runs.agreement import Tally, mismatch_in_file
 from oeisgen._runs.run import Run
 from oeisgen._sequence.block import Block
 
@@ -38,12 +38,8 @@ class OldFile:
     def compare(self, block: Block, is_saved: bool) -> None:
         self.tally.take(block)
         if self.tally.wrong and not self._correcting:
-            n, ours, theirs = self.tally.differences[0]
             origin = " (in the checkpoint, which --restart gives up)" * is_saved
-            raise MismatchError(
-                f"{self.terms.path}:{self.terms.line_of(n)}: a({brief(n)}) is {brief(theirs)} there, "
-                f"but is computed as {brief(ours)}{origin}{self.tally.hint()}; {_KEPT}"
-            )
+            raise MismatchError(f"{mismatch_in_file(self.terms, self.tally)}{origin}; {_KEPT}")
 
     def check_covered(self) -> None:
         run, terms = self._run, self.terms

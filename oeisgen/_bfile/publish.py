@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from oeisgen._output import Replacement
+from oeisgen._output.replacement import Replacement
 
 if TYPE_CHECKING:
     from oeisgen._formats.stored_terms import StoredTerms

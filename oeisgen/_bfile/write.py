@@ -18,7 +18,8 @@ from oeisgen._formats.names import Author
 from oeisgen._library.known_terms import AnyPath, Copies, Finder, published_terms
 from oeisgen._library.registry import SequenceLike, definition_for
 from oeisgen._numbers.integers import brief, counted, require_integer
-from oeisgen._output import is_special, reserved_standard_output, standard_output_is_terminal
+from oeisgen._output.standard import reserved_standard_output, standard_output_is_terminal
+from oeisgen._output.targets import is_special
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.progress import is_watched
 from oeisgen._runs.progress import progress as shown_progress

@@ -13,7 +13,9 @@ from oeisgen._errors import DefinitionError, HookError, MismatchError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._numbers.integers import brief
-from oeisgen._output import Replacement, check_writable, is_special, naming, open_output
+from oeisgen._output.files import naming
+from oeisgen._output.replacement import Replacement, check_writable
+from oeisgen._output.targets import is_special, open_output
 from oeisgen._runs.checkpoints import Checkpoints, checkpoint_path
 from oeisgen._runs.computation import Computation
 from oeisgen._runs.journal import Journal, discard

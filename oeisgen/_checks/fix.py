@@ -9,7 +9,8 @@ from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry_reader import entry_form
 from oeisgen._formats.text import Text, head_of, open_text
-from oeisgen._output import open_output, remove_dead_drafts
+from oeisgen._output.replacement import remove_dead_drafts
+from oeisgen._output.targets import open_output
 
 _TEXT_HABITS = {"bom", "encoding", "line-ending"}
 _BFILE_HABITS = _TEXT_HABITS.union(

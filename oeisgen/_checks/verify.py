@@ -1,7 +1,7 @@
 """Generators against published terms."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import count, islice
@@ -67,108 +67,100 @@ class Verifier:
     workforce: Workforce
 
     def report(self, sequences: Iterable[SequenceLike]) -> Report:
-        definitions = [definition_for(sequence) for sequence in list(sequences) or names()]
-        return Report([self._guarded(definition) for definition in definitions])
+        results = []
+        for definition in list(map(definition_for, list(sequences) or names())):
+            name = definition.name
+            try:
+                results.append(_Verification(definition, self).result())
+            except (DefinitionError, HookError) as error:
+                results.append(Result.of_failure(name, name, "generator", error))
+        return Report(results)
 
-    def _guarded(self, definition: Definition) -> Result:
-        try:
-            return self._result(definition)
-        except (DefinitionError, HookError) as error:
-            return Result.of_failure(definition.name, definition.name, "generator", error)
 
-    def _result(self, definition: Definition) -> Result:
-        name, notes = definition.name, list[str]()
-        published = [Tally(definition, known) for known in published_terms(definition)]
-        at_hand = Finder(name, self.copies).at_hand(definition, notes.append)
-        tallies = published + [Tally(definition, known) for known in at_hand]
-        findings = [
-            Finding(name, None, *each)
-            for each in self._faults(definition, published, tallies, notes)
-        ]
-        compared = max((tally.compared for tally in tallies), default=0)
-        crossed, fault = _cross_check(definition, compared)
-        findings += [Finding(name, None, "error", "hooks-disagree", fault)] if fault else []
-        sources, terms = (
-            " and ".join(tally.known.label for tally in tallies),
-            counted(compared, "term"),
-        )
-        corrections = [
-            line
-            for tally in tallies[len(published) :]
-            for line in tally.corrections()
-            if self.correcting
-        ]
-        if not tallies:
-            summary = "nothing published was compared"
-        elif corrections or findings:
-            has_failed = any(finding.severity == "error" for finding in findings)
-            summary = f"{'failed' if has_failed else 'ok'}: the offset and {terms} were compared with {sources}"
+class _Verification:
+    def __init__(self, definition: Definition, options: Verifier) -> None:
+        self._definition, self._options = definition, options
+        self._findings: list[Finding] = []
+        self._notes: list[str] = []
+        at_hand = Finder(definition.name, options.copies).at_hand(definition, self._notes.append)
+        self._published = [Tally(definition, known) for known in published_terms(definition)]
+        self._tallies = self._published + [Tally(definition, known) for known in at_hand]
+
+    def result(self) -> Result:
+        definition, name = self._definition, self._definition.name
+        if not self._tallies:
+            message = "there are no published terms; give the class a `published` tuple"
+            self._add("error" if is_a_number(name) else "warning", "no-published-terms", message)
+        elif rejection := _rejected_term(definition, self._published):
+            self._add("error", "wrong-term", rejection)
         else:
-            summary = f"ok: the offset and {terms} agree with {sources}"
+            self._compare()
+        compared = max((tally.compared for tally in self._tallies), default=0)
+        crossed, fault = _cross_check(definition, compared)
+        if fault:
+            self._add("error", "hooks-disagree", fault)
+        summary = self._summary(counted(compared, "term"))
         if crossed and not fault and not definition.layout:
             summary += f"; two methods agree on {counted(crossed, 'term')}"
-        summary = ". ".join([summary, *(note.removesuffix(".") for note in corrections + notes)])
-        return Result(
-            name, name, findings, Compared(generator=compared, published=compared), summary
-        )
+        summary = ". ".join([summary, *(note.removesuffix(".") for note in self._notes)])
+        counts = Compared(generator=compared, published=compared)
+        return Result(name, name, self._findings, counts, summary)
 
-    def _faults(
-        self, definition: Definition, published: list[Tally], tallies: list[Tally], notes: list[str]
-    ) -> Iterator[tuple[Severity, str, str]]:
-        if not tallies:
-            message = "there are no published terms; give the class a `published` tuple"
-            yield (
-                "error" if is_a_number(definition.name) else "warning",
-                "no-published-terms",
-                message,
-            )
-            return
-        if rejections := list(_rejected_terms(definition, published)):
-            yield from (("error", "wrong-term", message) for message in rejections)
-            return
-        untimed, last = (
-            max((tally.last for tally in published), default=-NEVER),
-            max(tally.last for tally in tallies),
+    def _compare(self) -> None:
+        definition, options, reached = self._definition, self._options, self._definition.offset - 1
+        untimed = max((tally.last for tally in self._published), default=-NEVER)
+        computed = ComputedTerms(
+            definition, options.seconds, options.workforce, self._notes.append, untimed
         )
-        with closing(
-            ComputedTerms(definition, self.seconds, self.workforce, notes.append, untimed)
-        ) as computed:
-            reached = definition.offset - 1
-            for block in computed.up_to(last):
+        with closing(computed):
+            for block in computed.up_to(max(tally.last for tally in self._tallies)):
                 reached = block.last
-                for tally in tallies:
+                for tally in self._tallies:
                     tally.take(block)
-        for tally in tallies:
+        for tally in self._tallies:
             if computed.last is not None:
                 tally.take_the_end(computed.last)
-            is_copy = tally not in published
-            for code, message in () if is_copy and self.correcting else tally.faults():
-                if code == "wrong-term":
-                    message += f" ({tally.wrong} of {tally.compared} differ){tally.hint()}"
-                yield "error", code, message + f"; {CORRECTING}" * is_copy
+            self._judge(tally)
         if computed.gave_up:
-            message = (
-                f"from a({brief(reached + 1)}) on, terms were not compared: {computed.gave_up}"
-            )
-            yield "warning" if reached >= definition.offset else "error", "not-compared", message
+            message = f"from a({brief(reached + 1)}) on, terms were not compared"
+            severity: Severity = "warning" if reached >= definition.offset else "error"
+            self._add(severity, "not-compared", f"{message}: {computed.gave_up}")
+
+    def _judge(self, tally: Tally) -> None:
+        is_copy = tally not in self._published
+        if is_copy and self._options.correcting:
+            self._notes += tally.corrections()
+            return
+        for code, message in tally.faults():
+            if code == "wrong-term":
+                message += f" ({tally.wrong} of {tally.compared} differ){tally.hint()}"
+            self._add("error", code, f"{message}; {CORRECTING}" if is_copy else message)
+
+    def _summary(self, terms: str) -> str:
+        sources = " and ".join(tally.known.label for tally in self._tallies)
+        if not sources:
+            return "nothing published was compared"
+        if any(finding.severity == "error" for finding in self._findings):
+            return f"failed: the offset and {terms} were compared with {sources}"
+        verb = "were compared" if any(any(tally.faults()) for tally in self._tallies) else "agree"
+        return f"ok: the offset and {terms} {verb} with {sources}"
+
+    def _add(self, severity: Severity, code: str, message: str) -> None:
+        self._findings.append(Finding(self._definition.name, None, severity, code, message))
 
 
-def _rejected_terms(definition: Definition, tallies: list[Tally]) -> Iterator[str]:
+def _rejected_term(definition: Definition, tallies: list[Tally]) -> str | None:
     """A filter that rejects a published term might search for ever; one that accepts all cannot."""
     if not isinstance(search := definition.of_shape, Searched):
-        return
-    watch = StateWatch(definition.owner)
-    try:
-        for tally in () if watch.reason() else tallies:
-            for block in tally.known.blocks(
-                range(tally.known.offset, tally.last + tally.shift + 1)
-            ):
+        return None
+    with closing(StateWatch(definition.owner)) as watch:
+        for known in () if watch.reason() else (tally.known for tally in tallies):
+            for block in known.blocks(range(known.offset, (known.last or 0) + 1)):
                 for n, k in enumerate(block.terms, block.first):
+                    # A filter with a state may reject a term that is asked out of turn.
                     if k < search.start or not (search.one(k) or watch.reason()):
-                        yield f"{brief(k)} is not accepted, but is a({n}) in {tally.known.label}"
-                        return
-    finally:
-        watch.leave()
+                        return f"{brief(k)} is not accepted, but is a({n}) in {known.label}"
+    return None
 
 
 def _cross_check(definition: Definition, compared: int) -> tuple[int, str | None]:
@@ -187,9 +179,7 @@ def _cross_check(definition: Definition, compared: int) -> tuple[int, str | None
         for (n, [term], *_), second in zip(blocks, terms(), strict=False):
             check_clock()
             if term != second:
-                return (
-                    agreed,
-                    f"a({n}) is {brief(term)} by streaming, but {brief(second)} by {label}",
-                )
+                both = f"{brief(term)} by streaming, but {brief(second)} by {label}"
+                return agreed, f"a({n}) is {both}"
             agreed += 1
     return agreed, None

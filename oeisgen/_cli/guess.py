@@ -3,9 +3,13 @@ import click
 from oeisgen._cli.options import format_option, integer_option, range_options
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._cli.sources import open_source
-from oeisgen._guessing.guess import MAX_TERMS, guess_in
+from oeisgen._errors import UsageError
+from oeisgen._guessing.guess import MAX_TERMS, guess_by_default, guess_from
+from oeisgen._library.known_terms import published_terms
 from oeisgen._numbers.integers import require_integer
+from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.progress import is_watched
+from oeisgen._runs.run import Run
 from oeisgen._sequence.span import plan_span
 
 
@@ -30,7 +34,13 @@ def command(
     source = open_source(argument, offset)
     span = plan_span(source, n=n, count=count, rows=rows, default_last=source.offset)
     require_integer("the number of terms", span.exact_size or 0, limit=MAX_TERMS)
-    guesses = guess_in(source, span if span.requested else None, tell, is_watched(), is_strict=True)
+    if span.requested:
+        run = Run(source, span, Agreement(source, published_terms(source)))
+        guesses = guess_from(run, tell, show_progress=is_watched())
+        if run.fell_short:
+            raise UsageError(f"the range was not reached: {run.early_end}")
+    else:
+        guesses = guess_by_default(source, tell)
     if form == "json":
         show_json(guesses.to_json())
     else:

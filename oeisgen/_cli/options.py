@@ -9,7 +9,7 @@ from typing import TypeVar
 import click
 
 from oeisgen._numbers.integers import from_decimal
-from oeisgen._output import reserved_standard_output
+from oeisgen._output.standard import reserved_standard_output
 
 Decorated = TypeVar("Decorated", bound=Callable[..., object])
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import click
 
-from oeisgen._output import open_output
+from oeisgen._output.targets import open_output
 
 
 def show(text: str) -> None:

@@ -10,7 +10,8 @@ from oeisgen._library.known_terms import published_terms
 from oeisgen._library.registry import definition_for
 from oeisgen._numbers.integers import to_decimal, to_decimals
 from oeisgen._numbers.packed import decimals_of
-from oeisgen._output import open_output, standard_output_is_terminal
+from oeisgen._output.standard import standard_output_is_terminal
+from oeisgen._output.targets import open_output
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.progress import is_watched
 from oeisgen._runs.run import Run

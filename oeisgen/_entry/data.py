@@ -14,7 +14,7 @@ from oeisgen._formats.bfile_writer import DIGIT_LIMIT
 from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._numbers.integers import brief, counted, has_more_digits, require_integer, to_decimal
-from oeisgen._runs.agreement import Agreement, Tally
+from oeisgen._runs.agreement import Agreement, Tally, mismatch_in_file
 from oeisgen._runs.computed_terms import ComputedTerms
 from oeisgen._runs.run import Run
 from oeisgen._runs.trust import last_trusted, trusted_blocks
@@ -60,7 +60,7 @@ class EntryTerms:
         span = plan_span(definition, n=n, count=count, rows=rows, default_last=offset + DATA_TARGET)
         if span.last is not None:
             require_integer("the number of terms in DATA", span.last - offset + 1, limit=_MAX_DATA)
-        run, shipped = Run(definition, span, None), shipped_terms(definition.name)
+        run, shipped = Run(definition, span), shipped_terms(definition.name)
         if span.requested:
             blocks = (
                 self.computed.one_by_one() if span.last is None else self.computed.up_to(span.last)
@@ -111,11 +111,8 @@ class EntryTerms:
         for block in run.admit(self.computed.up_to(file.last)):
             self.has_negative |= min(block.terms) < 0
             tally.take(block)
-            for n, ours, theirs in tally.differences:
-                raise MismatchError(
-                    f"{file.path}:{file.line_of(n)}: a({brief(n)}) is {brief(theirs)} there, "
-                    f"but is computed as {brief(ours)}{tally.hint()}"
-                )
+            if tally.wrong:
+                raise MismatchError(mismatch_in_file(file, tally))
         if run.fell_short:
             raise MismatchError(f"{file.path} goes to n = {brief(file.last)}, but {run.early_end}")
         if file.last < self.reached:

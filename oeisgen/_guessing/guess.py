@@ -1,7 +1,7 @@
 """From whatever holds terms to the guesses about them."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import closing
 from itertools import islice
 from typing import SupportsIndex
@@ -12,10 +12,8 @@ from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
 from oeisgen._guessing.results import Guesses, Search
-from oeisgen._library.known_terms import published_terms
 from oeisgen._library.registry import SequenceLike, resolve
 from oeisgen._numbers.integers import as_integer, brief, require_integer
-from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.base import Sequence
@@ -51,48 +49,38 @@ def guess(
     source, first = _source_and_offset(terms, offset)
     if count is not None:
         require_integer("count", count, minimum=1, limit=MAX_TERMS)
-    if isinstance(source, Definition):
-        wanted = Span(first, first + count - 1) if count else None
-        return guess_in(source, wanted, warnings.warn)
-    return _guesses(islice(source, count), first, lambda: None)
+    if not isinstance(source, Definition):
+        return _guesses(list(_checked(islice(source, count), first)), first)
+    if count is None:
+        return guess_by_default(source, warnings.warn)
+    return guess_from(Run(source, Span(first, first + count - 1)), warnings.warn)
 
 
-def guess_in(
-    definition: Definition,
-    span: Span | None,
-    tell: Tell,
-    show_progress: bool = False,
-    is_strict: bool = False,
+def guess_by_default(definition: Definition, tell: Tell) -> Guesses:
+    """From all listed terms, or else from a default number, as far as they come in time."""
+    first = definition.offset
+    if definition.description.is_listed:
+        return guess_from(Run(definition, Span(first, first + MAX_TERMS)), tell)
+    run = Run(definition, Span(first, first + _DEFAULT_COUNT - 1), max_digits=_DEFAULT_DIGITS)
+    return guess_from(run, tell, patient_deadline())
+
+
+def guess_from(
+    run: Run, tell: Tell, deadline: float = NEVER, show_progress: bool = False
 ) -> Guesses:
-    """Without a span: all listed terms, or else a default number, as far as they come in time.
-
-    If `is_strict`, a span is compared with the published terms, and must be reached.
-    """
-    first, is_bounded = definition.offset, span is None and not definition.description.is_listed
-    run = Run(
-        definition,
-        span or Span(first, first + (_DEFAULT_COUNT if is_bounded else MAX_TERMS + 1) - 1),
-        Agreement(definition, published_terms(definition) if span and is_strict else []),
-        _DEFAULT_DIGITS * is_bounded,
-    )
-
-    def remark() -> str | None:
-        if span and is_strict and run.fell_short:
-            raise UsageError(f"the range was not reached: {run.early_end}")
-        if run.too_long is not None:
-            return f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
-        return out_of_patience() if run.timed_out else None
-
-    deadline = patient_deadline() if is_bounded else NEVER
     # Lazily, so that terms too large to guess from are refused before the rest are computed.
     with closing(run.blocks(Workforce(), tell, deadline, show_progress)) as blocks:
-        return _guesses((term for block in blocks for term in block.terms), first, remark)
+        terms = list(_checked((term for block in blocks for term in block.terms), run.span.first))
+    remark = out_of_patience() if run.timed_out else None
+    if run.too_long is not None:
+        remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
+    return _guesses(terms, run.span.first, remark)
 
 
-def _guesses(values: Iterable[object], first: int, remark: Callable[[], str | None]) -> Guesses:
-    if not (terms := list(_checked(values, first))):
-        raise UsageError("there are no terms to guess from" + (f": {remark()}" if remark() else ""))
-    return Guesses(range(first, first + len(terms)), list(_searches(terms, first)), remark())
+def _guesses(terms: list[int], first: int, remark: str | None = None) -> Guesses:
+    if not terms:
+        raise UsageError("there are no terms to guess from" + (f": {remark}" if remark else ""))
+    return Guesses(range(first, first + len(terms)), list(_searches(terms, first)), remark)
 
 
 def _searches(terms: list[int], offset: int) -> Iterator[Search]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from oeisgen._errors import PathError
 from oeisgen._formats.bfile_writer import file_name
-from oeisgen._output import copy_file, open_output
+from oeisgen._output.targets import copy_file, open_output
 
 Kind = Literal["entry", "b-file"]
 

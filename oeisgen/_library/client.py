@@ -20,7 +20,7 @@ from oeisgen import __version__
 from oeisgen._errors import FetchError, UsageError
 from oeisgen._findings import one_line
 from oeisgen._library.cache import Cache
-from oeisgen._output import naming
+from oeisgen._output.files import naming
 
 _CRAWL_DELAY = 10.0  # seconds, from robots.txt
 _ATTEMPTS = 3

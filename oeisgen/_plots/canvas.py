@@ -6,7 +6,7 @@ import textwrap
 
 from oeisgen._errors import UsageError
 from oeisgen._findings import one_line
-from oeisgen._output import open_output
+from oeisgen._output.targets import open_output
 
 try:
     from matplotlib import rc_context

@@ -52,7 +52,7 @@ def take_sample(
     is_bounded = not (span.requested or description.is_listed)
     if is_bounded and layout and not layout.is_regular:
         span = span._replace(last_row=offset + DEFAULT_ROWS - 1)
-    run = Run(definition, span, None, _DEFAULT_DIGITS * is_bounded)
+    run = Run(definition, span, max_digits=_DEFAULT_DIGITS * is_bounded)
     points, parts = Points(offset), []
     for block in run.blocks(Workforce(), tell, patient_deadline() if is_bounded else NEVER):
         points.extend(block.terms)
@@ -81,7 +81,7 @@ def shaped_like(definition: Definition, sample: Sample) -> Sample:
     if definition.regular_layout:
         return sample._replace(layout=definition.layout)
     # Only its generator knows how long a triangle's rows are, so that gets the usual time.
-    run = Run(definition, Span(offset, offset + size - 1), None)
+    run = Run(definition, Span(offset, offset + size - 1))
     rows = run.blocks(Workforce(), lambda notice: None, patient_deadline())
     lengths = _lengths([(block.row, len(block.terms)) for block in rows], offset)
     return sample if run.fell_short else sample._replace(layout=definition.layout, lengths=lengths)

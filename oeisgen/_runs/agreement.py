@@ -1,6 +1,8 @@
 """Computed terms against the known ones."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from oeisgen._errors import MismatchError, OeisgenError
 from oeisgen._numbers.integers import brief, counted
@@ -8,6 +10,9 @@ from oeisgen._runs.computation import first_rows
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.known import Difference, KnownTerms, compare, fits_reversed, reversal_hint
+
+if TYPE_CHECKING:
+    from oeisgen._formats.stored_terms import StoredTerms
 
 _MOST_LISTED = 100  # corrected terms, for each source
 _TRIED_ROWS, _TRIAL_SECONDS = 6, 2  # for the hint at a reversal
@@ -50,39 +55,30 @@ class Tally:
             there = f"{known.label} has {brief(theirs)}"
             yield "wrong-term", f"a({brief(n)}) is computed as {brief(ours)}, but {there}"
         if self.ends_at is not None:
-            yield (
-                "ends-early",
-                f"the sequence ends at n = {self.ends_at}, but {known.label} goes on to n = {known.last}",
-            )
+            there = f"{known.label} goes on to n = {known.last}"
+            yield "ends-early", f"the sequence ends at n = {self.ends_at}, but {there}"
 
-    def corrections(self) -> Iterator[str]:
-        label = self.known.label
-        yield from (
-            f"Correcting: {fault}." for code, fault in self.faults() if code != "wrong-term"
-        )
-        if self.wrong:
-            listed = [
-                f"a({brief(n)}) from {brief(old)} to {brief(new)}"
-                for n, new, old in self.differences
-            ]
-            listed += [f"and {self.wrong - len(listed)} more"] * (self.wrong > len(listed))
-            yield f"Correcting {counted(self.wrong, 'term')} of {label}: {'; '.join(listed)}{self.hint()}."
+    def corrections(self) -> list[str]:
+        lines = [f"Correcting: {fault}." for code, fault in self.faults() if code != "wrong-term"]
+        changes = [
+            f"a({brief(n)}) from {brief(old)} to {brief(new)}" for n, new, old in self.differences
+        ]
+        if self.wrong > len(changes):
+            changes.append(f"and {self.wrong - len(changes)} more")
+        if changes:
+            terms = f"{counted(self.wrong, 'term')} of {self.known.label}"
+            lines.append(f"Correcting {terms}: {'; '.join(changes)}{self.hint()}.")
+        return lines
 
     def hint(self) -> str:
         """The commonest mistake in a table is to read it the other way round."""
-        definition = self.definition
-        if definition.layout is None or not self.wrong or self.shift:
-            return ""
-        try:
-            rows = first_rows(definition, _TRIED_ROWS, _TRIAL_SECONDS)
-        except OeisgenError:
-            return ""
-        reaches_it = bool(rows) and rows[-1].last >= self.differences[0].n
-        return (
-            reversal_hint(definition.layout)
-            if reaches_it and fits_reversed(rows, self.known)
-            else ""
-        )
+        if (layout := self.definition.layout) and self.wrong and not self.shift:
+            with suppress(OeisgenError):
+                rows = first_rows(self.definition, _TRIED_ROWS, _TRIAL_SECONDS)
+                reaches_the_fault = rows and rows[-1].last >= self.differences[0].n
+                if reaches_the_fault and fits_reversed(rows, self.known):
+                    return reversal_hint(layout)
+        return ""
 
 
 class Agreement:
@@ -128,3 +124,9 @@ class Agreement:
             for _, fault in tally.faults():
                 advice = f"; {CORRECTING}" * (tally in self._copies)
                 raise MismatchError(f"{self._name}: {fault}{tally.hint()}{advice}")
+
+
+def mismatch_in_file(file: "StoredTerms", tally: Tally) -> str:
+    n, ours, theirs = tally.differences[0]
+    there = f"{file.path}:{file.line_of(n)}: a({brief(n)}) is {brief(theirs)} there"
+    return f"{there}, but is computed as {brief(ours)}{tally.hint()}"

@@ -1,7 +1,7 @@
 """The one loop as a command runs it: from saved work, on workers, and in order where it must."""
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -55,16 +55,14 @@ class Computation:
         if definition.last is not None and known.last >= definition.last:
             return
         definition.check_reach(known.last + 1)
-        with ExitStack() as stack:
-            if not (definition.description.is_built_in or definition.description.is_listed):
-                began = monotonic()
+        if not (definition.description.is_built_in or definition.description.is_listed):
+            with self._off_the_clock():
                 from oeisgen._runs.state import StateWatch
 
                 self._watch = StateWatch(definition.owner)
-                self._demand.deadline += monotonic() - began
-                stack.callback(self._watch.leave)
-            reason = saved.in_order or (self._watch and self._watch.reason())
-            if not reason or not self._can_replay():
+        with closing(self._watch) if self._watch else nullcontext():
+            reason = saved.in_order or self._reason_for_order()
+            if not (reason and self._can_replay()):
                 reason = yield from self._by_any_means(saved)
             if reason:
                 yield from self._in_order(saved._replace(batches=(), state=None, in_order=reason))
@@ -72,9 +70,8 @@ class Computation:
     def _by_any_means(self, saved: SavePoint) -> Generator[Step, None, str | None]:
         """Returns the reason, if it turns out that the terms must be computed in order."""
         definition, known, method = self._definition, self._known, self._method()
-        began = monotonic()
-        crew, reason = self._crew(method), None
-        self._demand.deadline += monotonic() - began  # getting ready is no computing
+        with self._off_the_clock():
+            crew, reason = self._crew(method), None
         loop = Loop(definition, method, self._demand, known, saved, crew)
         has_jumped = bool(crew or saved.has_batches or loop.assembly.n != definition.offset)
         if known.terms and type(method) is Generated:
@@ -108,47 +105,51 @@ class Computation:
     def _in_order(self, saved: SavePoint) -> Iterator[Step]:
         definition, last = self._definition, self._known.last
         if last >= definition.offset or self._workforce.is_parallel:
-            replays = f", and replays n = {definition.offset}..{brief(last)}" * (
-                last >= definition.offset
-            )
+            replay = f"replays n = {definition.offset}..{brief(last)}"
             self._tell(
-                f"{definition.name} is computed in order by one process{replays}: {saved.in_order}. "
-                "A cache made with functools.cache, or self[n - 1], would not need that."
+                f"One process {replay if last >= definition.offset else 'computes the terms'} of "
+                f"{definition.name} in order, as {saved.in_order}. "
+                "Neither self[n - 1] nor functools.cache would need that."
             )
-        start = Block(definition.offset, [])
-        return self._watched(Loop(definition, definition.method, self._demand, start, saved), False)
+        loop = Loop(
+            definition, definition.method, self._demand, Block(definition.offset, []), saved
+        )
+        return self._watched(loop, has_jumped=False)
 
     def _watched(self, loop: Loop, has_jumped: bool) -> Iterator[Step]:
+        """No block goes out before it is known that the order of the calls has not spoilt it."""
         reason = None
         for blocks, save_point in loop:
             if self._watch and not (reason or save_point.in_order):
                 reason = self._watch.reason()
                 loop.pace.seconds = max(BATCH_SECONDS, _WATCH_SHARE * self._watch.seconds)
+                if reason and has_jumped and self._can_replay():
+                    raise OrderError(reason)
                 if reason and has_jumped:
-                    self._object_to_the_jump(reason)
+                    self._tell(f"Warning: these far terms are computed alone, although {reason}.")
+            if reason:
+                save_point = save_point._replace(in_order=reason)
             if save_point.doubt and not self._doubt:
                 self._doubt = save_point.doubt
                 self._tell(f"Warning: {save_point.doubt}.")
             self.computed = blocks[-1].last if blocks else self.computed
             self.candidate = loop.head if isinstance(loop.method, Searched) else None
-            yield Step(
-                self._unknown(blocks),
-                save_point._replace(in_order=reason) if reason else save_point,
-            )
+            yield Step(self._unknown(blocks), save_point)
 
-    def _object_to_the_jump(self, reason: str) -> None:
-        if self._can_replay():
-            raise OrderError(reason)
-        name = self._definition.name
-        self._tell(f"Warning: {name} is asked for far terms alone, although {reason}.")
+    def _reason_for_order(self) -> str | None:
+        return self._watch.reason() if self._watch else None
 
     def _can_replay(self) -> bool:
+        """Terms that were computed once can be again; a far start may be past all reach."""
         known = self._known
-        return (
-            known.first <= known.last
-            or known.row is not None
-            or known.last - self._definition.offset < _MOST_REPLAYED
-        )
+        has_terms = bool(known.terms) or known.row is not None
+        return has_terms or known.last - self._definition.offset < _MOST_REPLAYED
+
+    @contextmanager
+    def _off_the_clock(self) -> Iterator[None]:
+        began = monotonic()
+        yield
+        self._demand.deadline += monotonic() - began
 
     def _unknown(self, blocks: list[Block]) -> list[Block]:
         known, fresh = self._known, []
@@ -166,10 +167,11 @@ class Computation:
         if workforce.is_given and isinstance(definition.method, InBulk):
             rows = definition.of_shape if isinstance(definition.of_shape, IndexedRows) else None
             return definition.direct or rows or definition.method
-        is_few = (
-            n != definition.offset and (self._demand.span.exact_size or _FEW_CELLS) < _FEW_CELLS
+        size, is_far = (
+            self._demand.span.exact_size,
+            n != definition.offset and not self._known.terms,
         )
-        if is_few and definition.layout and definition.direct and not self._known.terms:
+        if definition.layout and definition.direct and is_far and size and size <= _FEW_CELLS:
             return definition.direct
         return definition.method_for(jumping=n != definition.offset or workforce.is_parallel)
 
@@ -193,7 +195,7 @@ class Computation:
         if unit is None:
             return
         batch = method.compute(Order(unit, unit + 1), self._demand.deadline)
-        if self._watch and (reason := self._watch.reason()):
+        if reason := self._reason_for_order():
             raise OrderError(reason)
         if batch.failure:
             raise batch.failure

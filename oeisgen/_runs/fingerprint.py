@@ -214,6 +214,7 @@ class Fingerprint:
         elif dataclasses.is_dataclass(cls):
             fields = dataclasses.fields(cls)
             extras = [(f.name, f.default, f.default_factory, f.compare) for f in fields]
+            extras += (name in vars(cls) for name in ("__eq__", "__lt__"))
         members = [
             (name, member)
             for name, member in sorted(vars(cls).items())

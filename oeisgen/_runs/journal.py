@@ -13,7 +13,7 @@ from oeisgen._deadline import NEVER
 from oeisgen._errors import UsageError
 from oeisgen._formats.bfile_writer import data_lines
 from oeisgen._numbers.packed import Digits
-from oeisgen._output import sync_file
+from oeisgen._output.files import sync_file
 from oeisgen._runs.flusher import Flusher
 from oeisgen._runs.records import (
     opened_at,

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from oeisgen._output import sync_file, sync_folder
+from oeisgen._output.files import sync_file, sync_folder
 from oeisgen._sequence import plain_data
 
 

@@ -21,7 +21,11 @@ class Run:
     """Take the blocks once; afterwards the attributes tell how it went."""
 
     def __init__(
-        self, definition: Definition, span: Span, agreement: Agreement | None, max_digits: int = 0
+        self,
+        definition: Definition,
+        span: Span,
+        agreement: Agreement | None = None,
+        max_digits: int = 0,
     ) -> None:
         self.definition, self.span, self.max_digits = definition, span, max_digits
         self.agreement = agreement or Agreement(definition, [])

@@ -67,7 +67,7 @@ class StateWatch:
         """Put things back as they were at first, if that can be done."""
         return self._put_back({key: first for key, (first, _) in self._changes().items()})
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """The user may want to look at the state, so it stays until another run needs it."""
         if self.reason():
             _left.update(self._changes())

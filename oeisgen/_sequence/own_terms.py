@@ -10,7 +10,7 @@ from oeisgen._deadline import NEVER, check_clock
 from oeisgen._errors import DefinitionError
 
 _DEEPEST = 24  # hooks within hooks
-_MOST_DEFERRED = 10**5
+_LONGEST_CHAIN = 10**6
 _MEMORY = 64 * 2**20  # bytes, roughly
 _OPENING = 1000  # terms, within which a hook usually reads an earlier one if it ever does
 
@@ -20,8 +20,9 @@ class _Deferred(BaseException):
 
 
 class _Chain(threading.local):
-    depth = 0
-    deferred: int | None = None
+    def __init__(self) -> None:
+        self.running: list[int] = []  # units, each of which waits for the next
+        self.abandoned: list[int] = []  # the same, and the one that was too deep
 
 
 class Memo:
@@ -38,29 +39,30 @@ class Memo:
         if (value := self.values.get(unit)) is not None:
             return value
         chain = self._chain
-        if chain.depth >= _DEEPEST:
-            chain.deferred = unit
+        if len(chain.running) >= _DEEPEST:
+            chain.abandoned = [*chain.running, unit]
             raise _Deferred
-        return self._compute(unit) if chain.depth else self._from_the_bottom(unit)
+        return self._compute(unit) if chain.running else self._from_the_bottom(unit)
 
     def _from_the_bottom(self, unit: int) -> Any:
         chain, waiting = self._chain, {unit: None}  # a stack that is quick to search
         while waiting:
-            chain.deferred = None
+            chain.abandoned = []
             try:
                 value = self._compute(next(reversed(waiting)))
                 waiting.popitem()
             except (_Deferred, Exception):  # the hook may have turned one into the other
-                if chain.deferred is None:
+                if not chain.abandoned:
                     raise
-                if chain.deferred in waiting:
-                    raise DefinitionError(f"{self._culprit(chain.deferred)} needs itself") from None
-                if len(waiting) > _MOST_DEFERRED:
-                    raise RecursionError(
-                        f"it needs a chain of over {_DEEPEST * _MOST_DEFERRED} other terms; "
-                        "read the sequence from its start"
-                    ) from None
-                waiting[chain.deferred] = None
+            for needed in chain.abandoned[1:]:
+                if needed in waiting:
+                    raise DefinitionError(f"{self._culprit(needed)} needs itself")
+                waiting[needed] = None
+            if len(waiting) > _LONGEST_CHAIN:
+                raise RecursionError(
+                    f"it needs a chain of over {_LONGEST_CHAIN} other terms; "
+                    "read the sequence from its start"
+                )
             check_clock()
         return value
 
@@ -68,12 +70,12 @@ class Memo:
         if unit in self._forgotten:  # it reaches far back, so from now on all is kept
             self._room = NEVER
         chain = self._chain
-        chain.depth += 1
+        chain.running.append(unit)
         try:
             value = self._function(unit)
         finally:
-            chain.depth -= 1
-        if chain.deferred is not None:  # a bare `except` swallowed it
+            chain.running.pop()
+        if chain.abandoned:  # a bare `except` swallowed it
             raise _Deferred
         with self._lock:
             self.values[unit] = value

@@ -120,7 +120,8 @@ def test_a_short_write_is_an_error_even_unbuffered(arguments, monkeypatch):
 def test_a_terminal_gets_each_write_at_once():
     script = """
 import os
-from oeisgen._output import open_output, standard_output_is_terminal
+from oeisgen._output.targets import open_output
+from oeisgen._output.standard import standard_output_is_terminal
 with open_output("-") as write:
     write(str(standard_output_is_terminal()).encode())
     os._exit(0)

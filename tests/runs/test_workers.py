@@ -359,3 +359,17 @@ def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(
 def test_killing_at_random_moments():
     cases = [kill_runs.Case("Search", 700), kill_runs.Case("A357913", 500_000)]
     assert kill_runs.kill_runs(cases, kills=5, seed=3) >= 1
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("mine", "eager")
+@pytest.mark.parametrize(
+    "command", ["terms Roots --n 200", "check b_Roots.txt", "verify Roots", "entry Roots --n 200"]
+)
+def test_every_command_takes_jobs(cli, command):
+    Path("mine.py").write_text(MINE.replace("(Sequence):", '(Sequence):\n    "A title."'))
+    write_bfile("mine.py:Roots", n=200)
+    alone = cli(command)
+    pids()
+    assert (cli(f"{command} --jobs 2"), alone.status) == (alone, 0)
+    assert pids() > {os.getpid()}

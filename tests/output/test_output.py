@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from oeisgen._output import Replacement, open_output, remove_dead_drafts, sync_file
+from oeisgen._output.files import sync_file
+from oeisgen._output.replacement import Replacement, remove_dead_drafts
+from oeisgen._output.targets import open_output
 from oeisgen._runs.records import replace_records
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX owners, links and locks")
@@ -36,7 +38,7 @@ def drafts():
 def die_while_writing(path):
     script = f"""
 import os
-from oeisgen._output import open_output
+from oeisgen._output.targets import open_output
 with open_output({path!r}):
     os._exit(0)
 """
