@@ -175,6 +175,21 @@ def own(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.7)
 
 
+def commands(scratch: Path, repeats: int) -> Iterator[Target]:
+    (source := scratch / "own.py").write_text(OWN_SEQUENCES)
+    file, load = scratch / "b_Trivial.txt", ("--load", source)
+    written, printed, checked = timed(
+        {
+            "b-file, a trivial term(n) to n = 10^6": b_file("Trivial --n 10^6", file, *load),
+            "terms, the same": oeisgen("terms", "Trivial", "--n", "10^6", *load),
+            "check, the same": oeisgen("check", file, "--require-generator", *load),
+        },
+        repeats,
+    )
+    yield Target("the time of terms over b-file's", printed.seconds / written.seconds, "<=", 2)
+    yield Target("the time of check over b-file's", checked.seconds / written.seconds, "<=", 3)
+
+
 def exploring(scratch: Path, repeats: int) -> Iterator[Target]:
     """These have no peer; they must answer while the user waits."""
     commands = {line: oeisgen(*line.split()) for line in EXPLORING}
@@ -207,6 +222,7 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "scale": scale,
     "start": start,
     "own": own,
+    "commands": commands,
     "checking": checking,
     "exploring": exploring,
 }

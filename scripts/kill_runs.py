@@ -36,6 +36,13 @@ class Stateful(Sequence):
             x += toil(x)
             yield x, x
 
+class Greedy(Filter):
+    sums = set()
+    def accepts(self, k):
+        is_new = toil(k) % 9973 not in self.sums
+        self.sums.add(toil(k) % 9973)
+        return is_new
+
 class Ragged(Triangle):
     offset = 1
     def row(self, n): return [toil(n + k) for k in range(n % 7)]
@@ -60,6 +67,7 @@ CASES = [
     Case("Ragged", 12_000, "--jobs 2"),
     Case("Grid", 6000, "--trust-existing"),
     Case("Search", 1200),
+    Case("Greedy", 600, "--jobs 2"),
 ]
 
 

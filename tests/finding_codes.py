@@ -32,7 +32,7 @@ NOT_CODES = {
     "_formats/entry_reader.py": "internal json page",
     "_formats/text.py": "replace surrogateescape",
     "_runs/fingerprint.py": "global import module",
-    "_checks/verify.py": "indexing",
+    "_checks/verify.py": "agree indexing",
 }
 VERIFY_FILES = ("_checks/verify.py", "_checks/formula.py", "_runs/agreement.py")
 _HANDLES_FINDINGS = re.compile(

@@ -43,7 +43,7 @@ def command(
 ) -> int:
     """Download entries and their b-files into the cache.
 
-    This is the only command that uses the network; `check` then compares with the cache.
+    `b-file`, `entry`, `verify` and `check` then compare with the cache, offline.
 
     \b
     Examples:
