@@ -37,6 +37,7 @@ def test_every_class_in_the_catalogue_is_registered_with_published_terms():
         assert len(cls.published) >= 15 or name not in A_NUMBERS
 
 
+@pytest.mark.slow
 def test_verify_passes():
     report = verify()
     assert (report.ok, report.findings) == (True, [])
@@ -57,6 +58,7 @@ def test_verify_fails_on_any_altered_term_or_offset(name, monkeypatch):
     assert "the offset is" in verify(name).findings[0].message
 
 
+@pytest.mark.slow
 def test_a_users_class_shadows_a_built_in_and_meets_its_published_terms(cli):
     @register
     class A167179(Sequence):

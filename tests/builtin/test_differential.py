@@ -239,6 +239,7 @@ def test_every_built_in_has_a_case():
     assert sorted(CASES) == sorted(oeisgen.names())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_single_terms(name):
     a, case = get(name), CASES[name]
@@ -262,6 +263,7 @@ def test_the_first_terms_singly_and_in_steps(name):
         assert max(expected) > 2**64
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_slices_streams_and_the_command_line(name, cli):
     case = CASES[name]

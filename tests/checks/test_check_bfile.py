@@ -54,6 +54,7 @@ def test_every_real_file(shared, read_table):
         assert (name, outcome) == (name, "ok" if verdict == "ok" else detail)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(oeisgen.names()), st.integers(1, 130), st.data())
 def test_any_one_changed_digit_is_caught_at_its_line(name, length, data):

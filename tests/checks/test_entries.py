@@ -114,6 +114,7 @@ def test_what_cannot_be_read(content, words):
         read_entries(write(content))
 
 
+@pytest.mark.slow
 def test_real_entries_round_trip_and_draw_no_error(shared):
     paths = [*(shared / "corpus" / "entries").iterdir(), *(shared / "published").glob("*.seq")]
     assert len(paths) > 120

@@ -68,6 +68,7 @@ def test_a_full_standard_output(arguments):
     assert process.returncode == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", ["b-file A357913 --n 10^7 -o -", "terms A390860", "verify"])
 def test_a_closed_pipe_is_silent(arguments):
     reading, writing = os.pipe()

@@ -114,6 +114,7 @@ def test_seeded_linear_recurrences():
         assert (found.fitted, found.confirmed) == (2 * order, 10)
 
 
+@pytest.mark.slow
 def test_nothing_in_a_thousand_random_sequences():
     rng = random.Random(2)
     for trial in range(1000):

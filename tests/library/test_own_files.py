@@ -77,6 +77,7 @@ def test_a_file_is_run_again_only_if_it_changed():
     assert (get("mine.py:Odd")[1], get("odd")[1]) == (2, 2)
 
 
+@pytest.mark.slow
 def test_the_pyproject_setting_holds_in_subfolders_and_for_pytest(cli, pytester, monkeypatch):
     pytester.makepyfile(mine=MINE)
     pytester.makepyprojecttoml('[tool.oeisgen]\nload = ["mine.py"]\n[tool.pytest.ini_options]')

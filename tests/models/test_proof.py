@@ -15,6 +15,7 @@ import definitions
 import proof_quantities
 from certificate import BOUNDS, Stated
 from oeisgen import A390860
+from oeisgen._sequence.hooks import definition_of
 from oeisgen.models import _risk_frontier, risk
 from oeisgen.models._risk_closed_form import EVEN_ODDS
 
@@ -33,6 +34,7 @@ def page(root):
     return " ".join((root / "docs" / "proof.md").read_text("utf-8").replace("`", "").split())
 
 
+@pytest.mark.slow
 def test_the_certificate_holds(claims):
     assert failures(claims) == []
 
@@ -172,7 +174,7 @@ def test_a_term_is_the_least_that_passes(n):
 @pytest.mark.parametrize("start", [1, 196, 197, 2796, 2797, 10**12, 10**100, 10**5000], ids=hash)
 def test_blocks_start_anywhere(start):
     a, n = A390860(), start
-    for block in islice(a._blocks(start), 2):
+    for block in islice(definition_of(a).method.blocks_from(start), 2):
         assert block.first == n
         assert block.terms == [a.term(n + i) for i in range(len(block.terms))]
         assert len(block.terms) * n.bit_length() < 10**7
@@ -183,7 +185,7 @@ def test_the_second_opinion_owes_nothing_to_the_closed_form(monkeypatch):
     expected = A390860().first(3000)
     monkeypatch.setitem(EVEN_ODDS.exceptions, 5, 99)
     assert A390860()[5] == 99
-    assert list(islice(A390860()._other_method()[1], 3000)) == expected
+    assert list(islice(definition_of(A390860()).facts.second_opinion[1](), 3000)) == expected
 
 
 def test_only_even_odds_with_the_standard_dice_skip_the_band(monkeypatch):

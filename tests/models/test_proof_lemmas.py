@@ -131,6 +131,7 @@ def test_step_8_the_medians():
         assert abs(c - float(stated)) <= float(BOUNDS.c_error)
 
 
+@pytest.mark.slow
 def test_step_7_the_remainder_against_the_band():
     """Inequality (3) at every cell with |x| <= 0.6, for j from J until n is well past N0."""
     drifts, mu, var = np.array([float(nu(LAST)), float(nu(LAST - 1))]), float(MU), float(VAR)

@@ -138,6 +138,7 @@ def exact_battles(monkeypatch):
     return battles
 
 
+@pytest.mark.slow
 def test_a_wide_error_bound_forces_the_exact_fallback(exact_battles):
     expected = exact_frontier(Rules(), HALF, 200)
     assert first_of(frontier(Rules(), HALF), 200) == expected

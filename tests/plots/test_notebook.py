@@ -213,6 +213,7 @@ def results(notebook):
     ]
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_gives_what_is_stored(session):
     fresh = results(session[0])
     assert fresh == results(nbformat.read(NOTEBOOK, as_version=4))

@@ -107,6 +107,7 @@ def test_huge_terms_of_one_size_stay_linear():
     assert (axes.get_xlabel(), axes.get_ylabel()) == (f"n - {10**30}", "a(n) - the first term")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["scatter", "pin"])
 def test_a_million_points_make_a_small_svg(kind):
     terms = np.random.default_rng(1).integers(-1000, 1000, 10**6).tolist()
@@ -294,6 +295,7 @@ def run_python(code, **environment):
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
 
 
+@pytest.mark.slow
 def test_plots_need_no_screen_and_change_no_setting():
     code = """
 import sys, matplotlib, oeisgen

@@ -59,6 +59,7 @@ def test_only_the_last_finished_unit_is_computed_again(cls):
     assert (summary.resumed > 0, len(set(done) & set(PROBE.calls)) <= 1) == (True, True)
 
 
+@pytest.mark.slow
 @every_shape
 @settings(max_examples=25)
 @given(

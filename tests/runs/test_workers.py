@@ -272,6 +272,7 @@ def test_what_cannot_go_to_a_worker_is_named():
         write_bfile(cls, jobs=2)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("mine", "eager")
 def test_a_unit_that_always_kills_its_worker_is_named(monkeypatch):
     monkeypatch.setattr(crew, "_STRIKES", 4)
@@ -279,6 +280,7 @@ def test_a_unit_that_always_kills_its_worker_is_named(monkeypatch):
         write_bfile("mine.py:Crash", n=50, jobs=2)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.usefixtures("mine")
 def test_a_callers_pool_that_breaks_is_replaced():
@@ -312,6 +314,7 @@ def dask_cluster():
         yield json.loads(file.read_text())["address"], processes[1:]
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.usefixtures("mine", "eager")
 def test_one_process_two_workers_and_dask_agree_though_a_worker_dies(cli):
@@ -340,6 +343,7 @@ def test_a_scheduler_that_cannot_be_used(cli, monkeypatch):
     assert (status, "[cluster]" in err, os.listdir()) == (2, True, [])
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.usefixtures("mine")
 def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(cli):
@@ -356,6 +360,7 @@ def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(
     assert Path(f"{os.getpid()}.pid").read_text().split() in (["1", "2"], ["1", "2", "3"])
 
 
+@pytest.mark.slow
 def test_killing_at_random_moments():
     cases = [kill_runs.Case("Search", 700), kill_runs.Case("A357913", 500_000)]
     assert kill_runs.kill_runs(cases, kills=5, seed=3) >= 1

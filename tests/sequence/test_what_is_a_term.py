@@ -99,6 +99,7 @@ def test_a_lagging_state_gets_one_verdict(cli):
         cls()[5]
 
 
+@pytest.mark.slow
 def test_a_state_may_be_deep_and_may_hold_a_thing_twice():
     chain = twins = None
     for n in range(20_000):
