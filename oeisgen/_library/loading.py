@@ -5,13 +5,14 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
 from oeisgen._errors import DefinitionError, FormatError, PathError
 from oeisgen._library.own_code import is_installed
-from oeisgen._sequence.ambient import Ambient, ambients, current_settings
+from oeisgen._sequence.ambient import Ambient, Helpers, ambients, current_settings
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import check_class
 from oeisgen._user_code import FAILURES, blame
@@ -37,9 +38,11 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
     if os.path.dirname(file) not in sys.path:
         sys.path.append(os.path.dirname(file))
     _refuse_a_rival_helper(Path(file), source)
+    ambient = ambients[module.__name__] = Ambient(helpers=Helpers(partial(_is_beside, file)))
     try:
-        with _on_its_own(module):
+        with ambient:
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+            ambient.settings |= current_settings()  # it may have set what held already
     except DefinitionError as error:
         raise DefinitionError(f"{os.fspath(path)}: {error}") from None
     except FAILURES as error:
@@ -48,24 +51,12 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
     return module
 
 
-@contextmanager
-def _on_its_own(module: ModuleType) -> Iterator[None]:
-    """What a file sets as it runs stays its own, also in the modules beside it that it imports."""
-    theirs = {name: each for other in ambients.values() for name, each in other.helpers.items()}
-    hidden = {name: sys.modules.pop(name) for name in theirs.keys() & sys.modules.keys()}
-    ambient = ambients[module.__name__] = Ambient()
-    before, folder = set(sys.modules), os.path.join(os.path.dirname(module.__file__ or ""), "")
-    try:
-        with ambient:
-            yield
-            ambient.settings |= current_settings()
-    finally:
-        for name in sys.modules.keys() - before - ambients.keys():
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-            is_beside = file.startswith(folder) and file.endswith(".py") and not is_installed(file)
-            if is_beside and name.partition(".")[0] != "oeisgen":
-                ambient.helpers[name] = sys.modules[name]
-        sys.modules.update({name: each for name, each in hidden.items() if name not in sys.modules})
+def _is_beside(file: str, module: ModuleType) -> bool:
+    other = getattr(module, "__dict__", {}).get("__file__") or ""
+    is_in_folder = other.startswith(os.path.join(os.path.dirname(file), "")) and other.endswith(
+        ".py"
+    )
+    return is_in_folder and not is_installed(other) and not module.__name__.startswith("oeisgen.")
 
 
 def source_run_from(file: str) -> bytes | None:

@@ -62,6 +62,8 @@ class Computation:
                 self._watch = StateWatch(definition.owner)
         with closing(self._watch) if self._watch else nullcontext():
             reason = saved.in_order or self._reason_for_order()
+            if self._watch and known.last >= definition.offset and saved == SavePoint():
+                reason = reason or (self._watch.suspicion() if self._can_replay() else None)
             if not (reason and self._can_replay()):
                 reason = yield from self._by_any_means(saved)
             if reason:
@@ -73,7 +75,7 @@ class Computation:
         with self._off_the_clock():
             crew, reason = self._crew(method), None
         loop = Loop(definition, method, self._demand, known, saved, crew)
-        has_jumped = bool(crew or saved.has_batches or loop.assembly.n != definition.offset)
+        has_jumped = bool(saved.has_batches or loop.assembly.n != definition.offset)
         if known.terms and type(method) is Generated:
             self._tell(
                 f"generate() cannot jump, so it replays n = {definition.offset}.."
@@ -82,13 +84,14 @@ class Computation:
         try:
             if saved.is_quick and known.terms and isinstance(method, Independent):
                 self._recheck(method)
-            yield from self._watched(loop, has_jumped)
+            yield from self._watched(loop, has_jumped, crew)
             return None
         except OrderError as error:
             reason = str(error)
         except HookError as error:
             # A hook that recurses through a cache works only in order.
-            if not (has_jumped and error._kind == "RecursionError" and self._can_replay()):
+            is_out_of_order = has_jumped or (crew and crew.has_split)
+            if not (is_out_of_order and error._kind == "RecursionError" and self._can_replay()):
                 raise
             reason = "it recurses too deeply to jump"
         finally:
@@ -104,29 +107,26 @@ class Computation:
 
     def _in_order(self, saved: SavePoint) -> Iterator[Step]:
         definition, last = self._definition, self._known.last
-        if last >= definition.offset or self._workforce.is_parallel:
-            replay = f"replays n = {definition.offset}..{brief(last)}"
-            self._tell(
-                f"One process {replay if last >= definition.offset else 'computes the terms'} of "
-                f"{definition.name} in order, as {saved.in_order}. "
-                "Neither self[n - 1] nor functools.cache would need that."
-            )
+        if last >= definition.offset:
+            self._tell_of_order(saved.in_order, f"replays n = {definition.offset}..{brief(last)}")
+        elif self._workforce.is_parallel:
+            self._tell_of_order(saved.in_order, "computes the terms")
         loop = Loop(
             definition, definition.method, self._demand, Block(definition.offset, []), saved
         )
         return self._watched(loop, has_jumped=False)
 
-    def _watched(self, loop: Loop, has_jumped: bool) -> Iterator[Step]:
+    def _watched(
+        self, loop: Loop, has_jumped: bool, crew: "WorkerCrew | None" = None
+    ) -> Iterator[Step]:
         """No block goes out before it is known that the order of the calls has not spoilt it."""
         reason = None
         for blocks, save_point in loop:
             if self._watch and not (reason or save_point.in_order):
                 reason = self._watch.reason()
                 loop.pace.seconds = max(BATCH_SECONDS, _WATCH_SHARE * self._watch.seconds)
-                if reason and has_jumped and self._can_replay():
-                    raise OrderError(reason)
-                if reason and has_jumped:
-                    self._tell(f"Warning: these far terms are computed alone, although {reason}.")
+                if reason:
+                    self._heed(reason, has_jumped, crew)
             if reason:
                 save_point = save_point._replace(in_order=reason)
             if save_point.doubt and not self._doubt:
@@ -135,6 +135,21 @@ class Computation:
             self.computed = blocks[-1].last if blocks else self.computed
             self.candidate = loop.head if isinstance(loop.method, Searched) else None
             yield Step(self._unknown(blocks), save_point)
+
+    def _heed(self, reason: str, has_jumped: bool, crew: "WorkerCrew | None") -> None:
+        if not self._can_replay():
+            self._tell(f"Warning: these far terms are computed alone, although {reason}.")
+        elif has_jumped or (crew and crew.has_split):
+            raise OrderError(reason)
+        elif crew:
+            crew.stay_alone = True
+            self._tell_of_order(reason, "computes the terms")
+
+    def _tell_of_order(self, reason: str | None, work: str) -> None:
+        self._tell(
+            f"One process {work} of {self._definition.name} in order, as {reason}. "
+            "Neither self[n - 1] nor functools.cache would need that."
+        )
 
     def _reason_for_order(self) -> str | None:
         return self._watch.reason() if self._watch else None

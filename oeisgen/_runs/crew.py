@@ -28,6 +28,7 @@ class WorkerCrew:
     ) -> None:
         self._workers = Workers(definition, method, workforce, tell)
         self._is_alone = not workforce.is_given
+        self.has_split = self.stay_alone = False  # the first once a unit has left its turn
         self._spent, self._made = 0.0, 0  # alone: seconds and terms
         self._sample: Batch | None = None  # computed here, for a worker to match
         self._pace = Pace(_WORKER_SECONDS)
@@ -35,9 +36,13 @@ class WorkerCrew:
         self._strikes, self._struck = 0, 0  # how often which unit was lost
 
     def work(self, loop: Loop) -> None:
+        if self.stay_alone:
+            loop.file(loop.compute_here(loop.demand.deadline))
+            return
         if self._is_alone:
             self._try_alone(loop)
             return
+        self.has_split = True
         if self._sample:
             self._match(loop, self._sample)
             self._sample = None
@@ -67,7 +72,7 @@ class WorkerCrew:
             self._sample = batch
         is_slow = isinstance(batch.failure, TimeUp) and patience < loop.demand.deadline
         if is_slow:
-            batch.failure = None
+            batch.failure, self.has_split = None, True
         loop.file(batch)
         self._is_alone = not (is_slow or self._is_worth_workers(batch, loop.assembly.wanted))
 

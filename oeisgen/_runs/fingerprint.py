@@ -57,7 +57,7 @@ class Fingerprint:
     def of(cls, sequence: object) -> "Fingerprint":
         walk = cls(home := type(sequence).__module__)
         with settings_of(type(sequence)):
-            walk.take(type(sequence), sequence.__getstate__())
+            walk.take(type(sequence), walk._state(sequence))
             if not walk.libraries.has_module(home):
                 walk.take(current_settings())
             if walk.looks_up_names:
@@ -104,8 +104,15 @@ class Fingerprint:
             else:
                 pending += parts
 
+    def _state(self, sequence: object) -> object:
+        slots = [name for name in getattr(sequence, "__slots__", ()) if not name.startswith("__")]
+        state = sequence.__getstate__()
+        return (state, *(getattr(sequence, name, None) for name in slots)) if slots else state
+
     def _atoms(self, atoms: list[Any]) -> list[Any]:
         """The place of the sequence's own file is no part of it."""
+        if str not in map(type, atoms):
+            return atoms
         return [self._without_home(atom) if type(atom) is str else atom for atom in atoms]
 
     def _without_home(self, text: str) -> str:

@@ -32,6 +32,9 @@ def former_digests(sequence: object) -> set[str]:
 
 
 class FormerFingerprint(Fingerprint):
+    def _state(self, sequence: object) -> object:
+        return sequence.__getstate__()
+
     def _atoms(self, atoms: list[Any]) -> list[Any]:
         return atoms
 

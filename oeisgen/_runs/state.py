@@ -7,14 +7,22 @@ import io
 import operator
 import random
 from collections import deque
-from collections.abc import Iterator, MutableMapping, Sized
+from collections.abc import Hashable, Iterator, MutableMapping, Sized
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from time import monotonic
-from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import (
+    BuiltinMethodType,
+    CellType,
+    FunctionType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any, NamedTuple
 
-from oeisgen._runs.caches import is_harmless
+from oeisgen._runs.caches import Usage
 from oeisgen._runs.fingerprint import ATOMS, Fingerprint
 from oeisgen._sequence.hooks import READER
 
@@ -63,6 +71,16 @@ class StateWatch:
         self.seconds = monotonic() - began
         return f"it changes `{min(names)}` as it goes" if names else None
 
+    def suspicion(self) -> str | None:
+        """For a jump past terms that no run has watched, in which a variable may have changed."""
+        names = {name for _, name in self._first if name} & self._usage.assigned()
+        names = {name for name in names if not self._usage.is_harmless(name)}
+        return f"it may change `{min(names)}` as it goes" if names else None
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(code for code, _ in self._walk.codes)
+
     def restore(self) -> bool:
         """Put things back as they were at first, if that can be done."""
         return self._put_back({key: first for key, (first, _) in self._changes().items()})
@@ -84,12 +102,11 @@ class StateWatch:
         return {key[1]} if key[1] else self._names[key[0]]
 
     def _is_state(self, name: str, key: Key, now: _Slot) -> bool:
-        if isinstance(getattr(type(now.owner), name, None), cached_property) and not any(
-            isinstance(value, _CONTAINERS) for value in now.content
-        ):
+        is_lazy = isinstance(getattr(type(now.owner), name, None), cached_property)
+        if is_lazy and all(map(self._is_constant, now.content)):
             return False
         if name not in self._verdicts:
-            self._verdicts[name] = not is_harmless(name, [code for code, _ in self._walk.codes])
+            self._verdicts[name] = not self._usage.is_harmless(name)
         return self._verdicts[name] or (key[1] is None and key[0] in self._nested)
 
     def _put_back(self, slots: dict[Key, _Slot]) -> bool:
@@ -125,33 +142,43 @@ class StateWatch:
 
     def _take_in(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """Begin to watch an object, and give those that it leads to."""
-        libraries = self._walk.libraries
+        if isinstance(value, (*_CONTAINERS, tuple, CellType)):
+            self._containers += [] if isinstance(value, tuple) else [value]
+            members = _inside(value) if isinstance(value, CellType) else value
+            members = value.values() if isinstance(value, dict) else members
+            if not ATOMS.issuperset(map(type, members)):
+                inner = [member for member in members if type(member) not in ATOMS]
+                self._nested.update(() if isinstance(value, CellType) else map(id, inner))
+                yield from ((name, member) for member in inner)
+        elif self._is_own(value) or isinstance(value, SimpleNamespace):
+            if not _has_own_recipe(value):
+                self._spaces[id(value), None] = value
+                yield from self._attributes(value).items()
+            yield from _function_variables(value) if isinstance(value, FunctionType) else ()
+        elif isinstance(value, Iterator):
+            self._iterators.update([] if isinstance(value, io.IOBase) else [name])
+        elif not isinstance(value, type | ModuleType) and not self._walk.libraries.name_of(value):
+            # What a bound method, a partial or a queue holds is changed without naming it.
+            for held in (getattr(value, each, None) for each in _holding(value)):
+                self._nested.add(id(held))
+                yield name, held
+            self._containers += [] if self._is_constant(value) else [value]
+
+    def _is_own(self, value: Any) -> bool:
         if isinstance(value, FunctionType):
             author = value.__globals__.get("__name__")
         elif isinstance(value, ModuleType):
             author = value.__name__
         else:
             author = (value if isinstance(value, type) else type(value)).__module__
-        if isinstance(value, MethodType):
-            yield name, value.__self__
-        elif isinstance(value, Iterator) and libraries.has_module(author):
-            self._iterators.update([] if isinstance(value, io.IOBase) else [name])
-        elif isinstance(value, (*_CONTAINERS, tuple)):
-            self._containers += [] if isinstance(value, tuple) else [value]
-            members = value.values() if isinstance(value, dict) else value
-            inner = [member for member in members if type(member) not in ATOMS]
-            self._nested.update(map(id, inner))
-            yield from ((name, member) for member in inner)
-        elif isinstance(value, SimpleNamespace) or (author and not libraries.has_module(author)):
-            if not _has_own_recipe(value):
-                self._spaces[id(value), None] = value
-                yield from self._attributes(value).items()
-            yield from _function_variables(value) if isinstance(value, FunctionType) else ()
-        elif isinstance(value, CellType):
-            self._containers.append(value)
-            yield from ((name, content) for content in _inside(value))
-        elif isinstance(value, Sized | random.Random) and not libraries.name_of(value):
-            self._containers += [] if isinstance(value, type) else [value]
+        return author is not None and not self._walk.libraries.has_module(author)
+
+    def _is_constant(self, value: object) -> bool:
+        """By Python's custom, what can be hashed does not change; these are the exceptions."""
+        is_random = isinstance(value, random.Random) or "numpy.random" in type(value).__module__
+        has_state = is_random or isinstance(value, Iterator) or self._is_own(value)
+        is_sized = isinstance(value, Sized) and hasattr(value, "__setitem__")
+        return isinstance(value, Hashable) and not (has_state or is_sized)
 
     def _attributes(self, owner: Any) -> dict[str, Any]:
         if isinstance(owner, _Namespace):
@@ -167,6 +194,14 @@ class StateWatch:
             for name, value in self._attributes(owner).items():
                 slots[identity, name] = _Slot(owner, [value])
         return slots
+
+
+def _holding(value: object) -> tuple[str, ...]:
+    if isinstance(value, MethodType | BuiltinMethodType | MethodWrapperType):
+        return ("__self__",)
+    if isinstance(value, partial):
+        return "func", "args", "keywords"
+    return ("queue",) if type(value).__module__ == "queue" else ()
 
 
 def _has_own_recipe(value: object) -> bool:
@@ -192,7 +227,9 @@ def _inside(value: Any) -> Any:
         with suppress(TypeError, ValueError), memoryview(value) as view:
             if not view.readonly and view.contiguous and view.nbytes <= _MOST_BYTES:
                 return view.tobytes()
-        return len(value)
+        if isinstance(value, Sized):
+            return len(value)
+        return hash(repr(getattr(getattr(value, "bit_generator", None), "state", value)))
     return []
 
 

@@ -6,13 +6,18 @@ worker too, and no other file may get it.
 
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-Settings = dict[tuple[str, str, str], object]  # by library, context and field
+from oeisgen._errors import DefinitionError
 
+Settings = dict[tuple[str, str, str], Any]  # by library, context and field
+
+_PRECISIONS = ("prec", "precision", "cap")
+_PATIENCE = 60  # seconds
 _PER_THREAD = ("decimal", "gmpy2")  # whose context is a function that gives that of the thread
 _CONTEXTS: dict[tuple[str, str], dict[str, object]] = {
     ("decimal", "getcontext"): {
@@ -45,16 +50,42 @@ def current_settings() -> Settings:
     return settings
 
 
+class Helpers:
+    """A file's own copies of the modules beside it, which another file imports afresh."""
+
+    def __init__(self, is_beside: Callable[[ModuleType], bool]) -> None:
+        self._is_beside, self._modules = is_beside, dict[str, ModuleType]()
+
+    def swap_in(self) -> None:
+        self._hidden = {name: sys.modules.pop(name) for name in _helpers if name in sys.modules}
+        sys.modules.update(self._modules)
+        self._size = len(sys.modules)
+
+    def swap_out(self) -> None:
+        for name in list(sys.modules)[self._size :] if len(sys.modules) > self._size else ():
+            if name not in ambients and self._is_beside(sys.modules[name]):
+                self._modules[name] = sys.modules[name]
+                _helpers.add(name)
+        sys.modules.update(
+            {name: each for name, each in self._hidden.items() if name not in sys.modules}
+        )
+
+
 class Ambient:
     """The settings of one file or run. They hold within `with`, and nowhere else.
 
     Any other setting is the caller's. What is changed within `with` becomes one of these.
+    A run's ambient `covers` that of its sequence, whose settings it includes.
     """
 
-    def __init__(self, settings: Settings | None = None, covers: "Ambient | None" = None) -> None:
-        """A run's ambient `covers` that of its sequence, whose settings it includes."""
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        covers: "Ambient | None" = None,
+        helpers: Helpers | None = None,
+    ) -> None:
         self.settings, self.covers = dict(settings or {}), covers
-        self.helpers: dict[str, ModuleType] = {}  # a file's own copies of the modules beside it
+        self.helpers: Helpers | None = covers.helpers if covers else helpers
 
     def __enter__(self) -> None:
         stack = _thread.stack
@@ -76,28 +107,48 @@ class Ambient:
                 stack[-1]._take_over()
 
     def _take_over(self) -> None:
-        # Some settings are the whole process's, so threads of different ambients take turns.
         with _lock:
             _holders.pop(threading.get_ident(), None)  # in case an interrupt left it
-            while _holders and any(ambient is not self for ambient, _ in _holders.values()):
-                _turn.wait()
-            now = current_settings()
+            if _holders:
+                self._wait_for_turn()
+            now = before = current_settings()
             _thread.given = wanted = now | self.settings
-            before = now
             for _, shared in _holders.values():
-                before, wanted = (
-                    _mixed(process=shared, thread=now),
-                    _mixed(process=now, thread=wanted),
-                )
+                before, wanted = _mixed(shared, now), _mixed(now, wanted)
+            if self.helpers and all(
+                other.helpers is not self.helpers for other, _ in _holders.values()
+            ):
+                self.helpers.swap_in()
             _holders[threading.get_ident()] = self, before
             _change(now, wanted)
-            sys.modules.update(self.helpers)
+
+    def _wait_for_turn(self) -> None:
+        """Some settings are the whole process's, so threads that want other ones take turns."""
+
+        def is_free() -> bool:
+            return not any(
+                _differences(
+                    _mixed(before | other.settings, {}), _mixed(before | self.settings, {})
+                )
+                for other, before in _holders.values()
+            )
+
+        # A worker can wait for as long as it takes. Any other thread may be what a hook waits for.
+        if not _turn.wait_for(is_free, None if len(self.settings) == len(DEFAULTS) else _PATIENCE):
+            raise DefinitionError(
+                "sequences of two files with different precisions cannot run in threads at once; "
+                "use processes"
+            )
 
     def _step_back(self) -> None:
         with _lock:
             now = current_settings()
             _, before = _holders.pop(threading.get_ident(), (self, now))
             _turn.notify_all()
+            if self.helpers and all(
+                other.helpers is not self.helpers for other, _ in _holders.values()
+            ):
+                self.helpers.swap_out()
             if now or before or self.settings:
                 process = now if _holders else before | self.settings
                 self.settings |= _differences(_mixed(process, _thread.given), now)
@@ -114,6 +165,8 @@ _thread = _Thread()
 _lock = threading.RLock()
 _turn = threading.Condition(_lock)
 _holders: dict[int, tuple[Ambient, Settings]] = {}  # by thread, with the settings to go back to
+
+_helpers: set[str] = set()  # the names of all files' helpers
 
 ambients: dict[str, Ambient] = {}  # of the modules that oeisgen itself has run, by name
 _at_definition: dict[str, Settings] = {}  # of other modules, at their last class; the latest last
@@ -132,10 +185,14 @@ def ambient_of(cls: type) -> Ambient | None:
         return next((ambient for ambient in loaded if ambient.settings), loaded[0])
     if not (own := _at_definition.get(cls.__module__)):
         return None
-    # The module was simply imported. A setting that a later one overwrote is given back to it;
-    # one that the caller has changed since is the caller's choice.
+    # The module was simply imported. It gets back a setting that a later one overwrote, and a
+    # precision that has been lowered; any other change since is the caller's choice.
     now, latest = DEFAULTS | current_settings(), DEFAULTS | next(reversed(_at_definition.values()))
-    overwritten = {key: value for key, value in own.items() if value != now[key] == latest[key]}
+    overwritten = {
+        key: value
+        for key, value in own.items()
+        if value != now[key] == latest[key] or (key[2] in _PRECISIONS and value > now[key])
+    }
     return Ambient(overwritten) if overwritten else None
 
 

@@ -112,7 +112,10 @@ class Independent(Method):
         try:
             activity.is_running = True
             with self.settings:
-                return self._memo(unit) if self._memo.values else self._checked(unit)
+                if not self._memo.values:
+                    return self._checked(unit)
+                self._memo.forget_if_stale()
+                return self._memo(unit)
         finally:
             activity.is_running = False
 

@@ -44,6 +44,13 @@ class Memo:
             raise _Deferred
         return self._compute(unit) if chain.running else self._from_the_bottom(unit)
 
+    def forget_if_stale(self) -> None:
+        """Between two look-ups, the user may have changed something that the terms depend on."""
+        if self.values:
+            unit, remembered = self.values.popitem()
+            if self(unit) != remembered:
+                self.values.clear()
+
     def _from_the_bottom(self, unit: int) -> Any:
         chain, waiting = self._chain, {unit: None}  # a stack that is quick to search
         while waiting:

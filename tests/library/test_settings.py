@@ -105,3 +105,18 @@ def test_two_runs_on_the_same_workers(library, pool):
     with pool() as workers, ThreadPoolExecutor(2) as runs:
         paths = list(runs.map(lambda name: write_bfile(name, n=100, executor=workers).path, values))
     assert [set(read_bfile(path).terms) for path in paths] == [{60}, {SETTINGS[library][2]}]
+
+
+def test_so_it_does_if_its_hook_imports_the_helper():
+    Path("shared_helper.py").write_text("from mpmath import mp\nmp.dps = 90")
+    for name in ("One", "Two"):
+        load(write_file(name, "mpmath", term="__import__('shared_helper').{}"))
+    assert get("One")[1] == get("Two")[1] == 90
+
+
+def test_a_hook_may_read_another_file_in_threads_of_its_own():
+    load(write_file("Inner", "decimal", 40))
+    in_a_thread = "__import__('concurrent.futures').futures.ThreadPoolExecutor()"
+    in_a_thread += ".submit(get('Inner').first, 1)"
+    load(write_file("Outer", "decimal", 9, f"{in_a_thread}.result(9)[0]"))
+    assert get("Outer")[1] == 40

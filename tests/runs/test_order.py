@@ -46,6 +46,18 @@ STATEFUL = {
     "array": "A = numpy.zeros(3, int)\n" + TERM.format("", "A[n % 3] += n\n  return int(A.sum())"),
     "seeded": "R = random.Random(1)\n" + TERM.format("", "return R.randrange(99)"),
     "iterator": "ODD = itertools.count(1, 2)\n" + TERM.format("", "return next(ODD)"),
+    "local of its name": TERM.format(
+        " best = 0", "best = n % 31\n  self.best = max(best, self.best)\n  return self.best"
+    ),
+    "by getattr": TERM.format("", "self.sum = sum = getattr(self, 'sum', 0) + n\n  return sum"),
+    "ordinal": "C = {}\ndef bump(v):\n c = C.get(v, 0)\n C[v] = c + 1\n return c\n"
+    + TERM.format("", "return bump(n % 3)"),
+    "numbering": "import collections\nIDS = collections.defaultdict(lambda: len(IDS))\n"
+    + TERM.format("", "return IDS[n * n % 17]"),
+    "partial": "def step(box, n):\n box[0] += n\n return box[0]\nF = functools.partial(step, [0])\n"
+    + TERM.format("", "return F(n)"),
+    "queue": "import queue\nQ = queue.PriorityQueue()\nQ.put(1)\n"
+    + TERM.format("", "x = Q.get()\n  Q.put(2 * x)\n  Q.put(3 * x)\n  return x"),
     "row": "class Mine(Triangle):\n 'A title.'\n offset = 1\n last_row = []\n def row(self, n):\n"
     "  PROBE(n)\n  self.last_row = [n, sum(self.last_row)]\n  return self.last_row\n",
     "cell": "class Mine(Array):\n 'A title.'\n offset = 1\n total = 0\n def cell(self, n, k):\n"
@@ -62,6 +74,12 @@ HARMLESS = {
     " memo[key] = value = n * k\n return value\n" + TERM.format("", "return f(n, n)"),
     "lazy list": "L = [0]\n"
     + TERM.format("", "while len(L) <= n: L.append(L[-1] + 3)\n  return L[n]"),
+    "memo of a part": "M = {}\n"
+    + TERM.format("", "m = n % 9\n  if m not in M: M[m] = m * m\n  return M[m] + n"),
+    "memo by a decorator": "def memoized(f):\n known = {}\n"
+    " def g(*args):\n  value = known.get(args)\n"
+    "  if value is None: known[args] = value = f(*args)\n  return value\n"
+    " return g\nF = memoized(abs)\n" + TERM.format("", "return F(n)"),
     "lazy value": "T = None\n"
     + TERM.format("", "global T\n  if T is None: T = list(range(99))\n  return T[n]"),
     "cached number": TERM.format(
@@ -145,9 +163,8 @@ def test_every_command_computes_them_in_order(cli, stateful):
     for command in ("verify Mine", "check b_Mine.txt", "entry Mine --b-file b_Mine.txt --n 9"):
         fresh(source)
         assert cli(command).status == 0
-    if "n == 3\n" not in source:  # a jump that meets no change cannot know of it
-        fresh(source)
-        assert cli("terms Mine --from 38 --n 42").out == f"{str(terms[37:42])[1:-1]}\n"
+    fresh(source)
+    assert cli("terms Mine --from 38 --n 42").out == f"{str(terms[37:42])[1:-1]}\n"
 
 
 @pytest.mark.parametrize("name", HARMLESS)

@@ -153,3 +153,7 @@ def test_remembered_terms_do_not_outlive_a_parameter():
     assert a[9] == 9
     a.step = 2
     assert a[9] == 18
+    b = Stepping()
+    assert b[9] == 9
+    Stepping.step = 3
+    assert b[9] == 27
