@@ -21,7 +21,7 @@ from contextlib import suppress
 from copy import copy
 from dis import get_instructions
 from enum import Enum
-from functools import lru_cache
+from functools import WRAPPER_ASSIGNMENTS, lru_cache, partialmethod
 from importlib import import_module
 from pathlib import PurePath
 from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType, ModuleType
@@ -37,6 +37,14 @@ from oeisgen._sequence.hooks import DESCRIPTION
 ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
 EVER_CHANGING = ("random.", "numpy.random.", "logging.", "_io.")  # and no part of a definition
 _METHODS: tuple[Any, ...] = (FunctionType, staticmethod, classmethod, type(lru_cache(len)))
+_BORROWED = (staticmethod, partialmethod, BuiltinFunctionType, type(int.__add__))  # as an operator
+_ADDED_BY_LIBRARIES = (
+    "_abc_impl",
+    "default_assumptions",
+    "_explicit_class_assumptions",
+    "_prop_handler",
+)
+_COPIED_BY_WRAPPERS = (*WRAPPER_ASSIGNMENTS, "__annotations__", "__type_params__", "_doc")
 _WHOLE_NAMESPACE = frozenset({"globals", "eval", "exec"})
 
 
@@ -157,7 +165,7 @@ class Fingerprint:
                 yield vars(function)["__wrapped__"]
                 if str(author).startswith("oeisgen."):  # whose wrappers may change
                     return
-            yield self._library_name(function)
+            yield self._function_name(function)
             if "<locals>" not in function.__code__.co_qualname or self._is_ours(function):
                 return
         else:
@@ -167,6 +175,10 @@ class Fingerprint:
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # not yet assigned
                 yield cell.cell_contents
+
+    def _function_name(self, function: FunctionType) -> str:
+        """By where it was written, since a wrapper takes the name of what it wraps."""
+        return f"{_package(function.__globals__['__name__'])} {function.__code__.co_qualname}"
 
     def _is_ours(self, function: FunctionType) -> bool:
         return str(function.__module__).startswith("oeisgen.")
@@ -211,7 +223,7 @@ class Fingerprint:
 
     def _class(self, cls: type) -> Iterable[object]:
         """What Python adds to a class differs between its versions, so only the user's part."""
-        ignored = {"_abc_impl", *(DESCRIPTION if issubclass(cls, Sequence) else ())}
+        ignored = {*_ADDED_BY_LIBRARIES, *(DESCRIPTION if issubclass(cls, Sequence) else ())}
         extras: list[object] = []
         if issubclass(cls, Enum):
             extras = [(name, member.value) for name, member in cls.__members__.items()]
@@ -222,12 +234,15 @@ class Fingerprint:
             fields = dataclasses.fields(cls)
             extras = [(f.name, f.default, f.default_factory, f.compare) for f in fields]
             extras += (name in vars(cls) for name in ("__eq__", "__lt__"))
-        members = [
-            (name, member)
-            for name, member in sorted(vars(cls).items())
-            if self._is_written(member) or not (name in ignored or name.startswith("__"))
-        ]
-        return cls.__name__, cls.__bases__, *extras, *members
+        if not self.libraries.has_module(type(cls).__module__):
+            extras.append(type(cls))
+        for name, member in sorted(vars(cls).items()):
+            is_plain = not name.startswith("__") or (
+                isinstance(member, _BORROWED) and name != "__new__"
+            )
+            if self._is_written(member) or (is_plain and name not in ignored):
+                extras.append((name, member))
+        return cls.__name__, cls.__bases__, *extras
 
     def _is_written(self, member: Any) -> bool:
         function = inspect.unwrap(member) if isinstance(member, _METHODS) else None
@@ -272,8 +287,11 @@ class Fingerprint:
                 return code.co_qualname, variables
             return self._code(code), variables, *self._used_globals(code, frame.f_globals)
         if isinstance(recipe := recipe_of(value), tuple):
+            if len(recipe) > 2 and type(recipe[2]) is dict:
+                state = {k: v for k, v in recipe[2].items() if k not in _COPIED_BY_WRAPPERS}
+                recipe = *recipe[:2], state, *recipe[3:]
             # sympy's objects are made from their arguments; the rest is caches and seeded hashes.
-            is_sympy = type(value).__module__.startswith("sympy.") and len(recipe[1]) > 1
+            is_sympy = str(type(value).__module__).startswith("sympy.") and len(recipe[1]) > 1
             return recipe[:2] if is_sympy and recipe[0].__name__.startswith("__newobj") else recipe
         # It has no content to show, but may hold a function of the user's, as cmp_to_key does.
         held = [

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from types import BuiltinFunctionType, CodeType
+from types import BuiltinFunctionType, CodeType, FunctionType
 from typing import Any
 
 from oeisgen._runs.fingerprint import Fingerprint, outside_of, recipe_of
@@ -58,6 +58,9 @@ class FormerFingerprint(Fingerprint):
 
     def _content(self, value: Any) -> object:
         return recipe_of(value) or outside_of(value)
+
+    def _function_name(self, function: FunctionType) -> str:
+        return self._library_name(function)
 
     def _library_name(self, value: Any) -> str:
         return f"{str(value.__module__).partition('.')[0]} {value.__qualname__}"

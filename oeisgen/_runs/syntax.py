@@ -1,5 +1,7 @@
 """The syntax tree of a user's function, which unlike its bytecode is the same in every Python."""
 
+import __future__
+
 import ast
 import linecache
 import warnings
@@ -27,6 +29,7 @@ def syntax_of(code: CodeType) -> Syntax | None:
         linecache.checkcache(code.co_filename)
     trees, codes = _parsed(source or "".join(linecache.getlines(code.co_filename)))
     key = code.co_name, code.co_firstlineno
+    code = _without_future(code)
     if code not in codes.get(key, []) or key not in trees:
         return None
     return Syntax(trees[key], codes[key].index(code))
@@ -65,6 +68,16 @@ def meaning(tree: ast.AST) -> bytes:
     return " ".join(words).encode()
 
 
+def _without_future(code: CodeType) -> CodeType:
+    """Code that is compiled at run time inherits `from __future__` from whoever compiles it."""
+    inner = tuple(
+        _without_future(each) if isinstance(each, CodeType) else each for each in code.co_consts
+    )
+    return code.replace(
+        co_flags=code.co_flags & ~__future__.annotations.compiler_flag, co_consts=inner
+    )
+
+
 def _is_idle(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
@@ -82,7 +95,7 @@ def _parsed(source: str | bytes) -> tuple[dict[Key, list[ast.AST]], dict[Key, li
     except (SyntaxError, ValueError, RecursionError):
         return trees, codes
     for code in codes_within(compiled):
-        codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
+        codes.setdefault((code.co_name, code.co_firstlineno), []).append(_without_future(code))
     for node in ast.walk(module):
         if isinstance(node, ast.FunctionDef):
             trees.setdefault(

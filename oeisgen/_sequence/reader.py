@@ -1,6 +1,7 @@
 """A definition read by index, by slice or in order: what `a[n]` and its kin do."""
 
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain, count
 from typing import Any
@@ -33,6 +34,7 @@ class Reader:
         # For a hook that reads terms from before the point at which its run began.
         self._earlier = Window(definition.offset, self._blocks, jumps=False, memory=NEVER)
         self._latest_row: tuple[int, list[int]] | None = None
+        self._row_starts = [definition.offset]  # for a triangle that reads itself by flat index
         self._has_warned = False
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -158,11 +160,11 @@ class Reader:
 
     def _own_term(self, method: Method, n: int) -> int | None:
         if isinstance(method, IndexedRows):
-            place = n - self.definition.offset
-            for row in map(method.one, count(self.definition.offset)):
-                if place < len(row):
-                    return int(row[place])
-                place -= len(row)
+            starts, offset = self._row_starts, self.definition.offset
+            while starts[-1] <= n:
+                starts.append(starts[-1] + len(method.one(offset + len(starts) - 1)))
+            place = bisect_right(starts, n) - 1
+            return int(method.one(offset + place)[n - starts[place]])
         method.reads_itself, trail = True, method.activity.trail
         if trail is None or n < trail.first:
             return self._earlier.term(n)

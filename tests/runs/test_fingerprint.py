@@ -36,6 +36,14 @@ class Colour(enum.Enum):
 class Span(typing.NamedTuple):
     low: int = 18
 
+@functools.singledispatch
+def dispatched(n):
+    """Nothing."""
+class Calling(type):
+    def __call__(cls): return 26
+class Operand(int, metaclass=Calling):
+    __matmul__ = int.__add__
+
 class Mine(Sequence):
     """A title."""
     offset = 1
@@ -43,7 +51,7 @@ class Mine(Sequence):
     def term(self, n: int):
         class Node:
             """Nothing."""
-        text = f"{n:>{20}}!"
+        text = f"{n:>{20}}!", dispatched, Operand
         return [gcd, HERE, DATA, STREAM, TWIN, KEY, PAIR, Point, Colour.RED, Span, {"a", "b"}, text]
 '''
 FOREIGN = """
@@ -53,6 +61,7 @@ R, x = sympy.ring("x", sympy.ZZ)
 POLYNOMIAL = 21 + x
 y = sympy.Symbol("y")
 OTHERS = sympy.Poly(y + 22), sympy.Matrix([[23]]), sympy.lambdify(y, y + 24), sympy.GF(29)
+OTHERS += sympy.Function("f")(y), type("F", (sympy.Function,), {"__module__": __name__})
 EACH = numpy.frompyfunc(lambda k: k + 25, 1, 1)
 class Mine(Sequence):
     offset = 1
@@ -67,9 +76,9 @@ def digest(source, folder="."):
     return Fingerprint.of(get(str(path))).digest
 
 
-@pytest.mark.parametrize("number", [*range(10, 15), *range(16, 26), 29])
+@pytest.mark.parametrize("number", [*range(10, 15), *range(16, 27), 29])
 def test_every_number_counts(number):
-    source = SOURCE if number <= 20 else FOREIGN
+    source = SOURCE if number <= 20 or number == 26 else FOREIGN
     assert digest(source) != digest(source.replace(str(number), "31"))
 
 
@@ -77,6 +86,7 @@ def test_every_number_counts(number):
     ("old", "new"),
     [
         ("from math", "from gmpy2"),
+        ("__add__", "__mul__"),
         ("15)[0]", "15)[1]"),
         ("order=True", "order=False"),
         ('"data"', '"other"'),
@@ -101,7 +111,7 @@ def test_what_is_no_change(old, new):
 
 
 def test_the_digest_is_the_same_in_every_folder_and_every_python():
-    assert digest(SOURCE, "moved") == "64a77bf6fc4e11413f3538e1"
+    assert digest(SOURCE, "moved") == "07c5c66ad4075beb80021ff6"
 
 
 @pytest.mark.slow
