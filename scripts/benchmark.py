@@ -1,9 +1,11 @@
 """Time oeisgen beside its peers, as whole processes in one run. Exits 1 if a target is missed."""
 
 import argparse
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import chdir
 from pathlib import Path
 from subprocess import check_output
 from tempfile import TemporaryDirectory
@@ -236,7 +238,8 @@ def main() -> int:
     missed = 0
     for name in arguments.only or CASES:
         print(name, flush=True)
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory() as scratch, chdir(scratch):  # where no other b-file is at hand
+            os.environ["OEISGEN_CACHE"] = scratch
             for target in CASES[name](Path(scratch), arguments.repeats):
                 verdict = f"{'ok' if target.met else 'MISSED'}: {target.comparison} {target.bound}"
                 print(f"  {target.what:<52} {target.value:8.2f}   {verdict}")

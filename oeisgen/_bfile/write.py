@@ -150,11 +150,8 @@ def carry_out(
     if options.force and options.trust_existing:
         raise UsageError("the old file cannot be both replaced (--force) and trusted")
     definition = definition_for(request.sequence)
-    name, offset, path = (
-        definition.name,
-        definition.offset,
-        destination(request.path, definition.name),
-    )
+    name, offset = definition.name, definition.offset
+    path = destination(request.path, name)
     default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
     span = plan_span(
         definition, n=request.n, count=request.count, rows=request.rows, default_last=default_last

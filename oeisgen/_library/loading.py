@@ -12,9 +12,10 @@ from types import ModuleType
 
 from oeisgen._errors import DefinitionError, FormatError, PathError
 from oeisgen._library.own_code import is_installed
-from oeisgen._sequence.ambient import Ambient, Helpers, ambients, current_settings
+from oeisgen._sequence.ambient import Ambient, Helpers, ambients
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import check_class
+from oeisgen._sequence.settings import current_settings
 from oeisgen._user_code import FAILURES, blame
 
 _GROUP = "oeisgen.sequences"

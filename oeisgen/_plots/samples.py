@@ -37,22 +37,15 @@ def take_sample(
 ) -> Sample:
     """With no range: all listed terms, or else a default number, as far as they come in time."""
     offset, layout, description = definition.offset, definition.layout, definition.description
-    default_count = MAX_POINTS + 1 if description.is_listed else DEFAULT_TERMS
-    if layout and n is count is rows is None:
-        default_count = (
-            layout.indices(offset + DEFAULT_ROWS).start - offset
-            if layout.is_regular
-            else _DEFAULT_CELLS
-        )
     span = plan_span(
-        definition, n=n, count=count, rows=rows, default_last=offset + default_count - 1
+        definition, n=n, count=count, rows=rows, default_last=_default_last(definition)
     )
     if (span.exact_size or 0) > MAX_POINTS:
         raise too_many_points()
     is_bounded = not (span.requested or description.is_listed)
-    if is_bounded and layout and not layout.is_regular:
+    if is_bounded and layout:
         span = span._replace(last_row=offset + DEFAULT_ROWS - 1)
-    run = Run(definition, span, max_digits=_DEFAULT_DIGITS * is_bounded)
+    run = Run(definition, span, max_digits=_DEFAULT_DIGITS if is_bounded else 0)
     points, parts = Points(offset), []
     for block in run.blocks(Workforce(), tell, patient_deadline() if is_bounded else NEVER):
         points.extend(block.terms)
@@ -85,6 +78,15 @@ def shaped_like(definition: Definition, sample: Sample) -> Sample:
     rows = run.blocks(Workforce(), lambda notice: None, patient_deadline())
     lengths = _lengths([(block.row, len(block.terms)) for block in rows], offset)
     return sample if run.fell_short else sample._replace(layout=definition.layout, lengths=lengths)
+
+
+def _default_last(definition: Definition) -> int:
+    offset = definition.offset
+    if definition.description.is_listed:
+        return offset + MAX_POINTS
+    if layout := definition.regular_layout:
+        return layout.indices(offset + DEFAULT_ROWS - 1)[-1]
+    return offset + (_DEFAULT_CELLS if definition.layout else DEFAULT_TERMS) - 1
 
 
 def _lengths(parts: list[tuple[int | None, int]], offset: int) -> list[int]:

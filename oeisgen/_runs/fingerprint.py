@@ -30,9 +30,10 @@ from typing import Any
 from oeisgen._library.own_code import Libraries
 from oeisgen._library.registry import get, registered
 from oeisgen._runs.syntax import codes_within, meaning, syntax_of
-from oeisgen._sequence.ambient import current_settings, settings_of
+from oeisgen._sequence.ambient import settings_of
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import DESCRIPTION
+from oeisgen._sequence.settings import current_settings
 
 ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
 EVER_CHANGING = ("random.", "numpy.random.", "logging.", "_io.")  # and no part of a definition

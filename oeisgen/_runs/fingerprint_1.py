@@ -6,9 +6,10 @@ from types import BuiltinFunctionType, CodeType, FunctionType
 from typing import Any
 
 from oeisgen._runs.fingerprint import Fingerprint, outside_of, recipe_of
-from oeisgen._sequence.ambient import Ambient, ambient_of, ambients, current_settings, settings_of
+from oeisgen._sequence.ambient import Ambient, ambient_of, ambients, settings_of
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import DESCRIPTION
+from oeisgen._sequence.settings import current_settings
 
 _BOOKKEEPING = re.compile(
     r"_abc_impl|__(module|doc|dict|weakref|firstlineno|static_attributes|annotat\w+|slotnames"

@@ -22,17 +22,11 @@ from oeisgen._library import registry
 from oeisgen._library.loading import run_file, source_of
 from oeisgen._runs.fingerprint import Fingerprint
 from oeisgen._runs.state import StateWatch
-from oeisgen._sequence.ambient import (
-    DEFAULTS,
-    Ambient,
-    Settings,
-    ambient_of,
-    ambients,
-    current_settings,
-)
+from oeisgen._sequence.ambient import Ambient, ambient_of, ambients
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.method import Batch, Independent, Method, Order
+from oeisgen._sequence.settings import DEFAULTS, Settings, current_settings
 
 _LIGHT = 2**16  # bytes that may go with every order
 _KEPT = 4  # sequences in a worker, which may serve several runs

@@ -1,4 +1,4 @@
-"""Settings of libraries that terms may silently depend on, and whose they are.
+"""Whose settings hold while a hook runs.
 
 A file that sets `mp.dps = 100` at its top must get that precision whenever its hooks run, in a
 worker too, and no other file may get it.
@@ -8,46 +8,20 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from importlib import import_module
 from types import ModuleType
-from typing import Any
 
 from oeisgen._errors import DefinitionError
-
-Settings = dict[tuple[str, str, str], Any]  # by library, context and field
+from oeisgen._sequence.settings import (
+    DEFAULTS,
+    Settings,
+    change,
+    current_settings,
+    differences,
+    mixed,
+)
 
 _PRECISIONS = ("prec", "precision", "cap")
 _PATIENCE = 60  # seconds
-_PER_THREAD = ("decimal", "gmpy2")  # whose context is a function that gives that of the thread
-_CONTEXTS: dict[tuple[str, str], dict[str, object]] = {
-    ("decimal", "getcontext"): {
-        "prec": 28,
-        "rounding": "ROUND_HALF_EVEN",
-        "Emax": 999_999,
-        "Emin": -999_999,
-    },
-    ("flint", "ctx"): {"prec": 53, "cap": 10},
-    ("gmpy2", "get_context"): {"precision": 53, "round": 0, "rational_division": False},
-    ("mpmath", "mp"): {"prec": 53},
-    ("mpmath", "iv"): {"prec": 53},
-}
-DEFAULTS: Settings = {
-    (*context, field): value
-    for context, fields in _CONTEXTS.items()
-    for field, value in fields.items()
-}
-
-
-def current_settings() -> Settings:
-    """Those that are not at their defaults."""
-    settings: Settings = {}
-    for (library, name), fields in _CONTEXTS.items():
-        if library in sys.modules:
-            context = _context(library, name)
-            for field, default in fields.items():
-                if (value := getattr(context, field)) != default:
-                    settings[library, name, field] = value
-    return settings
 
 
 class Helpers:
@@ -114,27 +88,27 @@ class Ambient:
             now = before = current_settings()
             _thread.given = wanted = now | self.settings
             for _, shared in _holders.values():
-                before, wanted = _mixed(shared, now), _mixed(now, wanted)
-            if self.helpers and all(
-                other.helpers is not self.helpers for other, _ in _holders.values()
-            ):
+                before, wanted = mixed(shared, now), mixed(now, wanted)
+            if self.helpers and not self._shares_helpers():
                 self.helpers.swap_in()
             _holders[threading.get_ident()] = self, before
-            _change(now, wanted)
+            change(now, wanted)
+
+    def _shares_helpers(self) -> bool:
+        return any(other.helpers is self.helpers for other, _ in _holders.values())
+
+    def _is_compatible(self) -> bool:
+        for other, before in _holders.values():
+            theirs, ours = (mixed(before | each.settings, thread={}) for each in (other, self))
+            if differences(theirs, ours):
+                return False
+        return True
 
     def _wait_for_turn(self) -> None:
         """Some settings are the whole process's, so threads that want other ones take turns."""
-
-        def is_free() -> bool:
-            return not any(
-                _differences(
-                    _mixed(before | other.settings, {}), _mixed(before | self.settings, {})
-                )
-                for other, before in _holders.values()
-            )
-
-        # A worker can wait for as long as it takes. Any other thread may be what a hook waits for.
-        if not _turn.wait_for(is_free, None if len(self.settings) == len(DEFAULTS) else _PATIENCE):
+        # A run's worker can wait as long as it takes. Another thread may be what a hook waits for.
+        is_of_a_run = self.settings.keys() == DEFAULTS.keys()
+        if not _turn.wait_for(self._is_compatible, None if is_of_a_run else _PATIENCE):
             raise DefinitionError(
                 "sequences of two files with different precisions cannot run in threads at once; "
                 "use processes"
@@ -145,14 +119,12 @@ class Ambient:
             now = current_settings()
             _, before = _holders.pop(threading.get_ident(), (self, now))
             _turn.notify_all()
-            if self.helpers and all(
-                other.helpers is not self.helpers for other, _ in _holders.values()
-            ):
+            if self.helpers and not self._shares_helpers():
                 self.helpers.swap_out()
             if now or before or self.settings:
                 process = now if _holders else before | self.settings
-                self.settings |= _differences(_mixed(process, _thread.given), now)
-                _change(now, _mixed(process=now, thread=before) if _holders else before)
+                self.settings |= differences(mixed(process, _thread.given), now)
+                change(now, mixed(process=now, thread=before) if _holders else before)
 
 
 class _Thread(threading.local):
@@ -198,27 +170,3 @@ def ambient_of(cls: type) -> Ambient | None:
 
 def settings_of(cls: type) -> AbstractContextManager[None]:
     return ambient_of(cls) or nullcontext()
-
-
-def _context(library: str, name: str) -> Any:
-    context = getattr(import_module(library), name)
-    return context() if library in _PER_THREAD else context
-
-
-def _differences(old: Settings, new: Settings) -> Settings:
-    if old == new:
-        return {}
-    old, new = DEFAULTS | old, DEFAULTS | new
-    return {key: value for key, value in new.items() if value != old[key]}
-
-
-def _change(old: Settings, new: Settings) -> None:
-    for (library, name, field), value in _differences(old, new).items():
-        setattr(_context(library, name), field, value)
-
-
-def _mixed(process: Settings, thread: Settings) -> Settings:
-    if process == thread:
-        return process
-    mixed = {key: value for key, value in process.items() if key[0] not in _PER_THREAD}
-    return mixed | {key: value for key, value in thread.items() if key[0] in _PER_THREAD}

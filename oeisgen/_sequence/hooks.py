@@ -170,24 +170,32 @@ def _is_helper(cls: type, name: str, shape: Shape) -> bool:
     """Whether something has a hook's name, such as `term`, but is plainly not meant as one."""
     if name not in _FLAT_HOOKS or not any(name in vars(base) for base in _authors(cls)):
         return False
-    member = inspect.getattr_static(cls, name)
-    is_static = isinstance(member, staticmethod)
-    if inspect.isfunction(function := member.__func__ if is_static else member):
+    member = getattr(cls, name)
+    if not callable(member) or (shape.hook is not None and name in _names_used(cls)):
+        return True
+    if inspect.isfunction(member):
+        takes_self = not isinstance(inspect.getattr_static(cls, name), staticmethod)
+        arguments = [None] * (takes_self + _FLAT_HOOKS[name])
         try:
-            inspect.signature(function, follow_wrapped=False).bind(
-                *range(_FLAT_HOOKS[name] + 1 - is_static)
-            )
+            inspect.signature(member, follow_wrapped=False).bind(*arguments)
         except TypeError:
             return True
-    if not callable(getattr(cls, name)):
-        return True
-    others = (
-        each for base in _authors(cls) for key, each in vars(base).items() if key not in _FLAT_HOOKS
-    )
-    codes = [getattr(inspect.unwrap(each), "__code__", None) for each in others if callable(each)]
-    for code in filter(None, codes):
-        codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return shape.hook is not None and any(name in code.co_names for code in codes if code)
+    return False
+
+
+def _names_used(cls: type) -> set[str]:
+    """By the methods other than the flat hooks."""
+    codes: list[object] = []
+    for base in _authors(cls):
+        for name, member in vars(base).items():
+            if name not in _FLAT_HOOKS and callable(member):
+                codes.append(getattr(inspect.unwrap(member), "__code__", None))
+    names: set[str] = set()
+    for code in codes:
+        if isinstance(code, CodeType):
+            names.update(code.co_names)
+            codes += code.co_consts
+    return names
 
 
 def _has_moved(cls: Any, base: type) -> bool:

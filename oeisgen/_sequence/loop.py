@@ -174,13 +174,11 @@ class Loop:
         if not isinstance(self.method, Streamed):
             batches = self.assembly.unsent()
             for batch, since in self.finished.values():
-                batches += (batch,) * (since < monotonic() - _SETTLED_SECONDS)
-        elif latest and not latest.failure:  # after which the state may be half updated
-            state = (
-                self.method.saved_state(self.assembly.n - 1)
-                if self.assembly.n == self.head
-                else state
-            )
+                if since < monotonic() - _SETTLED_SECONDS:
+                    batches += (batch,)
+        elif latest and not latest.failure and self.assembly.n == self.head:
+            # A failure may leave the state half updated, and cells that are held put it ahead.
+            state = self.method.saved_state(self.head - 1)
         self._saved = SavePoint(batches, state, is_quick, doubt, in_order)
         return self._saved
 
