@@ -13,8 +13,11 @@ def main() -> None:
     gc.set_threshold(20_000)  # or collecting would take a tenth of a short command
     try:
         from oeisgen._cli.app import run
+        from oeisgen._sequence.ambient import ambients
 
         status = run(sys.argv[1:], ends_process=True)
+        if not ambients:  # no file of the user's was run, so nothing waits to be finalized
+            gc.freeze()  # which spares the exit a search of all that the libraries have made
     except KeyboardInterrupt:  # so early that the command line could not yet handle it
         print("oeisgen: interrupted", file=sys.stderr)
         status = 130

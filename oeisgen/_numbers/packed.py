@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_WORD_DIGITS = 19  # at most
+
 
 class Words(Sequence[int]):
     """Machine integers, from numpy."""
@@ -69,7 +71,7 @@ def decimals_of(terms: Sequence[int]) -> list[str]:
 
 def any_longer(terms: Sequence[int], digits: int) -> bool:
     """Whether a term has more than so many digits."""
-    if not terms:
+    if not terms or (isinstance(terms, Words) and digits >= _WORD_DIGITS):
         return False
     if isinstance(terms, Digits):
         texts = terms.texts
