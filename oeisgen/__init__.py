@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from oeisgen._checks.check import check
     from oeisgen._checks.report import Report
     from oeisgen._checks.verify import verify
+    from oeisgen._entry.make import make_entry
     from oeisgen._errors import (
         DefinitionError,
         FormatError,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from oeisgen._formats.entry_reader import read_entries, read_entry
     from oeisgen._guessing.guess import guess
     from oeisgen._guessing.results import Guess, Guesses
+    from oeisgen._library.defining import command, define, pari
     from oeisgen._library.registry import get, load, names, register
     from oeisgen._plots.plots import plot, plot_odds
     from oeisgen._sequence.base import Sequence
@@ -70,11 +72,15 @@ __all__ = [
     "UsageError",
     "WorkerError",
     "check",
+    "command",
+    "define",
     "get",
     "guess",
     "load",
+    "make_entry",
     "models",
     "names",
+    "pari",
     "plot",
     "plot_odds",
     "read_bfile",
@@ -87,6 +93,8 @@ __all__ = [
 
 _HOMES = {
     "_library.registry": ("get", "load", "names", "register"),
+    "_library.defining": ("command", "define", "pari"),
+    "_entry.make": ("make_entry",),
     "_checks.check": ("check",),
     "_checks.report": ("Report",),
     "_checks.verify": ("verify",),

@@ -4,7 +4,7 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
@@ -31,6 +31,7 @@ def checked_time_limit(seconds: float | None) -> float:
 class _Clock(threading.local):
     deadline = NEVER
     may_ring = False
+    is_given_up: Callable[[], bool] | None = None
 
 
 _clock = _Clock()
@@ -79,8 +80,18 @@ def cut_off(deadline: float) -> Iterator[None]:
 
 def check_clock() -> None:
     """For loops of our own that may go on and on."""
-    if time.monotonic() > _clock.deadline:
+    if time.monotonic() > _clock.deadline or (_clock.is_given_up and _clock.is_given_up()):
         raise TimeUp
+
+
+@contextmanager
+def until(is_given_up: Callable[[], bool]) -> Iterator[None]:
+    """Meanwhile `check_clock` also asks this."""
+    outer, _clock.is_given_up = _clock.is_given_up, is_given_up
+    try:
+        yield
+    finally:
+        _clock.is_given_up = outer
 
 
 def patient_deadline() -> float:

@@ -30,9 +30,9 @@ class OrderError(DefinitionError):
 
 
 class HookError(OeisgenError):
-    """A user's code raised an exception; `traceback` is theirs, as text."""
+    """A user's code or program failed; `traceback` is that of their Python code, as text."""
 
-    def __init__(self, message: str, traceback: str, kind: str) -> None:
+    def __init__(self, message: str, traceback: str = "", kind: str = "") -> None:
         super().__init__(message, traceback, kind)
         self.traceback, self._kind = traceback, kind  # the cause itself may stay in a worker
 

@@ -13,6 +13,7 @@ _REMARK = "oeisgen"
 _SWITCHES = {
     "strict": "fail on warnings too",
     "require_generator": "fail unless every term was recomputed",
+    "run_programs": "run the PARI and Python programs in entries; this is no sandbox",
 }
 _NUMBERS = {
     "time_limit": (float, "SECONDS", "seconds of computing for each file; 0 lifts the limit"),
@@ -25,7 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     what = "a b-file, an entry or a folder of them to check"
     group.addoption("--oeis", action="append", metavar="PATH", help=f"{what}; may be repeated")
     parser.addini("oeis", f"{what}, on each line", type="paths")
-    what = "a Python file with sequences of your own"
+    what = "a Python or PARI/GP file with sequences of your own"
     group.addoption("--oeis-load", action="append", metavar="FILE", help=f"{what}; may be repeated")
     for name, meaning in _SWITCHES.items():
         group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)

@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -67,3 +68,10 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def gp():
+    """For a test that needs PARI/GP."""
+    if not shutil.which(os.environ.get("OEISGEN_GP") or "gp"):
+        pytest.skip("PARI/GP is not installed; it is Debian's pari-gp")

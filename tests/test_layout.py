@@ -14,6 +14,7 @@ LAYERS = [
     {"models"},
     {"_sequence"},
     {"_builtin", "_formats"},
+    {"_programs"},
     {"_library"},
     {"_formulas"},
     {"_runs"},

@@ -71,12 +71,12 @@ class Room:
 
     def __init__(self, run: Run, path: str, is_timed: bool) -> None:
         self._run, self._path = run, path
-        self._may_end_early = bool(run.max_digits) or is_timed
+        self._may_end_early = bool(run.max_digits or is_timed or run.definition.open_end)
         self._terms = self._size = self._line = 0  # at the last forecast
 
     def check(self, written: int) -> None:
         first, last = self._run.span.first, self._run.span.last
-        if last is None:
+        if last is None or self._run.definition.open_end:
             return
         lines, digits_up_to = last - first + 1, self._run.definition.facts.digits_up_to
         digits = (

@@ -15,8 +15,9 @@ from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, UPLOAD_LIMIT, comment_lines, file_name
 from oeisgen._formats.names import Author
-from oeisgen._library.known_terms import AnyPath, Copies, Finder, published_terms
-from oeisgen._library.registry import SequenceLike, definition_for
+from oeisgen._library.known_terms import AnyPath, Copies, Finder, Surroundings, published_terms
+from oeisgen._library.registry import SequenceLike, definition_for, resolve
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._output.standard import reserved_standard_output, standard_output_is_terminal
 from oeisgen._output.targets import is_special
@@ -25,6 +26,8 @@ from oeisgen._runs.progress import is_watched
 from oeisgen._runs.progress import progress as shown_progress
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import reader_of
 from oeisgen._sequence.span import plan_span
 
 if TYPE_CHECKING:
@@ -47,6 +50,7 @@ class BFileSummary:
     link_line: str
     resumed: int = 0  # terms that came from a checkpoint
     trusted: int = 0  # terms that were taken from the old file without being computed
+    search_bound: str | None = None  # how far a filter has searched, as in "a(12) > 10^9"
 
     def __str__(self) -> str:
         place = "standard output" if self.path == "-" else self.path
@@ -85,6 +89,8 @@ def write_bfile(
     trust_existing: bool = False,
     restart: bool = False,
     time_limit: float | None = None,
+    search_to: int | None = None,
+    prove: bool = False,
     jobs: int | None = None,
     executor: "Executor | None" = None,
     scheduler: str | None = None,
@@ -97,7 +103,8 @@ def write_bfile(
     raises UsageError. `force` overrides the old file, and `correcting` any of those files, but
     neither the published terms. On any error the old file stays whole, and the same call resumes.
     If `max_digits` (0: no limit) or `time_limit` (in seconds) cuts a requested range short, the
-    shorter file is kept and a UserWarning is given.
+    shorter file is kept and a UserWarning is given. A filter ends with the candidate `search_to`.
+    With `prove`, no probable prime is taken for a prime.
 
     The work is split over `jobs` processes, any concurrent.futures `executor`, or the workers of
     the Dask `scheduler` at an address. `progress` shows by default on a terminal or in a notebook.
@@ -123,7 +130,8 @@ def write_bfile(
         workforce=Workforce(jobs, executor, scheduler).checked(),
     )
     with reserved_standard_output() if path == "-" else nullcontext():
-        request = Request(sequence, path, n, count, rows, max_digits, author, credit)
+        wishes = Wishes(search_to=search_to, prove=prove or None)
+        request = Request(sequence, path, n, count, rows, max_digits, author, credit, wishes)
         summary = carry_out(request, options, Copies.at(cache, oeisdata), tell, is_shown)
     if not summary.complete:
         warnings.warn(f"{summary.path}: {summary.notes[0]}", stacklevel=2)
@@ -142,6 +150,7 @@ class Request:
     max_digits: int
     author: str | None
     credit: str | None
+    wishes: Wishes = Wishes()  # noqa: RUF009
 
 
 def carry_out(
@@ -149,10 +158,10 @@ def carry_out(
 ) -> BFileSummary:
     if options.force and options.trust_existing:
         raise UsageError("the old file cannot be both replaced (--force) and trusted")
-    definition = definition_for(request.sequence)
+    definition, path = _subject(request, options, copies)
     name, offset = definition.name, definition.offset
-    path = destination(request.path, name)
-    default_last = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
+    usual = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
+    default_last = definition.default_last(usual)
     span = plan_span(
         definition, n=request.n, count=request.count, rows=request.rows, default_last=default_last
     )
@@ -184,7 +193,21 @@ def carry_out(
         link_line=run.link_line(author, earlier),
         resumed=min(writer.resumed, run.last + 1 - offset),
         trusted=writer.trusted,
+        search_bound=run.search_bound,
     )
+
+
+def _subject(request: Request, options: WriteOptions, copies: Copies) -> tuple[Definition, str]:
+    sequence = resolve(request.sequence)
+    path = destination(request.path, reader_of(sequence).definition.name)
+    # A file that is to be replaced tells nothing, but its folder may hold the entry.
+    in_use = os.path.join(os.path.dirname(path), "") if options.force else path
+    surroundings = Surroundings(copies, () if path == "-" else (in_use,))
+    definition = definition_for(sequence, surroundings, request.wishes)
+    source = definition.description.file
+    if source and os.path.exists(path) and os.path.realpath(source) == os.path.realpath(path):
+        raise UsageError(f"{path} is where the terms come from; give another path with -o")
+    return definition, path
 
 
 def destination(path: AnyPath | None, sequence: str) -> str:
@@ -206,6 +229,8 @@ def _notes(writer: BFileWriter, header: list[str], credit: str | None) -> Iterat
             "; a rerun goes on from here" if run.timed_out and os.path.isfile(writer.path) else ""
         )
         yield f"{outcome}: {run.early_end}{hint}."
+    if run.search_bound:
+        yield f"The search shows that {run.search_bound}."
     yield from run.agreement.corrections()
     yield from writer.old.tally.corrections() if writer.old else ()
     yield from writer.remarks

@@ -47,6 +47,7 @@ class BFileWriter:
         self.run, self.path, self._options, self._tell = run, path, options, tell
         self._demand = Demand(run.span, run.max_digits)
         self.computation = Computation(run.definition, self._demand, options.workforce, tell)
+        run.computation = self.computation
         self.old: OldFile | None = None
         self.extended = range(0)  # the indices of the file that this work began with
         self.resumed = self.trusted = 0  # terms
@@ -54,10 +55,11 @@ class BFileWriter:
         self.remarks: list[str] = []  # on what the new file could not take over from the old
 
     def write(self) -> None:
-        if self.path == "-" or is_special(self.path) or self._is_over_at_once():
-            self._write_through()
-        else:
-            self._write_with_checkpoint()
+        with self.run.noting_its_bound():
+            if self.path == "-" or is_special(self.path) or self._is_over_at_once():
+                self._write_through()
+            else:
+                self._write_with_checkpoint()
 
     def _is_over_at_once(self) -> bool:
         """A short new file of a built-in takes less time than taking the lock would."""
@@ -70,6 +72,7 @@ class BFileWriter:
             is_short
             and is_new
             and options.time_limit == NEVER
+            and run.definition.search_to is None
             and not options.workforce.is_parallel
         )
 
@@ -116,7 +119,12 @@ class BFileWriter:
             with suppress(OSError), closing(journal):
                 journal.commit()
             is_mistake = isinstance(error, Exception) and not isinstance(error, OSError)
-            is_trifle = is_fresh and time.monotonic() < began + _TRIFLE and not self.run.timed_out
+            is_trifle = is_fresh and time.monotonic() < began + _TRIFLE and not self.run.may_go_on
+            # A command may fail for reasons outside it, so its finished ranges always stay.
+            runner = self.run.definition.method.runner
+            is_trifle &= not (
+                runner and runner.starts_for_each_order and isinstance(error, HookError)
+            )
             if journal.has_work and not (is_mistake and is_trifle):
                 checkpoints.remember_definition()
                 error.add_note(self._saved_work(journal) + _outlook(error))
@@ -134,6 +142,7 @@ class BFileWriter:
             self._tell(f"Not resuming {_shown(path)}: {reason}.")
         if journal.has_work:
             self._tell(f"Resuming: {self._saved_work(journal)}.")
+            self.computation.tell_of(journal.save_point)
 
     def _saved_work(self, journal: Journal) -> str:
         first, count = self.run.span.first, journal.committed
@@ -183,7 +192,7 @@ class BFileWriter:
 
     def _outlasts_the_run(self, journal: Journal) -> bool:
         is_ahead = journal.mark.terms > self.run.last + 1 - self.run.span.first
-        return self.run.timed_out or is_ahead or journal.save_point.has_batches
+        return self.run.may_go_on or is_ahead or journal.save_point.has_batches
 
     def _publish(self, journal: Journal, target: Replacement) -> None:
         old, header = self.old.terms if self.old else None, self._options.header
@@ -191,7 +200,7 @@ class BFileWriter:
         if old:
             old.close()  # Windows replaces no open file
             self.extended = range(0) if old.survey.synthesized else journal.origin_of(old.indices)
-        if self.computation.computed is not None and not self.run.timed_out:
+        if self.computation.computed is not None and not self.run.may_go_on:
             # The range is reached; the rest was only looking ahead.
             journal.save_point = journal.save_point._replace(batches=())
         journal.commit()

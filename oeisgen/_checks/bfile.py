@@ -26,6 +26,7 @@ from oeisgen._sequence.block import Block
 def check_bfile(source: Text, path: str, options: CheckOptions) -> Result:
     only_entry = options.entries[0].sequence if len(options.entries) == 1 else None
     name = options.sequence or sequence_of_file(path) or only_entry
+    name = name or (options.program.name if options.program else None)
     with closing(Evidence(options, name, path)) as evidence:
         collector, comparison = (
             Collector(path),

@@ -16,13 +16,15 @@ from oeisgen._formats.entry_reader import NO_ENTRY, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import open_text, peek
 from oeisgen._library.known_terms import AnyPath, Copies
-from oeisgen._library.registry import canonical_name, get
+from oeisgen._library.registry import SequenceLike, canonical_name, get, resolve
 from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.hooks import carried_by
 
 
 def check(
     *paths: AnyPath,
-    sequence: str | int | None = None,
+    sequence: SequenceLike | None = None,
     entry: AnyPath | None = None,
     strict: bool = False,
     require_generator: bool = False,
@@ -31,11 +33,13 @@ def check(
     oeisdata: AnyPath | None = None,
     cache: AnyPath | None = None,
     jobs: int | None = None,
+    run_programs: bool = False,
 ) -> Report:
     """Check b-files and entries, or folders of them; the options are those of `oeisgen check`.
 
     A fault in a file is a finding in the report. Only a wrong call, such as a path that does not
-    exist or a folder with nothing to check, raises an error.
+    exist or a folder with nothing to check, raises an error. `run_programs` runs the PARI and
+    Python programs in entries, with your rights: it is no sandbox.
     """
     files = find_files(paths)
     if fix and not all(map(os.path.isfile, files)):
@@ -46,11 +50,13 @@ def check(
     options = CheckOptions(
         copies=Copies.at(cache, oeisdata),
         workforce=Workforce(jobs).checked(),
-        sequence=None if sequence is None else sequence_name(sequence),
+        sequence=None if sequence is None else _name_of(sequence),
+        program=resolve(sequence) if isinstance(sequence, Sequence | type) else None,
         entries=entries,
         entries_path=os.fspath(entry or ""),
         time_limit=checked_time_limit(time_limit),
         require_generator=require_generator,
+        run_programs=run_programs,
     )
     one_file = _fix_and_check if fix else _check_file
     return Report([result for file in files for result in one_file(file, options)], strict)
@@ -60,6 +66,14 @@ def sequence_name(sequence: str | int) -> str:
     """Any A-number, known or not, or the name of a known draft."""
     name = canonical_name(sequence)
     return name if is_a_number(name) else get(sequence).name
+
+
+def _name_of(sequence: SequenceLike) -> str | None:
+    """A program without an A-number is of whatever sequence a file is."""
+    if not isinstance(sequence, Sequence | type):
+        return sequence_name(sequence)
+    name = resolve(sequence).name
+    return name if is_a_number(name) or not carried_by(resolve(sequence)) else None
 
 
 def _check_file(path: str, options: CheckOptions) -> Iterator[Result]:

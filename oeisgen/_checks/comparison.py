@@ -95,7 +95,8 @@ class Comparison:
         self._path, self._generator = path, generator
         self._records = [_Record(source) for source in (generator, *published) if source]
         self._head: Block | None = None
-        self._first_unknown: tuple[int, int | None] | None = None  # to the generator, and its line
+        # The first n that the generator lacks, with its term and its line.
+        self._first_unknown: tuple[int, int, int | None] | None = None
         self.compared = Compared(generator=0, published=0)
 
     @property
@@ -119,7 +120,7 @@ class Comparison:
             self.compared["generator"] += sum(map(len, shared))
             n = shared[-1].stop if shared else max(block.first, record.source.offset)
             if n <= block.last and self._first_unknown is None:
-                self._first_unknown = n, line_of(n)
+                self._first_unknown = n, block.terms[n - block.first], line_of(n)
         self.compared["published"] += len(published)
 
     def findings(self, first: int, line: int | None, incomplete: Severity) -> Iterator[Finding]:
@@ -172,8 +173,12 @@ class Comparison:
     def _beyond_the_generator(self, incomplete: Severity) -> Iterator[Finding]:
         if self._generator is None or self._first_unknown is None:
             return
-        (n, line), last = self._first_unknown, self._generator.last
-        if last is not None and n > last:
+        (n, term, line), last = self._first_unknown, self._generator.last
+        bound = self._generator.searched_past(n)
+        if bound is not None and term <= bound:
+            message = f"a({brief(n)}) is {brief(term)}, but the generator's search passes that"
+            yield Finding(self._path, line, "error", "missed-term", message)
+        elif last is not None and n > last:
             message = f"there is no a({brief(n)}): the generator ends at n = {brief(last)}"
             yield Finding(self._path, line, "error", "past-the-end", message)
         else:

@@ -64,7 +64,7 @@ def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Re
 
 
 def _check(entry: Entry, collector: Collector, options: CheckOptions) -> Result:
-    with closing(Evidence(options, entry.sequence, collector.path)) as evidence:
+    with closing(Evidence(options, entry.sequence, collector.path, entry)) as evidence:
         return _check_against(entry, evidence, collector, options)
 
 

@@ -4,15 +4,19 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from oeisgen._errors import DefinitionError, PathError
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._library.known_terms import UNUSABLE, Copies, Finder, published_terms
-from oeisgen._library.registry import find_definition
+from oeisgen._library.known_terms import UNUSABLE, Copies, Finder, Surroundings, published_terms
+from oeisgen._library.registry import definition_for, find
 from oeisgen._runs.computed_terms import ComputedTerms
 from oeisgen._runs.workforce import Workforce
-from oeisgen._sequence.known import KnownTerms
+from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.known import KnownTerms, ListedTerms
+from oeisgen._sequence.listed import Listed
 
 DEFAULT_TIME_LIMIT = 60.0  # seconds of computing for each file
 
@@ -21,10 +25,12 @@ DEFAULT_TIME_LIMIT = 60.0  # seconds of computing for each file
 class CheckOptions:
     copies: Copies
     sequence: str | None = None
+    program: Sequence | None = None  # a generator that no name leads to
     entries: tuple[Entry, ...] = ()  # those given by the caller, from `entries_path`
     entries_path: str = ""
     time_limit: float = DEFAULT_TIME_LIMIT
     require_generator: bool = False
+    run_programs: bool = False
     workforce: Workforce = Workforce()  # noqa: RUF009
 
     @property
@@ -36,13 +42,17 @@ class CheckOptions:
 class Evidence:
     """What the file at `path` can be compared with, if it is of the sequence `name`."""
 
-    def __init__(self, options: CheckOptions, name: str | None, path: str) -> None:
-        self._options, self._name, self._path = options, name, path
-        self._finder = Finder(name or "", options.copies, [] if path is STANDARD_INPUT else [path])
-        self._definition = definition = find_definition(name)
+    def __init__(
+        self, options: CheckOptions, name: str | None, path: str, entry: Entry | None = None
+    ) -> None:
+        in_use = () if path is STANDARD_INPUT else (path,)
+        entries = (*options.entries, entry) if entry else options.entries
+        definition = _definition(options, Surroundings(options.copies, in_use, entries, name))
+        self._options, self._name, self._path, self._definition = options, name, path, definition
+        self._finder = Finder(name or "", options.copies, in_use)
         self.notices: list[str] = []  # from the generator
         self.generator: ComputedTerms | None = None
-        if definition:
+        if definition and not definition.description.is_listed:
             seconds, workforce = options.time_limit, options.workforce
             self.generator = ComputedTerms(definition, seconds, workforce, self.notices.append)
         self.own_data: list[KnownTerms] = []  # of the entry that goes with the file
@@ -60,7 +70,7 @@ class Evidence:
             if entry.sequence == self._name:
                 self.own_data += self._finder.data_of(entry, path, f"the DATA of {path}")
         published = published_terms(self._definition) if self._definition else []
-        return [*published, *self.own_data, *self._finder.in_copies()]
+        return [*published, *self._listed(), *self.own_data, *self._finder.in_copies()]
 
     def bfile_beside(self) -> StoredTerms | None:
         is_file = self._path is not STANDARD_INPUT
@@ -78,3 +88,19 @@ class Evidence:
     def close(self) -> None:
         if self.generator:
             self.generator.close()
+
+    def _listed(self) -> Iterator[KnownTerms]:
+        """They count as published, and only if they are not the file itself."""
+        if self._definition and isinstance(listed := self._definition.owner, Listed):
+            file = self._definition.description.file
+            if not (file and os.path.realpath(file) == os.path.realpath(self._path)):
+                yield ListedTerms.in_a_row(file or "the listed terms", listed.offset, listed.terms)
+
+
+def _definition(options: CheckOptions, surroundings: Surroundings) -> Definition | None:
+    is_meant = options.sequence in (None, surroundings.name)
+    sequence = (is_meant and options.program) or find(surroundings.name or "")
+    try:
+        return definition_for(sequence, surroundings) if sequence else None
+    except PathError as error:  # it is the generator that cannot be had, and not the file
+        raise DefinitionError(str(error)) from None

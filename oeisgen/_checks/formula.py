@@ -12,7 +12,7 @@ from oeisgen._formulas.trial import Trial, Verdict
 from oeisgen._library.registry import SequenceLike, canonical_name, definition_for, names
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.listed import listed
+from oeisgen._sequence.listed import Listed
 from oeisgen._sequence.span import plan_span
 
 _DEFAULT_COUNT = 1000
@@ -29,8 +29,10 @@ def verify_one(sources: tuple[SequenceLike | BFile, ...], formula: str, n: int |
     if len(sources) != 1:
         raise UsageError("a formula is tested on exactly one sequence or BFile")
     if isinstance(source := sources[0], BFile):
-        source = listed("b-file", source.offset, source.terms)
-    return Report([verify_formula(definition_for(source), formula, n)])
+        subject = Listed("b-file", source.offset, source.terms).definition()
+    else:
+        subject = definition_for(source)
+    return Report([verify_formula(subject, formula, n)])
 
 
 def verify_formula(subject: Definition, formula: str, n: int | None) -> Result:

@@ -13,14 +13,14 @@ from oeisgen._errors import DefinitionError, HookError, UsageError
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.names import is_a_number
-from oeisgen._library.known_terms import AnyPath, Copies, Finder, published_terms
+from oeisgen._library.known_terms import AnyPath, Copies, Finder, Surroundings, published_terms
 from oeisgen._library.registry import SequenceLike, definition_for, names
 from oeisgen._numbers.integers import brief, counted
 from oeisgen._runs.agreement import CORRECTING, Tally
 from oeisgen._runs.computed_terms import ComputedTerms
 from oeisgen._runs.state import StateWatch
 from oeisgen._runs.workforce import Workforce
-from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.definition import Definition, Recipe
 from oeisgen._sequence.method import Searched
 
 _CROSS_CHECK_TERMS = 5000
@@ -68,7 +68,8 @@ class Verifier:
 
     def report(self, sequences: Iterable[SequenceLike]) -> Report:
         results = []
-        for definition in list(map(definition_for, list(sequences) or names())):
+        surroundings = Surroundings(self.copies)
+        for definition in [definition_for(each, surroundings) for each in [*sequences] or names()]:
             name = definition.name
             try:
                 results.append(_Verification(definition, self).result())
@@ -89,7 +90,10 @@ class _Verification:
     def result(self) -> Result:
         definition, name = self._definition, self._definition.name
         if not self._tallies:
-            message = "there are no published terms; give the class a `published` tuple"
+            advice = "give the class a `published` tuple"
+            if isinstance(definition.owner, Recipe):
+                advice = "put its entry beside it, and name it with --name"
+            message = f"there are no published terms; {advice}"
             self._add("error" if is_a_number(name) else "warning", "no-published-terms", message)
         elif rejection := _rejected_term(definition, self._published):
             self._add("error", "wrong-term", rejection)
@@ -103,7 +107,8 @@ class _Verification:
         if crossed and not fault and not definition.layout:
             summary += f"; two methods agree on {counted(crossed, 'term')}"
         summary = ". ".join([summary, *(note.removesuffix(".") for note in self._notes)])
-        counts = Compared(generator=compared, published=compared)
+        recomputed = 0 if definition.description.is_listed else compared
+        counts = Compared(generator=recomputed, published=compared)
         return Result(name, name, self._findings, counts, summary)
 
     def _compare(self) -> None:
@@ -120,6 +125,8 @@ class _Verification:
         for tally in self._tallies:
             if computed.last is not None:
                 tally.take_the_end(computed.last)
+            if (bound := computed.searched_past(reached + 1)) is not None:
+                tally.take_bound(reached + 1, bound)
             self._judge(tally)
         if computed.gave_up:
             message = f"from a({brief(reached + 1)}) on, terms were not compared"
@@ -151,14 +158,15 @@ class _Verification:
 
 def _rejected_term(definition: Definition, tallies: list[Tally]) -> str | None:
     """A filter that rejects a published term might search for ever; one that accepts all cannot."""
-    if not isinstance(search := definition.of_shape, Searched):
+    if not isinstance(search := definition.of_shape, Searched) or definition.facts.in_order:
         return None
-    with closing(StateWatch(definition.owner)) as watch:
+    first = search.start if definition.start is None else definition.start
+    with closing(StateWatch(definition.owner)) as watch, closing(search):
         for known in () if watch.reason() else (tally.known for tally in tallies):
             for block in known.blocks(range(known.offset, (known.last or 0) + 1)):
                 for n, k in enumerate(block.terms, block.first):
                     # A filter with a state may reject a term that is asked out of turn.
-                    if k < search.start or not (search.one(k) or watch.reason()):
+                    if k < first or not (search.one(k) or watch.reason()):
                         return f"{brief(k)} is not accepted, but is a({n}) in {known.label}"
     return None
 

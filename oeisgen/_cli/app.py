@@ -87,6 +87,7 @@ def _oeisgen() -> None:
     Examples:
       oeisgen b-file A390860 --n 1000
       oeisgen b-file mine.py:Idea --jobs 4 --time-limit 8h
+      oeisgen b-file "gp:a(n) = sigma(n)" --name A000203
       oeisgen check b390860.txt
       oeisgen terms A366451 --from 1e100 --count 1
 
@@ -110,7 +111,7 @@ def run(arguments: list[str], ends_process: bool = False) -> int:
     except (Exception, _Stopped) as error:
         if "--debug" in arguments:
             traceback.print_exc()
-        elif isinstance(error, HookError):
+        elif isinstance(error, HookError) and error.traceback:
             tell(error.traceback)
         message, status = _outcome(error)
         tell("; ".join([f"oeisgen: {message}", *getattr(error, "__notes__", [])]))

@@ -4,9 +4,11 @@ from oeisgen._bfile.write import Request, carry_out
 from oeisgen._bfile.writer import WriteOptions
 from oeisgen._cli.options import correcting_option, jobs_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
+from oeisgen._cli.sources import open_sequence, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
 from oeisgen._library.known_terms import Copies
+from oeisgen._library.wishes import Wishes
 from oeisgen._runs.progress import is_watched
 from oeisgen._runs.workforce import Workforce
 
@@ -35,6 +37,7 @@ from oeisgen._runs.workforce import Workforce
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
 @correcting_option
+@sequence_options
 def command(
     seq: str,
     n: int | None,
@@ -54,6 +57,7 @@ def command(
     correcting: bool,
     oeisdata: str | None,
     cache: str | None,
+    wishes: Wishes,
 ) -> int:
     """Write a sequence's b-file.
 
@@ -66,8 +70,10 @@ def command(
       oeisgen b-file A390860 --n 1000
       oeisgen b-file A365443 --rows 100 -o submissions/
       oeisgen b-file mine.py:A123456 --jobs 4 --time-limit 8h
+      oeisgen b-file A123456.gp --search-to 1e9
     """
-    request = Request(seq, output, n, count, rows, max_digits, author, credit)
+    sequence = open_sequence(seq, wishes)
+    request = Request(sequence, output, n, count, rows, max_digits, author, credit)
     options = WriteOptions(
         header=comment_lines("\n".join(comment)),
         force=force,

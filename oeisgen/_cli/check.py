@@ -9,7 +9,9 @@ from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
 from oeisgen._cli.options import cache_options, format_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
+from oeisgen._cli.sources import is_a_name, open_sequence, sequence_options
 from oeisgen._findings import one_line
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import counted
 
 
@@ -21,9 +23,15 @@ from oeisgen._numbers.integers import counted
 @click.option("--require-generator", is_flag=True, help="Fail unless every term was recomputed.")
 @time_limit_option(DEFAULT_TIME_LIMIT, "Of computing for each file; 0 lifts the limit.")
 @click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
+@click.option(
+    "--run-programs",
+    is_flag=True,
+    help="Run the entries' PARI and Python programs. This is no sandbox: they have your rights.",
+)
 @format_option("text", "json", "github")
 @jobs_option
 @cache_options
+@sequence_options
 def command(
     paths: tuple[str, ...],
     sequence: str | None,
@@ -32,10 +40,12 @@ def command(
     require_generator: bool,
     time_limit: float,
     fix: bool,
+    run_programs: bool,
     form: str,
     jobs: int | None,
     oeisdata: str | None,
     cache: str | None,
+    wishes: Wishes,
 ) -> int:
     """Check b-files and entries, offline.
 
@@ -47,9 +57,12 @@ def command(
       oeisgen check b390860.txt
       oeisgen check submissions/ --strict --format github
     """
+    if wishes.given and sequence is None:
+        raise click.UsageError(f"--{wishes.given[0].replace('_', '-')} goes with --sequence")
+    is_plain = sequence is None or (is_a_name(sequence) and not wishes.given)
     report = check(
         *(match for path in paths for match in _expanded(path)),
-        sequence=sequence,
+        sequence=sequence if is_plain else open_sequence(sequence or "", wishes),
         entry=entry,
         strict=strict,
         require_generator=require_generator,
@@ -58,6 +71,7 @@ def command(
         oeisdata=oeisdata,
         cache=cache,
         jobs=jobs,
+        run_programs=run_programs,
     )
     if form == "json":
         show_json(report.to_json())

@@ -8,14 +8,13 @@ from oeisgen._cli.options import (
     time_limit_option,
 )
 from oeisgen._cli.printing import show, show_json, tell
+from oeisgen._cli.sources import open_sequence, sequence_options
 from oeisgen._entry.build import EntryOptions, build_entry
 from oeisgen._entry.data import DEFAULT_SECONDS
-from oeisgen._errors import UsageError
-from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.entry_writer import submission_form
-from oeisgen._formats.text import numbered_lines, open_text
+from oeisgen._formats.text import whole_text
 from oeisgen._library.known_terms import Copies
-from oeisgen._library.registry import definition_for
+from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
 
@@ -30,6 +29,7 @@ from oeisgen._runs.workforce import Workforce
 @time_limit_option(None, f"For DATA; {DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
 @jobs_option
 @correcting_option
+@sequence_options
 def command(
     seq: str,
     n: int | None,
@@ -45,6 +45,7 @@ def command(
     correcting: bool,
     oeisdata: str | None,
     cache: str | None,
+    wishes: Wishes,
 ) -> None:
     """Print a sequence's entry.
 
@@ -56,8 +57,6 @@ def command(
       oeisgen entry A390860 --b-file b390860.txt --author "Your Name"
       oeisgen entry mine.py:Idea --format form --program mine.py
     """
-    if trust_existing and b_file is None:
-        raise UsageError("--trust-existing needs a file to trust: give --b-file")
     options = EntryOptions(
         n=n,
         count=count,
@@ -67,23 +66,12 @@ def command(
         trust_existing=trust_existing,
         correcting=correcting,
         time_limit=time_limit,
-        program=None if program is None else _read(program),
+        program=None if program is None else whole_text(program),
         workforce=Workforce(jobs).checked(),
         copies=Copies.at(cache, oeisdata, is_for_command=True),
     )
-    entry = build_entry(definition_for(seq), options, tell)
+    entry = build_entry(open_sequence(seq, wishes), options, tell)
     if form == "json":
         show_json(entry.to_json())
     else:
         show((submission_form(entry) if form == "form" else entry.to_text()).removesuffix("\n"))
-
-
-def _read(path: str) -> str:
-    lines = []
-    with open_text(path) as source:
-        for item in numbered_lines(source):
-            if isinstance(item, Finding):
-                raise_if_error(item)
-            else:
-                lines.append(item[1])
-    return "\n".join(lines)

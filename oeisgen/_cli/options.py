@@ -140,11 +140,11 @@ def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) ->
 def load_option(target: Decorated) -> Decorated:
     option = click.option(
         "--load",
-        metavar="FILE.py",
+        metavar="FILE",
         multiple=True,
         callback=_load,
         expose_value=False,
-        help="Make this file's sequences known by name; may be repeated.",
+        help="Make this .py or .gp file's sequences known by name; may be repeated.",
     )
     return option(target)
 

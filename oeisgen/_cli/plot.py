@@ -4,13 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from oeisgen._cli.options import integer_option, range_options
+from oeisgen._cli.options import cache_options, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import open_source
+from oeisgen._cli.sources import open_for_study, sequence_options
 from oeisgen._formats.names import sequence_of_file
+from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.registry import find_definition
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import brief, counted
 from oeisgen._plots.plots import GAMES, KINDS, SCALES, overview, plot_odds
+from oeisgen._sequence.definition import Definition
 
 if TYPE_CHECKING:
     from oeisgen._plots.samples import Sample
@@ -22,8 +25,9 @@ if TYPE_CHECKING:
 @range_options
 @click.option("--kind", type=click.Choice(KINDS), default="auto", help="One plot instead of two.")
 @click.option("--scale", type=click.Choice(SCALES), default="auto", help="That of the terms.")
-@integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
 @integer_option("--sides", metavar="N", help="Sides of each die in GAME; 6 by default.")
+@cache_options
+@sequence_options
 def command(
     source: Any,
     output: str,
@@ -32,8 +36,10 @@ def command(
     rows: int | None,
     kind: str,
     scale: str,
-    offset: int | None,
     sides: int | None,
+    oeisdata: str | None,
+    cache: str | None,
+    wishes: Wishes,
 ) -> None:
     """Draw a sequence, a file of terms or a game.
 
@@ -50,14 +56,15 @@ def command(
 
     canvas.file_format(output)  # before any work
     if source in GAMES:
-        if (count, rows, offset, kind, scale) != (None, None, None, "auto", "auto"):
+        if wishes.given or (count, rows, kind, scale) != (None, None, "auto", "auto"):
             raise click.UsageError(f"the picture of {source} takes only --n and --sides")
         axes = plot_odds(source, n=n, sides=6 if sides is None else sides)
         content = axes.get_title("left")
     elif sides is not None:
         raise click.UsageError(f"--sides is for the games: {', '.join(GAMES)}")
     else:
-        sample = _sample(source, offset, n, count, rows)
+        surroundings = Surroundings(Copies.at(cache, oeisdata))
+        sample = _sample(open_for_study(source, wishes, surroundings), n, count, rows)
         axes, first, size = overview(sample, kind, scale), sample.points.offset, len(sample.points)
         content = f"n = {brief(first)}..{brief(first + size - 1)} ({counted(size, 'term')})"
         content += f"; {sample.remark}" if sample.remark else ""
@@ -70,14 +77,11 @@ def command(
     tell(f"Wrote {output}: {content}.")
 
 
-def _sample(
-    argument: str, offset: int | None, n: int | None, count: int | None, rows: int | None
-) -> "Sample":
+def _sample(source: Definition, n: int | None, count: int | None, rows: int | None) -> "Sample":
     from oeisgen._plots.samples import shaped_like, take_sample
 
-    source = open_source(argument, offset)
     sample = take_sample(source, n, count, rows, tell)
-    if not source.description.is_listed:
+    if not source.description.is_listed or source.description.title:
         return sample
     sample = sample._replace(title=os.path.basename(source.name))
     definition = find_definition(sequence_of_file(source.name))

@@ -1,54 +1,166 @@
-"""The argument SEQ|FILE: a sequence, or any file that `convert` reads."""
+"""The argument SEQ in all its forms, and the options that go with it."""
 
 import os
 import re
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
-from oeisgen._bfile.convert import Conversion
-from oeisgen._cli.printing import tell
-from oeisgen._errors import UsageError
-from oeisgen._formats.names import sequence_of_file
-from oeisgen._formats.text import STANDARD_INPUT
-from oeisgen._library.registry import IN_A_FILE, canonical_name, definition_for, find
-from oeisgen._numbers.integers import from_decimal, from_decimals
+import click
+
+from oeisgen._cli.options import integer_option
+from oeisgen._errors import UnknownSequenceError, UsageError
+from oeisgen._library.known_terms import Surroundings
+from oeisgen._library.loading import classes_in, instances_in, is_sequence_class, run_file
+from oeisgen._library.registry import (
+    IN_A_FILE,
+    canonical_name,
+    definition_for,
+    find,
+    get,
+    named_by_variable,
+)
+from oeisgen._library.wishes import SHAPES, Wishes
+from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.listed import listed
+
+if TYPE_CHECKING:
+    from oeisgen._programs.program import Program
+
+_GP_FILE = re.compile(r"(.+\.gp)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
+_PREFIXES = ("gp:", "exec:")
+_FORMS = """\b
+SEQ is one of:
+  A390860, mine.py:Idea           a known sequence, or a class in a file
+  mine.py:a                       a Python function or generator function
+  prog.gp, prog.gp:isok           PARI/GP, which runs in your gp
+  "gp:a(n) = sigma(n)"            the same, without a file
+  "exec:./search {start} {stop}"  any program that prints terms
+  b123456.txt                     listed terms, in any file that convert reads"""
+
+_OPTIONS = (
+    click.option("--name", metavar="NAME", help="The sequence's A-number, or a draft's name."),
+    click.option("--title", metavar="TEXT", help="Its title."),
+    integer_option("--offset", metavar="N", help="The first index of a program or a list."),
+    click.option(
+        "--shape",
+        type=click.Choice(SHAPES, case_sensitive=False),
+        help="What a program gives, if its function's name does not tell.",
+    ),
+    integer_option("--start", metavar="K", help="A filter's first candidate."),
+    click.option("--among", metavar="SEQ", help="A filter tests only these increasing terms."),
+    integer_option("--search-to", metavar="K", help="A filter's last candidate."),
+    click.option("--prove", is_flag=True, help="Prove the probable primes above 2^64."),
+)
 
 
-def open_source(argument: str, offset: int | None) -> Definition:
-    """The sequence that the argument names, or else the terms in that file."""
+def sequence_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The command gets them all as `wishes`, and its help ends with the forms of SEQ."""
+
+    @wraps(command)
+    def with_wishes(**arguments: Any) -> Any:
+        wishes = Wishes(*(arguments.pop(field) for field in Wishes._fields))
+        among = None if wishes.among is None else open_sequence(str(wishes.among), Wishes())
+        return command(wishes=wishes._replace(among=among).checked(), **arguments)
+
+    with_wishes.__doc__ = f"{command.__doc__}\n    " + _FORMS.replace("\n", "\n    ")
+    decorated: Callable[..., Any] = with_wishes
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def open_sequence(argument: str, wishes: Wishes) -> Sequence:
+    """No entry is looked for yet: `definition_for` does that, once it knows the files in use."""
+    subject = _subject(argument, wishes)
+    if isinstance(subject, Sequence) and not wishes.given:
+        return subject
+    from oeisgen._library.given import settled
+
+    return settled(subject, wishes, None)
+
+
+def open_for_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
+    """For a guess, a plot or a formula, to which an entry gives its listed terms."""
+    from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
+
     if _is_file(argument):
-        return _read(STANDARD_INPUT if argument == "-" else argument, offset)
-    if re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
-        raise UsageError("terms are read from a file, or from standard input if FILE is -")
-    sequence = definition_for(argument)
-    if offset not in (None, sequence.offset):
-        raise UsageError(f"--offset is for files: {sequence.name} starts at n = {sequence.offset}")
-    return sequence
+        return terms_to_study(argument, wishes, surroundings)
+    try:
+        return definition_for(open_sequence(argument, wishes), surroundings)
+    except UnknownSequenceError:
+        if listed := terms_of_entry(canonical_name(argument), wishes, surroundings):
+            return listed
+        raise
+
+
+def is_a_name(argument: str) -> bool:
+    """As opposed to a program or a file."""
+    if match := IN_A_FILE.fullmatch(argument):
+        return not argument.startswith(_PREFIXES) and _has_class(*match.groups())
+    return not (
+        argument.startswith(_PREFIXES) or _GP_FILE.fullmatch(argument) or _is_file(argument)
+    )
+
+
+def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
+    if is_a_name(argument):
+        if re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
+            raise UsageError("terms are read from a file, or from standard input if FILE is -")
+        return get(argument)
+    from oeisgen._cli.listed_terms import terms_in
+    from oeisgen._library.program_files import gp_file
+
+    if argument.startswith("gp:"):
+        from oeisgen._programs.gp.program import gp_program
+
+        return gp_program(argument.removeprefix("gp:"), None, None, os.getcwd())
+    if argument.startswith("exec:"):
+        from oeisgen._programs.executable import command_words, executable
+
+        return executable(command_words(argument.removeprefix("exec:")), os.getcwd())
+    if match := IN_A_FILE.fullmatch(argument):
+        return _in_python_file(match[1], match[2] or None)
+    if match := _GP_FILE.fullmatch(argument):
+        return gp_file(match[1], match[2] or None)
+    return terms_in(argument, wishes.offset, takes_entry=False)
+
+
+def _has_class(path: str, name: str | None) -> bool:
+    """Also if it is a class that the name was surely meant for."""
+    module = run_file(path)
+    value = getattr(module, name or "", None)
+    if name and (callable(value) or isinstance(value, Sequence)):
+        return is_sequence_class(value)
+    is_instance = any(each.name == name for each in instances_in(module).values())
+    return bool(classes_in(module)) and not is_instance
+
+
+def _in_python_file(path: str, name: str | None) -> "Sequence | Program":
+    from oeisgen._library.program_files import python_file
+
+    module = run_file(path)
+    made = instances_in(module)
+    meant = {key: each for key, each in made.items() if name in (None, key, each.name)}
+    if isinstance(value := getattr(module, name or "", None), Sequence) and name not in made:
+        return value
+    if name in made:
+        return named_by_variable((name, made[name]))
+    if len(meant) > 1:
+        raise UsageError(f"name one of {', '.join(meant)}, as in {path}:{next(iter(meant))}")
+    if meant and not callable(value):
+        return named_by_variable(meant.popitem())
+    return python_file(module, path, name)
 
 
 def _is_file(argument: str) -> bool:
-    if IN_A_FILE.fullmatch(argument):
+    """One with terms in it."""
+    if (
+        argument.startswith(_PREFIXES)
+        or IN_A_FILE.fullmatch(argument)
+        or _GP_FILE.fullmatch(argument)
+    ):
         return False
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return find(canonical_name(argument)) is None
     return re.search(r"[./\\]", argument) is not None
-
-
-class _LenientConversion(Conversion):
-    """Nothing is written, so a missing offset is worth a note but not a refusal."""
-
-    def _first_index(self, stated: int | None) -> int:
-        if stated is None and self.offset is None and self.known_offset() is None:
-            self.note("The terms have no indices, so n starts at 0; --offset changes that.")
-            return 0
-        return super()._first_index(stated)
-
-
-def _read(path: str, offset: int | None) -> Definition:
-    def known_offset() -> int | None:
-        sequence = find(sequence_of_file(path) or "")
-        return None if sequence is None else sequence.offset
-
-    pieces = _LenientConversion(path, offset, known_offset, None, None, tell).strict_text()
-    words = "".join(piece for piece in pieces if not piece.startswith("#")).split()
-    return definition_for(listed(str(path), from_decimal(words[0]), from_decimals(words[1::2])))

@@ -4,10 +4,18 @@ from contextlib import closing
 
 import click
 
-from oeisgen._cli.options import format_option, integer_option, jobs_option, range_options
+from oeisgen._cli.options import (
+    cache_options,
+    format_option,
+    integer_option,
+    jobs_option,
+    range_options,
+)
 from oeisgen._cli.printing import tell
-from oeisgen._library.known_terms import published_terms
+from oeisgen._cli.sources import open_sequence, sequence_options
+from oeisgen._library.known_terms import Copies, Surroundings, published_terms
 from oeisgen._library.registry import definition_for
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import to_decimal, to_decimals
 from oeisgen._numbers.packed import decimals_of
 from oeisgen._output.standard import standard_output_is_terminal
@@ -26,17 +34,22 @@ _DEFAULT_COUNT = 20
 @click.command()
 @click.argument("seq")
 @range_options
-@integer_option("--from", "start", metavar="N", help="Start at index N instead of the offset.")
+@integer_option("--from", "first", metavar="N", help="Start at index N instead of the offset.")
 @format_option("text", "json", "csv", "table")
 @jobs_option
+@cache_options
+@sequence_options
 def command(
     seq: str,
     n: int | None,
     count: int | None,
     rows: int | None,
-    start: int | None,
+    first: int | None,
     form: str,
     jobs: int | None,
+    oeisdata: str | None,
+    cache: str | None,
+    wishes: Wishes,
 ) -> int:
     """Print terms: 20, unless told otherwise.
 
@@ -46,10 +59,12 @@ def command(
       oeisgen terms A366451 --from 1e100 --count 1
       oeisgen terms A365443 --rows 4 --format table
     """
-    definition = definition_for(seq)
-    default_last = (definition.offset if start is None else start) + _DEFAULT_COUNT - 1
+    surroundings = Surroundings(Copies.at(cache, oeisdata, is_for_command=True))
+    definition = definition_for(open_sequence(seq, wishes), surroundings)
+    usual = (definition.offset if first is None else first) + _DEFAULT_COUNT - 1
+    default_last = usual if definition.description.is_listed else definition.default_last(usual)
     span = plan_span(
-        definition, n=n, count=count, rows=rows, start=start, default_last=default_last
+        definition, n=n, count=count, rows=rows, start=first, default_last=default_last
     )
     run = Run(definition, span, Agreement(definition, published_terms(definition)))
     texts = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
@@ -60,6 +75,8 @@ def command(
             write(text.encode())
     if run.fell_short:
         tell(f"The range was not reached: {run.early_end}.")
+    if run.early_end and run.search_bound:
+        tell(f"The search shows that {run.search_bound}.")
     return 1 if run.fell_short else 0
 
 

@@ -5,10 +5,11 @@ from oeisgen._checks.report import Report
 from oeisgen._checks.verify import Verifier
 from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
-from oeisgen._cli.sources import open_source
+from oeisgen._cli.sources import open_for_study, open_sequence, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
-from oeisgen._library.known_terms import Copies
+from oeisgen._library.known_terms import Copies, Surroundings
+from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
 
@@ -16,20 +17,20 @@ from oeisgen._runs.workforce import Workforce
 @click.argument("sequences", nargs=-1, metavar="[SEQ]...")
 @click.option("--formula", metavar="EXPR", multiple=True, help="Test this formula instead.")
 @integer_option("--n", metavar="N", help="Test the formula up to index N.")
-@integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
 @time_limit_option(DEFAULT_TIME_LIMIT, "For the files at hand, for each sequence; 0 lifts it.")
 @jobs_option
 @correcting_option
+@sequence_options
 def command(
     sequences: tuple[str, ...],
     formula: tuple[str, ...],
     n: int | None,
-    offset: int | None,
     time_limit: float,
     jobs: int | None,
     correcting: bool,
     oeisdata: str | None,
     cache: str | None,
+    wishes: Wishes,
 ) -> int:
     """Compare generators with the published terms, or test a formula.
 
@@ -44,28 +45,31 @@ def command(
       oeisgen verify A366451 --formula "A060644(n) - n" --n 10000
       oeisgen verify b000045.txt --formula "a(n) = a(n-1) + a(n-2) for n >= 2"
     """
+    copies = Copies.at(cache, oeisdata, is_for_command=True)
     if formula:
-        report = _test_formulas(sequences, formula, n, offset)
-    elif n is not None or offset is not None:
-        raise UsageError("--n and --offset go with --formula")
+        report = _test_formulas(sequences, formula, n, wishes, copies)
+    elif n is not None:
+        raise UsageError("--n goes with --formula")
+    elif wishes.given and not sequences:
+        raise UsageError(f"--{wishes.given[0].replace('_', '-')} goes with a SEQ")
     else:
-        copies, workforce = (
-            Copies.at(cache, oeisdata, is_for_command=True),
-            Workforce(jobs).checked(),
-        )
-        report = Verifier(copies, correcting, checked_time_limit(time_limit), workforce).report(
-            sequences
-        )
+        workforce = Workforce(jobs).checked()
+        verifier = Verifier(copies, correcting, checked_time_limit(time_limit), workforce)
+        report = verifier.report([open_sequence(each, wishes) for each in sequences])
     show(str(report))
     return 0 if report.ok else 1
 
 
 def _test_formulas(
-    sequences: tuple[str, ...], formulas: tuple[str, ...], n: int | None, offset: int | None
+    sequences: tuple[str, ...],
+    formulas: tuple[str, ...],
+    n: int | None,
+    wishes: Wishes,
+    copies: Copies,
 ) -> Report:
     from oeisgen._checks.formula import verify_formula
 
     if len(sequences) != 1:
         raise UsageError("--formula takes exactly one SEQ or FILE")
-    subject = open_source(sequences[0], offset)
+    subject = open_for_study(sequences[0], wishes, Surroundings(copies))
     return Report([verify_formula(subject, formula, n) for formula in formulas])

@@ -10,19 +10,22 @@ from math import isqrt
 
 from oeisgen._deadline import checked_time_limit
 from oeisgen._entry.data import DEFAULT_SECONDS, EntryTerms
-from oeisgen._errors import DefinitionError
+from oeisgen._entry.programs import program_lines
+from oeisgen._errors import DefinitionError, UsageError
 from oeisgen._findings import Finding, Tell
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.entry import DATA_TAGS, Entry, Field
 from oeisgen._formats.entry_writer import MIN_TERMS, wrap_data
 from oeisgen._formats.names import Author
 from oeisgen._formats.text import open_text, quoted
-from oeisgen._library.known_terms import Copies, Finder, published_terms
+from oeisgen._library.known_terms import Copies, Finder, Surroundings, published_terms
+from oeisgen._library.registry import SequenceLike, definition_for
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import to_decimals
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.computation import first_rows
 from oeisgen._runs.workforce import Workforce
-from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.definition import Definition, Recipe
 
 _SHAPE_ROWS = 6  # at least
 _EXAMPLE_ROWS = 6  # at most
@@ -43,14 +46,20 @@ class EntryOptions:
     program: str | None
     workforce: Workforce
     copies: Copies
+    wishes: Wishes = Wishes()  # noqa: RUF009
 
 
-def build_entry(definition: Definition, options: EntryOptions, tell: Tell) -> Entry:
+def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> Entry:
     """Raises MismatchError if a term disagrees with the known ones or with the b-file."""
-    name, description, b_file = definition.name, definition.description, options.b_file
-    _check_description(definition)
+    b_file = options.b_file
+    if options.trust_existing and b_file is None:
+        raise UsageError("--trust-existing needs a file to trust: give --b-file")
+    surroundings = Surroundings(options.copies, (b_file,) if b_file else ())
+    definition = definition_for(sequence, surroundings, options.wishes)
+    name, description = definition.name, definition.description
+    _check_description(definition, tell)
     signature = None if options.author is None else Author.parse(options.author)
-    at_hand = Finder(name, options.copies, [b_file] if b_file else []).at_hand(definition, tell)
+    at_hand = Finder(name, options.copies, surroundings.in_use).at_hand(definition, tell)
     agreement = Agreement(definition, published_terms(definition), at_hand, options.correcting)
     has_range = (options.n, options.count, options.rows) != (None, None, None)
     is_default = options.time_limit is None and not has_range
@@ -70,17 +79,19 @@ def build_entry(definition: Definition, options: EntryOptions, tell: Tell) -> En
         tell(f"Warning: {b_file} is not fit to upload; `oeisgen check` says why.")
     # A built-in's docstring tells of oeisgen's method, and its published entry has an example.
     is_own = not description.is_built_in
-    code = ["(Python)", *options.program.splitlines()] if options.program else []
+    code = program_lines(description.program, options.program, signature)
+    bound = [f"{terms.search_bound}."] if terms.search_bound else []
     formulas = (line for formula in description.formulas for line in formula.splitlines())
     lines = [
         ("I", ""),
         *zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False),
-        ("N", description.title),
+        ("N", description.title or name),
         *(("C", comment) for comment in _comments(description.text) if is_own),
+        *(("C", comment) for comment in bound),
         *([("H", run.link_line(signature.plain if signature else None))] if run else []),
         *(("F", line) for line in formulas if line.strip()),
         *(("e", line) for line in (_example(definition, data) if is_own else ())),
-        *(("o", line.rstrip()) for line in code if line.strip()),
+        *(("o", line) for line in code),
         *([("Y", f"Cf. {', '.join(description.crossrefs)}.")] if description.crossrefs else []),
         ("K", ",".join(_keywords(definition, terms, len(data)))),
         ("O", f"{definition.offset},{second_offset}"),
@@ -95,9 +106,11 @@ def build_entry(definition: Definition, options: EntryOptions, tell: Tell) -> En
     return Entry(name, tuple(Field(*line) for line in lines))
 
 
-def _check_description(definition: Definition) -> None:
+def _check_description(definition: Definition, tell: Tell) -> None:
     name, description = definition.name, definition.description
-    if not description.title:
+    if not description.title and isinstance(definition.owner, Recipe):
+        tell(f"Warning: {name} has no title, so its name stands in for one; give --title.")
+    elif not description.title:
         raise DefinitionError(f"{name} needs a docstring, whose first line is its title")
     if not re.fullmatch(r"\S+", name) or not name.isprintable():
         raise DefinitionError(f"the name of an entry must be one word, not {name!r}")
@@ -154,6 +167,8 @@ def _keywords(definition: Definition, terms: EntryTerms, shown: int) -> list[str
         derived.append("cons")
     if last is not None:
         derived += ["fini", "full"] if terms.reached == last else ["fini"]
+    if terms.search_bound:
+        derived.append("more")
     shapes = ("tabl", "tabf") if definition.layout else ()
     declared = [word for word in keywords if word not in ("nonn", *shapes)]
     return list(dict.fromkeys(derived + declared))

@@ -16,7 +16,7 @@ from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._numbers.integers import brief, counted, has_more_digits, require_integer, to_decimal
 from oeisgen._runs.agreement import Agreement, Tally, mismatch_in_file
 from oeisgen._runs.computed_terms import ComputedTerms
-from oeisgen._runs.run import Run
+from oeisgen._runs.run import Run, bound_in_words
 from oeisgen._runs.trust import last_trusted, trusted_blocks
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition
@@ -43,6 +43,7 @@ class EntryTerms:
         self._definition, self._tell, self._is_trusting = definition, tell, trust
         self.file = None if b_file is None else _opened(definition, b_file)
         self.has_negative, self.reached = False, definition.offset - 1
+        self.search_bound: str | None = None  # if DATA ends where a search did
         trusted = None
         if self.file and trust:
             last = last_trusted(definition, self.file.indices, tell)
@@ -75,8 +76,10 @@ class EntryTerms:
             raise NothingReachedError(f"{counted(len(data), 'term')} only: {self._excuse}")
         if run.fell_short or not data:
             raise UsageError(f"{definition.name}: the sequence has no a({offset + len(data)})")
-        if is_cut_short:
+        if is_cut_short and not definition.description.is_listed:
             self._warn(f"DATA ends after {counted(len(data), 'term')}: {self._excuse}")
+        if is_cut_short and (bound := self.computed.searched_past(offset + len(data))) is not None:
+            self.search_bound = bound_in_words(offset + len(data), bound)
         self.has_negative, self.reached = min(data) < 0, offset + len(data) - 1
         return data
 
@@ -101,6 +104,8 @@ class EntryTerms:
         self._look_for_the_end()
         if computed.last is not None:
             agreement.take_the_end(computed.last)
+        if (bound := computed.searched_past(done + 1)) is not None:
+            agreement.take_bound(done + 1, bound)
         if run:
             run.exhausted = run.last == computed.last
         return run

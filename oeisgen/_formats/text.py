@@ -11,7 +11,7 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from oeisgen._errors import PathError
-from oeisgen._findings import Finding
+from oeisgen._findings import Finding, raise_if_error
 
 STANDARD_INPUT = "<stdin>"
 LFS_POINTER = "version https://git-lfs."  # how one begins
@@ -81,6 +81,17 @@ def numbered_lines(text: Text) -> Iterator[tuple[int, str] | Finding]:
         else:
             # Not splitlines(): an entry may hold U+2028 inside a line.
             yield from enumerate(map(decode_stray_bytes, item.text.split("\n")[:-1]), item.first)
+
+
+def whole_text(path: str) -> str:
+    lines = []
+    with open_text(path) as source:
+        for item in numbered_lines(source):
+            if isinstance(item, Finding):
+                raise_if_error(item)
+            else:
+                lines.append(item[1])
+    return "\n".join(lines)
 
 
 def read_lines(file: BinaryIO, path: str) -> Text:

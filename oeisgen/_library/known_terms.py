@@ -44,6 +44,16 @@ class Copies(NamedTuple):
         return cls(Cache(cache), None if oeisdata is None else Clone(oeisdata), is_for_command)
 
 
+class Surroundings(NamedTuple):
+    """Where a program's entry may be found, to settle what its user has left unsaid."""
+
+    copies: Copies
+    in_use: tuple[str, ...] = ()  # files
+    entries: "tuple[Entry, ...]" = ()  # that are given, or are being checked
+    name: str | None = None  # the A-number of the file that is being checked
+    may_run: bool = True  # a command, to see its first index
+
+
 def published_terms(definition: Definition) -> list[KnownTerms]:
     """The terms shipped under the sequence's name, and its own `published` if they are others."""
     name, description = definition.name, definition.description
@@ -74,9 +84,13 @@ class Finder:
 
     def at_hand(self, definition: Definition, tell: Tell) -> list[KnownTerms]:
         """Beside the files in use, the sequence's own among them, and in the copies."""
-        files = [*self._in_use, *filter(None, [definition.description.file])]
-        found: list[KnownTerms] = []
-        looks_here = self._copies.is_for_command or not definition.description.is_built_in
+        description, found = definition.description, list[KnownTerms]()
+        if description.is_nameless:
+            return found
+        own = [description.file] if description.file else []
+        files = [*self._in_use, *own]
+        self._taken += filter(os.path.isfile, own)
+        looks_here = self._copies.is_for_command or not description.is_built_in
         for folder in (*map(os.path.dirname, files), *[os.curdir] * looks_here):
             found += self.entries_in(folder)
             found += _unless_synthesized(self.bfile_in(folder))
@@ -87,11 +101,16 @@ class Finder:
 
     def in_copies(self) -> list[KnownTerms]:
         found: list[KnownTerms] = []
-        for place, copy in ("the cache", self._copies.cache), ("the clone", self._copies.clone):
-            if copy is not None and is_a_number(self._name):
-                found += self._entry(copy.path(self._name, "entry"), f"the entry in {place}")
-                bfile = self._bfile(copy.path(self._name, "b-file"), f"the b-file in {place}")
-                found += _unless_synthesized(bfile)
+        for place, copy in self._places():
+            found += self._entry(copy.path(self._name, "entry"), f"the entry in {place}")
+            bfile = self._bfile(copy.path(self._name, "b-file"), f"the b-file in {place}")
+            found += _unless_synthesized(bfile)
+        return found
+
+    def entries_in_copies(self) -> list[KnownTerms]:
+        found: list[KnownTerms] = []
+        for place, copy in self._places():
+            found += self._entry(copy.path(self._name, "entry"), f"the entry in {place}")
         return found
 
     def entries_in(self, folder: str) -> list[KnownTerms]:
@@ -111,6 +130,11 @@ class Finder:
             yield ListedTerms(label, entry.offset, [Block(entry.offset, entry.terms)])
         elif entry.terms:
             self.faults.append(f"{os.fspath(path)} has no offset")
+
+    def _places(self) -> Iterator[tuple[str, Cache | Clone]]:
+        if is_a_number(self._name):
+            yield "the cache", self._copies.cache
+            yield from [("the clone", self._copies.clone)] if self._copies.clone else []
 
     def _entry(self, path: Path, label: str) -> Iterator[KnownTerms]:
         if not self._takes(path):

@@ -8,19 +8,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 from oeisgen._errors import DefinitionError, FormatError, PathError
 from oeisgen._library.own_code import is_installed
 from oeisgen._sequence.ambient import Ambient, Helpers, ambients
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.hooks import check_class
+from oeisgen._sequence.hooks import carried_by, check_class
 from oeisgen._sequence.settings import current_settings
 from oeisgen._user_code import FAILURES, blame
 
 _GROUP = "oeisgen.sequences"
 
 _modules: dict[str, tuple[bytes, ModuleType]] = {}  # by real path, with the source that was run
+_being_run: list[str] = []  # the innermost last
 
 
 def run_file(path: str | os.PathLike[str]) -> ModuleType:
@@ -40,16 +42,36 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
         sys.path.append(os.path.dirname(file))
     _refuse_a_rival_helper(Path(file), source)
     ambient = ambients[module.__name__] = Ambient(helpers=Helpers(partial(_is_beside, file)))
+    _being_run.append(file)
     try:
         with ambient:
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+            exec(_compiled(source, file), vars(module))
             ambient.settings |= current_settings()  # it may have set what held already
     except DefinitionError as error:
         raise DefinitionError(f"{os.fspath(path)}: {error}") from None
     except FAILURES as error:
         raise blame(error, f"loading {os.fspath(path)}")  # noqa: B904
+    finally:
+        _being_run.pop()
     _modules[file] = source, module
     return module
+
+
+def file_being_run() -> str | None:
+    return _being_run[-1] if _being_run else None
+
+
+def _compiled(source: bytes, file: str) -> CodeType:
+    """A plain program may end by printing its terms, even for ever; that part is left out."""
+    if re.search(rb"(import|from) +oeisgen", source):
+        return compile(source, file, "exec", dont_inherit=True)
+    from ast import PyCF_ONLY_AST
+
+    from oeisgen._programs.python_text import without_printing
+
+    tree: Any = compile(source, file, "exec", PyCF_ONLY_AST, dont_inherit=True)
+    code: CodeType = compile(without_printing(tree)[0], file, "exec", dont_inherit=True)
+    return code
 
 
 def _is_beside(file: str, module: ModuleType) -> bool:
@@ -83,6 +105,15 @@ def classes_in(module: ModuleType) -> list[type[Sequence]]:
         for cls in dict.fromkeys(classes)
         if not cls.__name__.startswith("_") and (cls not in bases or _is_complete(cls))
     ]
+
+
+def instances_in(module: ModuleType) -> dict[str, Sequence]:
+    """Those that `define`, `pari` and `command` have made, by the names of their variables."""
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, Sequence) and carried_by(value) and not name.startswith("_")
+    }
 
 
 def is_sequence_class(value: object) -> bool:

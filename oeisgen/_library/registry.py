@@ -1,4 +1,4 @@
-"""Sequences by name: users' registered classes first, then the built-ins, imported on demand."""
+"""Sequences by name: those that users have registered, then the built-ins, imported on demand."""
 
 import os
 import re
@@ -6,54 +6,80 @@ import sys
 import threading
 from importlib import import_module
 from pathlib import Path
+from typing import TypeVar
 
-from oeisgen._builtin.shipped import SequenceClass, topics
+from oeisgen._builtin.shipped import topics
 from oeisgen._errors import DefinitionError, UnknownSequenceError
+from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.loading import (
     classes_in,
+    file_being_run,
     installed_classes,
+    instances_in,
     is_sequence_class,
     project_files,
     run_file,
 )
+from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import as_integer, to_decimal
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.hooks import check_class, definition_of
+from oeisgen._sequence.hooks import carried_by, check_class, definition_of
 
 SequenceLike = Sequence | type[Sequence] | str | int
+Registered = TypeVar("Registered", bound=type[Sequence] | Sequence)
 
 IN_A_FILE = re.compile(r"(.+\.py)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
 
-_registered: dict[str, type[Sequence]] = {}
+_registered: dict[str, type[Sequence] | Sequence] = {}
+_origins: dict[str, str] = {}  # the files of those among them that are no classes
 _installed_are_known = False
 _lock = threading.RLock()
 
 
-def register(cls: SequenceClass) -> SequenceClass:
-    """Make a class known by its name. It shadows a built-in of that name.
+def register(cls: Registered) -> Registered:
+    """Make a class, or what `define`, `pari` or `command` gave, known by its name.
 
-    Defining it again in the same file or notebook replaces it; another file may not claim the name.
+    It shadows a built-in of that name. Defining it again in the same file or notebook replaces it;
+    another file may not claim the name.
     """
-    if not is_sequence_class(cls):
+    if is_sequence_class(cls):
+        check_class(cls)
+    elif not (isinstance(cls, Sequence) and carried_by(cls)):
         raise DefinitionError(f"register takes a subclass of Sequence, not {cls!r}")
-    check_class(cls)
-    _claim(cls)
+    _claim(cls, file_being_run())
     return cls
 
 
-def registered() -> dict[str, type[Sequence]]:
-    """The users' classes by name."""
+def registered() -> dict[str, type[Sequence] | Sequence]:
+    """The users' sequences by name."""
     _load_installed()
     return _registered
 
 
 def load(path: str | os.PathLike[str]) -> list[str]:
-    """Run a Python file, make the sequences that it defines known by name, and list those names."""
-    classes = classes_in(run_file(path))
-    for cls in classes:
-        _claim(cls)
-    return [cls.__name__ for cls in classes]
+    """Make the sequences of a Python or PARI/GP file known by name, and list those names.
+
+    A Python file is run. If it has no sequences of another kind, its functions are taken.
+    """
+    path = os.fspath(path)
+    found: list[type[Sequence] | Sequence] = []
+    module = None if path.lower().endswith(".gp") else run_file(path)
+    if module:
+        found += classes_in(module)
+        found += map(named_by_variable, instances_in(module).items())
+    if not found:
+        from oeisgen._library.program_files import gp_file, python_file, sequences_of
+
+        found += sequences_of(python_file(module, path) if module else gp_file(path))
+    return list(dict.fromkeys(_claim(each, os.path.realpath(path)) for each in found))
+
+
+def named_by_variable(variable: tuple[str, Sequence]) -> Sequence:
+    """As in `A123456 = pari(...)`, unless the sequence was given a name."""
+    from oeisgen._library.given import named
+
+    return named(variable[1], variable[0], Surroundings(Copies.at(), may_run=False))
 
 
 def load_project(folder: Path) -> None:
@@ -80,6 +106,10 @@ def get(name: str | int) -> Sequence:
         return _from_file(*match.groups())()
     wanted = canonical_name(name)
     if (sequence := find(wanted)) is None:
+        if re.search(r"^(gp|exec):|\.gp(:\w+)?$", wanted):
+            raise UnknownSequenceError(
+                f"{wanted!r} is a program, and a name never starts one; use pari() or command()"
+            )
         nearest = ", ".join(_nearest(wanted, names()))
         raise UnknownSequenceError(
             f"unknown sequence {wanted!r}; nearest: {nearest}. `oeisgen list` shows all; "
@@ -103,7 +133,7 @@ def find(name: str) -> Sequence | None:
     """A name that came out of a file is safe here: it is never taken for a path to run."""
     _load_installed()
     if name in _registered:
-        return _registered[name]()
+        return resolve(_registered[name])
     return built_in(name)() if name in topics() else None
 
 
@@ -112,8 +142,20 @@ def built_in(name: str) -> type[Sequence]:
     return cls
 
 
-def definition_for(sequence: SequenceLike) -> Definition:
-    return definition_of(resolve(sequence))
+def definition_for(
+    sequence: SequenceLike,
+    surroundings: Surroundings | None = None,
+    wishes: Wishes = Wishes(),  # noqa: B008
+) -> Definition:
+    """The `surroundings` may tell a program's offset, if that has only been assumed so far."""
+    sequence = resolve(sequence)
+    if wishes.given or (surroundings and carried_by(sequence)):
+        from oeisgen._library.given import settled
+
+        sequence = settled(sequence, wishes, surroundings)
+    if recipe := carried_by(sequence):
+        recipe.check_tools()
+    return definition_of(sequence)
 
 
 def find_definition(name: str | None) -> Definition | None:
@@ -126,11 +168,18 @@ def resolve(sequence: SequenceLike) -> Sequence:
     return sequence() if isinstance(sequence, type) else get(sequence)
 
 
-def _claim(cls: type[Sequence]) -> None:
-    rival = _registered.get(cls.__name__)
-    if rival is not None and _origin(rival) != _origin(cls):
-        raise DefinitionError(f"both {_origin(rival)} and {_origin(cls)} define {cls.__name__}")
-    _registered[cls.__name__] = cls
+def _claim(sequence: type[Sequence] | Sequence, file: str | None = None) -> str:
+    """Returns its name. `file` is that of a sequence without a class."""
+    if isinstance(sequence, type):
+        name, origin = sequence.__name__, _origin(sequence)
+    else:
+        name, origin = sequence.name, file or "__main__"
+    if (rival := _registered.get(name)) is not None:
+        claimed = _origin(rival) if isinstance(rival, type) else _origins.get(name, origin)
+        if claimed != origin:
+            raise DefinitionError(f"both {claimed} and {origin} define {name}")
+    _registered[name], _origins[name] = sequence, origin
+    return name
 
 
 def _origin(cls: type[Sequence]) -> str:
@@ -139,13 +188,15 @@ def _origin(cls: type[Sequence]) -> str:
 
 
 def _from_file(path: str, name: str | None) -> type[Sequence]:
-    defined = load(path)
+    module = run_file(path)
+    defined = {_claim(cls): cls for cls in classes_in(module)}
     if not name and len(defined) == 1:
-        name = defined[0]
-    cls = _registered[name] if name in defined else getattr(run_file(path), name or "", None)
+        [name] = defined
+    cls = defined.get(name or "") or getattr(module, name or "", None)
     if cls is None or not is_sequence_class(cls):
         wish = f"{path} has no sequence {name}" if name else f"name a class, as in {path}:Class"
-        raise UnknownSequenceError(f"{wish}; it defines {', '.join(defined) or 'none'}")
+        advice = "; for a function there is define()" * callable(cls)
+        raise UnknownSequenceError(f"{wish}; it defines {', '.join(defined) or 'none'}{advice}")
     _claim(cls)
     return cls
 

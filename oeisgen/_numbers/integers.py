@@ -78,5 +78,14 @@ def brief(number: int) -> str:
     return f"{text[:15]}...{text[-15:]} ({len(text.lstrip('-'))} digits)"
 
 
+def round_figure(number: int) -> str:
+    """In full, or as 10^9 or 25*10^8 if it is a large round one."""
+    text = to_decimal(number)
+    factor = text.rstrip("0")
+    if (zeros := len(text) - len(factor)) < 6:
+        return text
+    return f"10^{zeros}" if factor == "1" else f"{factor}*10^{zeros}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{brief(count)} {noun}{'' if count == 1 else 's'}"

@@ -33,6 +33,7 @@ class Tally:
         self.compared = self.wrong = 0
         self.differences: list[Difference] = []  # the first ones
         self.ends_at: int | None = None  # the sequence, if the source goes on
+        self.missed: tuple[int, int] | None = None  # an n and its term, which a search has passed
 
     def take(self, block: Block) -> None:
         if block.first > self.last:
@@ -43,8 +44,14 @@ class Tally:
         self.differences += differences[: _MOST_LISTED - len(self.differences)]
 
     def take_the_end(self, last: int) -> None:
-        if last < self.last:
+        if last < self.last and not self.definition.open_end:
             self.ends_at = last
+
+    def take_bound(self, n: int, bound: int) -> None:
+        """A search has shown that a(n) > bound."""
+        for block in self.known.blocks(range(n + self.shift, n + self.shift + 1)):
+            if block.terms[0] <= bound:
+                self.missed = n, block.terms[0]
 
     def faults(self) -> Iterator[tuple[str, str]]:
         """Each with its code."""
@@ -54,6 +61,9 @@ class Tally:
         for n, ours, theirs in self.differences[:1]:
             there = f"{known.label} has {brief(theirs)}"
             yield "wrong-term", f"a({brief(n)}) is computed as {brief(ours)}, but {there}"
+        if self.missed:
+            index, term = map(brief, self.missed)
+            yield "missed-term", f"{term} is not found, but is a({index}) in {known.label}"
         if self.ends_at is not None:
             there = f"{known.label} goes on to n = {known.last}"
             yield "ends-early", f"the sequence ends at n = {self.ends_at}, but {there}"
@@ -114,6 +124,11 @@ class Agreement:
     def take_the_end(self, last: int) -> None:
         for tally in self.tallies:
             tally.take_the_end(last)
+        self._insist()
+
+    def take_bound(self, n: int, bound: int) -> None:
+        for tally in self.tallies:
+            tally.take_bound(n, bound)
         self._insist()
 
     def corrections(self) -> list[str]:

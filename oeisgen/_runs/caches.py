@@ -9,14 +9,15 @@ from types import CodeType
 
 from oeisgen._runs.syntax import codes_within, syntax_of
 
-_HOOKS = ("term", "accepts", "row", "cell", "generate", "generate_from")
+HOOKS = ("term", "accepts", "row", "cell", "generate", "generate_from")
 _ADDING = ("append", "extend", "add", "update")
 
 
 class Usage:
     """Of the variables in all the code that a sequence's hooks can reach."""
 
-    def __init__(self, codes: Iterable[CodeType]) -> None:
+    def __init__(self, codes: Iterable[CodeType], hooks: tuple[str, ...]) -> None:
+        self._hooks = hooks
         self._functions: list[_Function] = []
         self._in_the_dark: set[str] = set()  # the names in code whose source is not at hand
         for code in codes:
@@ -60,7 +61,7 @@ class Usage:
                     return function.resets(statement, name)
             return True
 
-        hooks = [user for user in users if user.name in _HOOKS]
+        hooks = [user for user in users if user.name in self._hooks]
         has_lambda = any(not user.name for user in users)
         return bool(hooks) and not has_lambda and all(is_safe(hook, set()) for hook in hooks)
 

@@ -10,7 +10,7 @@ from itertools import product
 from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
 from oeisgen._runs.journal import discard, recover, upgrade
-from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.definition import Definition, Recipe
 
 _JOURNAL = re.compile("[0-9a-f]{24}(-trusting)?")
 _TRUSTING = "-trusting"
@@ -33,12 +33,13 @@ class Checkpoints:
     def __init__(self, folder: str, definition: Definition, tell: Tell) -> None:
         self.folder, self._definition = folder, definition
         try:
-            digest = self._digest_now()
+            digest = _digest(self._definition)
         except Exception as error:  # from some object of the user's
             tell(f"Warning: this run cannot be resumed, as its code cannot be read: {error!r}.")
             digest = os.urandom(12).hex()
         self._digest = _began_as.get(digest, digest)
-        if self._journals():
+        is_as_in_format_1 = not (isinstance(definition.owner, Recipe) or _options(definition))
+        if is_as_in_format_1 and self._journals():
             with suppress(Exception):
                 self._adopt_format_1()
 
@@ -49,7 +50,7 @@ class Checkpoints:
 
     def remember_definition(self) -> None:
         with suppress(Exception):
-            _began_as[self._digest_now()] = self._digest
+            _began_as[_digest(self._definition)] = self._digest
 
     def others(self, own: str) -> Iterator[tuple[str, str]]:
         """The journals that are not resumed, each with the reason."""
@@ -73,13 +74,6 @@ class Checkpoints:
         paths = (entry.path for entry in os.scandir(self.folder) if _JOURNAL.fullmatch(entry.name))
         return sorted(path for path in paths if os.path.isfile(os.path.join(path, "log")))
 
-    def _digest_now(self) -> str:
-        if self._definition.description.is_built_in:  # it counts by name, which is quicker to see
-            return f"{zlib.crc32(self._definition.name.encode()):024x}"
-        from oeisgen._runs.fingerprint import Fingerprint
-
-        return Fingerprint.of(self._definition.owner).digest
-
     def _adopt_format_1(self) -> None:
         from oeisgen._runs.fingerprint_1 import former_digests
 
@@ -88,6 +82,28 @@ class Checkpoints:
             if old in self._journals() and not os.path.exists(new):
                 upgrade(old)
                 os.rename(old, new)
+
+
+def _digest(definition: Definition) -> str:
+    if definition.description.is_built_in:  # it counts by name, which is quicker to see
+        digest = f"{zlib.crc32(type(definition.owner).__name__.encode()):024x}"
+    else:
+        from oeisgen._runs.fingerprint import Fingerprint
+
+        digest = Fingerprint.of(definition.owner).digest
+    if (options := _options(definition)) is None:
+        return digest
+    from hashlib import sha256
+
+    return sha256(f"{digest} {options}".encode()).hexdigest()[:24]
+
+
+def _options(definition: Definition) -> str | None:
+    """Those that change the terms, or how sure they are. Where a search ends is not one."""
+    start, among = definition.start, definition.among
+    if start is None and among is None and not definition.proves:
+        return None
+    return f"{start and hex(start)} {among and _digest(among)} {definition.proves}"
 
 
 def _count(journal: str) -> int:

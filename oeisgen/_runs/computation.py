@@ -1,24 +1,26 @@
 """The one loop as a command runs it: from saved work, on workers, and in order where it must."""
 
+import re
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from oeisgen._deadline import NEVER, TimeUp
-from oeisgen._errors import DefinitionError, HookError, MismatchError, OrderError
+from oeisgen._errors import DefinitionError, HookError, MismatchError, OrderError, UsageError
 from oeisgen._findings import Tell
 from oeisgen._numbers.integers import brief
 from oeisgen._runs.workforce import Workforce
+from oeisgen._sequence.among import Turns
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.definition import Definition, Recipe
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.known import ListedTerms, compare
 from oeisgen._sequence.loop import BATCH_SECONDS, Loop, SavePoint, Step
 from oeisgen._sequence.method import Independent, IndexedRows, Method, Order, Searched
 from oeisgen._sequence.span import Demand, Span
-from oeisgen._sequence.streams import Generated, InBulk
+from oeisgen._sequence.streams import Generated, InBulk, InChunks
 
 if TYPE_CHECKING:
     from oeisgen._runs.crew import WorkerCrew
@@ -27,6 +29,12 @@ if TYPE_CHECKING:
 _FEW_CELLS = 64  # are cheaper singly than with their whole antidiagonal
 _MOST_REPLAYED = 10**6  # terms that nobody asked for
 _WATCH_SHARE = 10  # a large state is looked at less often, to take this part of the time at most
+_GMPY2_TESTS = re.compile(r"(is|next|prev)_(probab_)?prime|is_\w+_prp")
+
+PROBABLE = (
+    "Some terms may rest on probable primes above 2^64, which have passed the BPSW test; "
+    "--prove proves them."
+)
 
 
 class Computation:
@@ -39,9 +47,13 @@ class Computation:
         self._workforce, self._tell = workforce, tell
         self._watch: StateWatch | None = None
         self._known = Block(demand.span.first, [])  # the last block that the caller has
-        self._doubt: str | None = None
+        self._told: set[str] = set()
         self.computed: int | None = None
         self.candidate: int | None = None
+
+    def searched_past(self, n: int) -> int | None:
+        """The greatest k for which a search has shown that a(n) > k, if a(n) is its next term."""
+        return self.candidate - 1 if self.candidate is not None and self.computed == n - 1 else None
 
     def blocks(self, known: Block | None = None) -> Generator[Block, None, None]:
         """For a caller that saves nothing."""
@@ -60,7 +72,11 @@ class Computation:
                 from oeisgen._runs.state import StateWatch
 
                 self._watch = StateWatch(definition.owner)
-        with closing(self._watch) if self._watch else nullcontext():
+        with ExitStack() as ending:
+            ending.callback(lambda: self._definition.method.close())
+            if self._watch:
+                ending.callback(self._watch.close)
+                self._mind_gmpy2(self._watch)
             reason = saved.in_order or self._reason_for_order()
             if self._watch and known.last >= definition.offset and saved == SavePoint():
                 reason = reason or (self._watch.suspicion() if self._can_replay() else None)
@@ -74,13 +90,17 @@ class Computation:
         definition, known, method = self._definition, self._known, self._method()
         with self._off_the_clock():
             crew, reason = self._crew(method), None
-        loop = Loop(definition, method, self._demand, known, saved, crew)
+        loop = Loop(definition, method, self._demand, known, saved, crew, self._turns)
+        self.computed = min(known.last, loop.assembly.n - 1)
         has_jumped = bool(saved.has_batches or loop.assembly.n != definition.offset)
+        replayed = f"n = {definition.offset}..{brief(known.last)}"
         if known.terms and type(method) is Generated:
             self._tell(
-                f"generate() cannot jump, so it replays n = {definition.offset}.."
-                f"{brief(known.last)}; with generate_from(state) it would go on at once."
+                f"generate() cannot jump, so it replays {replayed}; "
+                "with generate_from(state) it would go on at once."
             )
+        elif known.terms and isinstance(method, InChunks):
+            self._tell(f"The program cannot jump, so it replays {replayed}.")
         try:
             if saved.is_quick and known.terms and isinstance(method, Independent):
                 self._recheck(method)
@@ -102,7 +122,10 @@ class Computation:
                 f"{definition.name} cannot jump or be split up, as {reason}; "
                 "compute it from its first term, without --jobs"
             )
-        self._definition = definition_of(definition.owner)
+        fresh = definition_of(definition.owner)
+        self._definition = definition._replace(
+            method=fresh.method, direct=fresh.direct, of_shape=fresh.of_shape
+        )
         return reason
 
     def _in_order(self, saved: SavePoint) -> Iterator[Step]:
@@ -111,9 +134,8 @@ class Computation:
             self._tell_of_order(saved.in_order, f"replays n = {definition.offset}..{brief(last)}")
         elif self._workforce.is_parallel:
             self._tell_of_order(saved.in_order, "computes the terms")
-        loop = Loop(
-            definition, definition.method, self._demand, Block(definition.offset, []), saved
-        )
+        nothing, self.computed = Block(definition.offset, []), definition.offset - 1
+        loop = Loop(definition, definition.method, self._demand, nothing, saved, None, self._turns)
         return self._watched(loop, has_jumped=False)
 
     def _watched(
@@ -121,20 +143,28 @@ class Computation:
     ) -> Iterator[Step]:
         """No block goes out before it is known that the order of the calls has not spoilt it."""
         reason = None
-        for blocks, save_point in loop:
-            if self._watch and not (reason or save_point.in_order):
-                reason = self._watch.reason()
-                loop.pace.seconds = max(BATCH_SECONDS, _WATCH_SHARE * self._watch.seconds)
+        with closing(loop.steps()) as steps:
+            for blocks, save_point in steps:
+                if self._watch and not (reason or save_point.in_order):
+                    reason = self._watch.reason()
+                    loop.pace.seconds = max(BATCH_SECONDS, _WATCH_SHARE * self._watch.seconds)
+                    if reason:
+                        self._heed(reason, has_jumped, crew)
                 if reason:
-                    self._heed(reason, has_jumped, crew)
-            if reason:
-                save_point = save_point._replace(in_order=reason)
-            if save_point.doubt and not self._doubt:
-                self._doubt = save_point.doubt
-                self._tell(f"Warning: {save_point.doubt}.")
-            self.computed = blocks[-1].last if blocks else self.computed
-            self.candidate = loop.head if isinstance(loop.method, Searched) else None
-            yield Step(self._unknown(blocks), save_point)
+                    save_point = save_point._replace(in_order=reason)
+                self.tell_of(save_point)
+                self.computed = blocks[-1].last if blocks else self.computed
+                self.candidate = loop.head if isinstance(loop.method, Searched) else None
+                yield Step(self._unknown(blocks), save_point)
+
+    def tell_of(self, save_point: SavePoint) -> None:
+        """What there is to say of the terms so far."""
+        for notice in self._definition.description.notices:
+            self._tell_once(notice)
+        if save_point.doubt:
+            self._tell_once(f"Warning: {save_point.doubt}.")
+        if save_point.is_probable:
+            self._tell_once(PROBABLE)
 
     def _heed(self, reason: str, has_jumped: bool, crew: "WorkerCrew | None") -> None:
         if not self._can_replay():
@@ -146,13 +176,32 @@ class Computation:
             self._tell_of_order(reason, "computes the terms")
 
     def _tell_of_order(self, reason: str | None, work: str) -> None:
-        self._tell(
-            f"One process {work} of {self._definition.name} in order, as {reason}. "
-            "Neither self[n - 1] nor functools.cache would need that."
-        )
+        definition = self._definition
+        advice = " Neither self[n - 1] nor functools.cache would need that."
+        if isinstance(definition.owner, Recipe):
+            advice = " functools.cache would not need that." if definition.owner.hooks else ""
+        self._tell(f"One process {work} of {definition.name} in order, as {reason}.{advice}")
 
     def _reason_for_order(self) -> str | None:
-        return self._watch.reason() if self._watch else None
+        return self._definition.facts.in_order or (self._watch.reason() if self._watch else None)
+
+    def _mind_gmpy2(self, watch: "StateWatch") -> None:
+        """Its tests are written in C, so neither their numbers can be seen nor their verdicts."""
+        if test := min(filter(_GMPY2_TESTS.fullmatch, watch.names_from("gmpy2")), default=None):
+            if self._definition.proves:
+                raise UsageError(f"--prove cannot reach gmpy2's {test}; use sympy's functions")
+            self._tell_once(f"Any prime above 2^64 that gmpy2's {test} finds is a probable prime.")
+
+    def _tell_once(self, notice: str) -> None:
+        if notice not in self._told:
+            self._told.add(notice)
+            self._tell(notice)
+
+    def _turns(self, among: Definition, demand: Demand) -> Turns:
+        computation = Computation(among, demand, Workforce(), self._tell_once)
+        with closing(computation.steps(Block(demand.span.first, []), SavePoint())) as steps:
+            for step in steps:
+                yield step.blocks
 
     def _can_replay(self) -> bool:
         """Terms that were computed once can be again; a far start may be past all reach."""
@@ -197,7 +246,7 @@ class Computation:
             from oeisgen._runs.crew import WorkerCrew
 
             return WorkerCrew(self._definition, method, self._workforce, self._tell)
-        if self._workforce.is_given or isinstance(method, Generated):
+        if self._workforce.is_given or isinstance(method, Generated | InChunks):
             name = self._definition.name
             self._tell(f"The terms of {name} cannot be split up, so one process computes them.")
         return None
@@ -209,7 +258,9 @@ class Computation:
         unit = known.row if is_row else known.terms[-1] if is_search else known.last
         if unit is None:
             return
-        batch = method.compute(Order(unit, unit + 1), self._demand.deadline)
+        batch = method.compute(
+            Order(unit, unit + 1, proves=self._definition.proves), self._demand.deadline
+        )
         if reason := self._reason_for_order():
             raise OrderError(reason)
         if batch.failure:

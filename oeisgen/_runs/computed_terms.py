@@ -1,6 +1,7 @@
 """A generator as known terms, for whoever compares with it within a time limit."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import count
 from time import monotonic
 
@@ -37,18 +38,25 @@ class ComputedTerms:
         trusted: Callable[[], Iterable[Block]] | None = None,
     ) -> None:
         self.definition, self.offset = definition, definition.offset
-        self._workforce, self._tell, self._trusted = workforce, tell, trusted
+        self._workforce, self._trusted = workforce, trusted
+        self._tell = cache(tell)  # each pass would say the same again
         self._untimed = untimed
         self._window = Window(
             self.offset, self._stream, definition.can_jump and not trusted, _MEMORY
         )
         self._window.end = None if definition.last is None else definition.last + 1
         self.gave_up: str | None = None
+        self._computation: Computation | None = None
         self.allow(seconds)
 
     @property
     def last(self) -> int | None:
-        return None if self._window.end is None else self._window.end - 1
+        end = self._window.end
+        return None if end is None or self.definition.open_end else end - 1
+
+    def searched_past(self, n: int) -> int | None:
+        """The greatest k for which a search has shown that a(n) > k, if a(n) is its next term."""
+        return self._computation.searched_past(n) if self._computation else None
 
     def allow(self, seconds: float) -> None:
         self.seconds = self._left = seconds
@@ -62,10 +70,11 @@ class ComputedTerms:
                 window.advance(indices, ahead_to)
             except LimitError as error:
                 self.gave_up = str(error)
-            except TimeUp:
-                self.gave_up = (
-                    f"the time limit of {self.seconds:g} s ran out; --time-limit 0 lifts it"
-                )
+            except TimeUp as time_up:
+                reason = f"the time limit of {self.seconds:g} s ran out; --time-limit 0 lifts it"
+                self.gave_up = "; ".join([reason, *time_up.args])
+            if window.end is not None and indices.stop > window.end:
+                self.gave_up = self.gave_up or self.definition.open_end
             self._left -= monotonic() - began if is_timed else 0
         return window.held(indices)
 
@@ -93,4 +102,5 @@ class ComputedTerms:
         known = None
         for known in self._trusted() if self._trusted else ():
             yield known
-        yield from Computation(self.definition, demand, self._workforce, self._tell).blocks(known)
+        self._computation = Computation(self.definition, demand, self._workforce, self._tell)
+        yield from self._computation.blocks(known)

@@ -10,8 +10,9 @@ from oeisgen._numbers.integers import brief
 from oeisgen._runs.workers import Pending, Workers
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.loop import QUICK_SECONDS, Loop, Pace
+from oeisgen._sequence.loop import QUICK_SECONDS, Loop
 from oeisgen._sequence.method import Batch, Independent, Order
+from oeisgen._sequence.pace import pace_for
 
 _TRIAL_SECONDS = 0.25  # alone, to see whether workers are worth starting
 _WORTH_WORKERS = 1.0  # seconds of work left
@@ -30,21 +31,21 @@ class WorkerCrew:
         self._is_alone = not workforce.is_given
         self.has_split = self.stay_alone = False  # the first once a unit has left its turn
         self._spent, self._made = 0.0, 0  # alone: seconds and terms
-        self._sample: Batch | None = None  # computed here, for a worker to match
-        self._pace = Pace(_WORKER_SECONDS)
+        self._sample: tuple[Order, Batch] | None = None  # computed here, for a worker to match
+        self._pace = pace_for(method, _WORKER_SECONDS)
         self._sent: dict[Pending, range] = {}
         self._strikes, self._struck = 0, 0  # how often which unit was lost
 
     def work(self, loop: Loop) -> None:
         if self.stay_alone:
-            loop.file(loop.compute_here(loop.demand.deadline))
+            loop.file(loop.compute_here(loop.demand.deadline)[1])
             return
         if self._is_alone:
             self._try_alone(loop)
             return
         self.has_split = True
         if self._sample:
-            self._match(loop, self._sample)
+            self._match(loop, *self._sample)
             self._sample = None
         if (left := loop.demand.deadline - monotonic()) <= 0:
             raise TimeUp
@@ -67,9 +68,9 @@ class WorkerCrew:
     def _try_alone(self, loop: Loop) -> None:
         # One slow unit is given up, rather than keep all the workers waiting for it.
         patience = monotonic() + _TRIAL_SECONDS if can_break_off() else NEVER
-        batch = loop.compute_here(min(loop.demand.deadline, patience))
+        order, batch = loop.compute_here(min(loop.demand.deadline, patience))
         if batch.values and batch.seconds < QUICK_SECONDS:
-            self._sample = batch
+            self._sample = order, batch
         is_slow = isinstance(batch.failure, TimeUp) and patience < loop.demand.deadline
         if is_slow:
             batch.failure, self.has_split = None, True
@@ -87,9 +88,11 @@ class WorkerCrew:
             and latest.seconds > _WORTH_SENDING * terms
         )
 
-    def _match(self, loop: Loop, sample: Batch) -> None:
+    def _match(self, loop: Loop, order: Order, sample: Batch) -> None:
         """Some setting may not have reached the workers, and it would spoil their terms."""
-        future = self._workers.submit(Order(sample.start, sample.stop))
+        candidates = order.candidates and order.candidates[: sample.tried]
+        again = Order(sample.start, sample.stop, candidates=candidates, proves=order.proves)
+        future = self._workers.submit(again)
         while not self._workers.wait([future], _WAIT_SECONDS):
             if monotonic() > loop.demand.deadline:
                 raise TimeUp
@@ -117,6 +120,8 @@ class WorkerCrew:
             if is_far_ahead or start >= loop.end:
                 return
             order = loop.order(start, self._pace, before)
+            if order.stop == order.start:  # the next candidate is yet to be computed
+                return
             self._sent[self._workers.submit(order)] = range(order.start, order.stop)
 
     def _count_loss(self, loop: Loop, units: range, error: WorkerError) -> None:

@@ -17,7 +17,7 @@ import sys
 import warnings
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from copy import copy
 from dis import get_instructions
 from enum import Enum
@@ -30,9 +30,9 @@ from typing import Any
 from oeisgen._library.own_code import Libraries
 from oeisgen._library.registry import get, registered
 from oeisgen._runs.syntax import codes_within, meaning, syntax_of
-from oeisgen._sequence.ambient import settings_of
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.hooks import DESCRIPTION
+from oeisgen._sequence.definition import Recipe
+from oeisgen._sequence.hooks import DESCRIPTION, ambient_for, carried_by, home_of
 from oeisgen._sequence.settings import current_settings
 
 ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
@@ -64,9 +64,12 @@ class Fingerprint:
 
     @classmethod
     def of(cls, sequence: object) -> "Fingerprint":
-        walk = cls(home := type(sequence).__module__)
-        with settings_of(type(sequence)):
-            walk.take(type(sequence), walk._state(sequence))
+        walk = cls(home := home_of(sequence))
+        with ambient_for(sequence) or nullcontext():
+            if isinstance(sequence, Recipe):
+                walk.take(sequence.essence())
+            else:
+                walk.take(type(sequence), walk._state(sequence))
             if not walk.libraries.has_module(home):
                 walk.take(current_settings())
             if walk.looks_up_names:
@@ -265,6 +268,8 @@ class Fingerprint:
         yield type(value)
         if place := self.libraries.name_of(value):  # which may fill up, as a sieve does
             yield self._library_object(*place)
+        elif isinstance(value, Sequence) and (recipe := carried_by(value)):
+            yield recipe.essence()
         elif isinstance(value, property):
             yield value.fget, value.fset
         elif isinstance(value, BuiltinFunctionType):

@@ -9,8 +9,8 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -20,16 +20,18 @@ from typing import Any, NamedTuple
 from oeisgen._errors import DefinitionError, OeisgenError, OrderError
 from oeisgen._library import registry
 from oeisgen._library.loading import run_file, source_of
+from oeisgen._runs.abandonment import until_abandoned
 from oeisgen._runs.fingerprint import Fingerprint
 from oeisgen._runs.state import StateWatch
-from oeisgen._sequence.ambient import Ambient, ambient_of, ambients
-from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.ambient import Ambient, ambients
+from oeisgen._sequence.definition import Definition, Recipe
+from oeisgen._sequence.hooks import ambient_for, definition_of, home_of
 from oeisgen._sequence.method import Batch, Independent, Method, Order
 from oeisgen._sequence.settings import DEFAULTS, Settings, current_settings
 
 _LIGHT = 2**16  # bytes that may go with every order
 _KEPT = 4  # sequences in a worker, which may serve several runs
+_IDLE_SECONDS = 1  # after which a worker ends a program, as nobody tells it that the run is over
 _CACHE = type(lru_cache(len))
 
 
@@ -37,6 +39,7 @@ class _Packed(NamedTuple):
     digest: str
     files: list[tuple[str, bytes]]  # the path and source of each loaded one, the sequence's last
     name: str
+    in_files: bytes | None  # a recipe, whose function is found once those have been run
     is_direct: bool  # which of its methods is wanted
     by_reference: bytes | None
     by_value: bytes | str  # or why there is no such copy
@@ -56,6 +59,7 @@ class _Unpacked(NamedTuple):
     method: Method
     ambient: Ambient
     watch: StateWatch
+    idle: list[threading.Timer]
 
 
 _unpacked: dict[str, _Unpacked] = {}
@@ -106,8 +110,8 @@ def work(key: str, parcel: Parcel | _Packed | None, order: Order) -> Batch | Non
                 return Batch(order.start, order.start, failure=failure)
             for old in list(_unpacked)[:-_KEPT]:
                 del _unpacked[old]
-        method, ambient, watch = _unpacked[key]
-    with ambient:
+        method, ambient, watch, idle = _unpacked[key]
+    with ambient, _ending_when_idle(method, idle):
         batch = method.compute(order)
     if reason := watch.reason():
         return Batch(order.start, order.start, failure=OrderError(reason))
@@ -118,12 +122,31 @@ def work(key: str, parcel: Parcel | _Packed | None, order: Order) -> Batch | Non
     return batch
 
 
+@contextmanager
+def _ending_when_idle(method: Method, timers: list[threading.Timer]) -> Iterator[None]:
+    if not method.runner:
+        yield
+        return
+    with _lock:
+        while timers:
+            timers.pop().cancel()
+    with until_abandoned():
+        yield
+    timer = threading.Timer(_IDLE_SECONDS, method.runner.rest)
+    timer.daemon = True
+    timers.append(timer)
+    timer.start()
+
+
 def _pack(sequence: object, is_direct: bool, settings: Settings) -> _Packed:
     trace = Fingerprint.of(sequence)
-    modules, home = trace.libraries.own_modules, type(sequence).__module__
+    modules, home = trace.libraries.own_modules, home_of(sequence)
     loaded = {name: file for name, module in modules.items() if (file := source_of(module))}
     files = sorted(loaded.values(), key=lambda file: file is loaded[home]) if home in loaded else []
-    by_reference = None
+    in_files = by_reference = None
+    if files and isinstance(sequence, Recipe):
+        with suppress(Exception):
+            in_files = pickle.dumps(sequence)
     if modules.keys() - loaded.keys() - {"__main__"}:
         with suppress(Exception):
             by_reference = _pickled(sequence, trace, [modules[name] for name in loaded])
@@ -134,7 +157,8 @@ def _pack(sequence: object, is_direct: bool, settings: Settings) -> _Packed:
     return _Packed(
         digest=trace.digest,
         files=files,
-        name=type(sequence).__name__,
+        name=sequence.name if isinstance(sequence, Recipe) else type(sequence).__name__,
+        in_files=in_files,
         is_direct=is_direct,
         by_reference=by_reference,
         by_value=by_value,
@@ -153,12 +177,13 @@ def _unpack(packed: _Packed) -> _Unpacked:
         sequence = _sequence_in(packed)
     definition = definition_of(sequence)
     method = (definition.direct if packed.is_direct else definition.of_shape) or definition.method
-    return _Unpacked(method, Ambient(packed.settings, covers=method.ambient), StateWatch(sequence))
+    ambient = Ambient(packed.settings, covers=method.ambient)
+    return _Unpacked(method, ambient, StateWatch(sequence), [])
 
 
 def _sequence_in(packed: _Packed) -> object:
     def is_faithful(sequence: object) -> bool:
-        with Ambient(packed.settings, covers=ambient_of(type(sequence))):
+        with Ambient(packed.settings, covers=ambient_for(sequence)):
             return Fingerprint.of(sequence).digest == packed.digest
 
     with suppress(Exception):
@@ -181,6 +206,8 @@ def _from_files(packed: _Packed) -> object:
         raise DefinitionError("a file has changed since the run began")
     for path, _ in packed.files:
         registry.load(path)
+    if packed.in_files:
+        return pickle.loads(packed.in_files)
     return getattr(run_file(packed.files[-1][0]), packed.name)()
 
 

@@ -22,8 +22,9 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from oeisgen._runs.caches import Usage
+from oeisgen._runs.caches import HOOKS, Usage
 from oeisgen._runs.fingerprint import ATOMS, Fingerprint
+from oeisgen._sequence.definition import Recipe
 from oeisgen._sequence.hooks import READER
 
 _MOST_OBJECTS = 10**5
@@ -79,7 +80,15 @@ class StateWatch:
 
     @cached_property
     def _usage(self) -> Usage:
-        return Usage(code for code, _ in self._walk.codes)
+        hooks = self._sequence.hooks if isinstance(self._sequence, Recipe) else HOOKS
+        return Usage((code for code, _ in self._walk.codes), hooks)
+
+    def names_from(self, library: str) -> set[str]:
+        """Those by which the code may reach that library's functions."""
+        walk = self._walk
+        functions = [value for _, value in walk.seen.values() if type(value) is BuiltinMethodType]
+        names = {each.__name__ for each in functions if str(each.__module__).startswith(library)}
+        return names | walk.names if library in walk.names else names
 
     def restore(self) -> bool:
         """Put things back as they were at first, if that can be done."""
@@ -128,7 +137,8 @@ class StateWatch:
             for _, value in walk.seen.values()
             if isinstance(value, type | ModuleType | FunctionType)
         ]
-        pending = deque[tuple[str, Any]](("self", root) for root in (self._sequence, *roots))
+        owner = self._sequence.essence() if isinstance(self._sequence, Recipe) else self._sequence
+        pending = deque[tuple[str, Any]](("self", root) for root in (owner, *roots))
         for _, variables in walk.codes:
             self._spaces[id(variables), None] = space = _Namespace(variables)
             pending += self._attributes(space).items()

@@ -125,7 +125,8 @@ def assembly_for(definition: Definition, method: Method, demand: Demand, known: 
     offset, layout = definition.offset, definition.regular_layout
     n = method.start if isinstance(method, Streamed) else known.last + 1
     if isinstance(method, Searched):
-        n, k = (n, known.terms[-1] + 1) if known.terms else (offset, method.start)
+        start = method.start if definition.start is None else definition.start
+        n, k = (n, known.terms[-1] + 1) if known.terms else (offset, start)
         return _OfCandidates(definition, demand, n, k)
     if not isinstance(method, IndexedRows):
         return (

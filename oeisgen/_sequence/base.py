@@ -16,6 +16,7 @@ from oeisgen._sequence.hooks import (
     READER,
     Shape,
     carried_by,
+    carrying,
     check_class,
     forget_terms,
     reader_of,
@@ -71,8 +72,8 @@ class Sequence:
 
     @property
     def title(self) -> str:
-        if carried := carried_by(self):
-            return carried.description.title
+        if carried_by(self):
+            return reader_of(self).definition.description.title
         return (type(self).__doc__ or "").strip().partition("\n")[0].strip()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
@@ -143,7 +144,8 @@ class Sequence:
         return hash(type(self))
 
     def __repr__(self) -> str:
-        return f"{reader_of(self).definition.name}()"
+        name = reader_of(self).definition.name
+        return f"<{type(self).__name__} {name}>" if carried_by(self) else f"{name}()"
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in ("offset", "last", *DESCRIPTION, *shape_of(type(self)).parameters):
@@ -151,6 +153,10 @@ class Sequence:
         super().__setattr__(name, value)
         if (reader := vars(self).get(READER)) and not reader.is_within_hook:
             forget_terms(self)  # they may depend on it
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        recipe = carried_by(self)
+        return (carrying, (type(self), recipe)) if recipe else super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith(READER)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from oeisgen._errors import LimitError
 from oeisgen._numbers.integers import brief
 from oeisgen._sequence.layout import Layout
-from oeisgen._sequence.method import Independent, Indexed, IndexedRows, Method
+from oeisgen._sequence.method import Independent, Indexed, IndexedRows, Method, Searched
 from oeisgen._sequence.streams import Streamed
 
 MAX_TERMS = 10**10  # in one run
@@ -27,6 +27,9 @@ class Description(NamedTuple):
     is_built_in: bool = False
     is_listed: bool = False  # the terms are given, and not computed
     is_constant: bool = False  # the terms are its digits
+    is_nameless: bool = False  # so no file at hand can be told to be its own
+    program: tuple[str, str] | None = None  # the language and the text, for an entry
+    notices: tuple[str, ...] = ()  # what was assumed of it, which every command tells
 
 
 class Facts(NamedTuple):
@@ -37,6 +40,7 @@ class Facts(NamedTuple):
     nondecreasing: bool = False  # and unbounded, so that `in` can bisect
     digits_up_to: Callable[[int], int] | None = None  # a lower bound, for all terms together
     second_opinion: tuple[str, Callable[[], Iterator[int]]] | None = None  # for `verify`
+    in_order: str | None = None  # why a unit needs all that come before it
 
 
 class Definition(NamedTuple):
@@ -49,7 +53,28 @@ class Definition(NamedTuple):
     layout: Layout | None = None
     description: Description = Description()
     facts: Facts = Facts()
-    owner: object = None  # the author's object, which is digested, watched and sent to workers
+    owner: object = None  # the author's object or a Recipe; digested, watched and sent to workers
+    open_end: str | None = None  # why the terms may end although the sequence does not
+    # A run applies the rest to the method's orders, so a worker need not know of them.
+    start: int | None = None  # a search's first candidate, if not the method's own
+    among: "Definition | None" = None  # whose terms alone are candidates
+    search_to: int | None = None  # the last candidate
+    proves: bool = False
+
+    @property
+    def first_candidate(self) -> int | None:
+        """None unless this is a search."""
+        if not isinstance(self.method, Searched):
+            return None
+        return self.method.start if self.start is None else self.start
+
+    def default_last(self, usual: int) -> int:
+        """Without a range, listed terms and a search that has an end go on to their end."""
+        if self.description.is_listed and self.last is not None:
+            return self.last
+        if self.search_to is None or self.first_candidate is None:
+            return usual
+        return self.offset + min(max(0, self.search_to - self.first_candidate + 1), MAX_TERMS - 1)
 
     def method_for(self, jumping: bool) -> Method:
         """A stream that would replay gives way to a method that begins anywhere."""
@@ -93,6 +118,33 @@ class Definition(NamedTuple):
     def check_row_reach(self, row: int) -> None:
         if self.layout and self.facts.row_limit is not None and row > self.facts.row_limit:
             raise out_of_reach(self.name, self.layout.noun, row, self.facts.row_limit)
+
+
+class Recipe:
+    """What defines a sequence that has no class of its own. It never changes, and can be sent."""
+
+    name: str
+
+    @property
+    def home(self) -> str:
+        """The module of the user's Python code in it, or else one of oeisgen's."""
+        return __name__
+
+    @property
+    def hooks(self) -> tuple[str, ...]:
+        """The names of the user's Python functions that its method calls."""
+        return ()
+
+    def essence(self) -> object:
+        """All that the terms depend on, for the digest of a checkpoint."""
+        raise NotImplementedError
+
+    def check_tools(self) -> None:
+        """Raise PathError if a program that it needs is not installed."""
+
+    def definition(self) -> Definition:
+        """A fresh one. Making it runs nothing."""
+        raise NotImplementedError
 
 
 def out_of_reach(name: str, noun: str, wanted: int, limit: int) -> LimitError:

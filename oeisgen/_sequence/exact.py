@@ -22,6 +22,7 @@ class TermChecker:
     def __init__(self, name: str) -> None:
         self._name, self._bits = name, 0
         self.doubt: str | None = None
+        self.function: str | None = None  # a plain one, which stands in place of the hook
 
     def term(self, value: Any, *index: int) -> int:
         """The int for a(n) or T(n, k)."""
@@ -32,7 +33,7 @@ class TermChecker:
         return term
 
     def row(self, values: object, row: int, first_column: int) -> list[int]:
-        numbered = enumerate(self.in_order(values, f"row({brief(row)})"), first_column)
+        numbered = enumerate(self.in_order(values, self._call("row", row)), first_column)
         return [value if type(value) is int else self.term(value, row, k) for k, value in numbered]
 
     def in_order(self, values: object, call: str) -> Iterable[object]:
@@ -41,7 +42,9 @@ class TermChecker:
                 f"{self._name}: {call} gives a set, which has no order; put sorted() around it"
             )
         if not isinstance(values, Iterable):
-            raise DefinitionError(f"{self._name}: {call} must give its terms, not {values!r}")
+            raise DefinitionError(
+                f"{self._name}: {call} must give its terms, not {values!r}{self._advice}"
+            )
         return values
 
     def verdict(self, value: object, k: int) -> bool:
@@ -49,8 +52,15 @@ class TermChecker:
         if type(value).__name__ in _FOREIGN_BOOLS or as_integer(value) is not None:
             return bool(value)
         raise DefinitionError(
-            f"{self._name}: accepts({brief(k)}) must return True or False, not {value!r}"
+            f"{self._name}: {self._call('accepts', k)} must return True or False, not {value!r}"
         )
+
+    def _call(self, hook: str, unit: int) -> str:
+        return f"{self.function or hook}({brief(unit)})"
+
+    @property
+    def _advice(self) -> str:
+        return f"; say what {self.function} gives with --shape" if self.function else ""
 
     def _whole_fraction(self, value: Any, index: tuple[int, ...]) -> int:
         kind = type(value).__name__
@@ -61,6 +71,7 @@ class TermChecker:
             shown = f"{brief(int(value.numerator))}/{brief(int(value.denominator))}"
         else:
             shown = repr(value) + " (/ gives a float; // is exact)" * isinstance(value, float)
+            shown += self._advice * (kind in _FOREIGN_BOOLS or isinstance(value, Iterable))
         raise DefinitionError(f"{self._name}: {_place(index)} must be an integer, not {shown}")
 
     def _watch_width(self, term: int, dtype: Any, index: tuple[int, ...]) -> None:

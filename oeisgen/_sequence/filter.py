@@ -5,7 +5,7 @@ from typing import ClassVar
 from oeisgen._errors import DefinitionError
 from oeisgen._sequence.ambient import Ambient
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.hooks import Shape, shapes
+from oeisgen._sequence.hooks import Shape, carried_by, shapes
 from oeisgen._sequence.method import Searched, call_of
 
 
@@ -24,7 +24,9 @@ class Filter(Sequence):
 
     def accepts(self, k: int) -> object:
         """Hook: whether k is a term, as a bool; an integer counts as true unless it is 0."""
-        raise NotImplementedError
+        if not carried_by(self):
+            raise NotImplementedError
+        return k in self
 
 
 def _search(sequence: Filter, name: str, ambient: Ambient | None) -> Searched:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from oeisgen._errors import DefinitionError
 from oeisgen._numbers.integers import brief
-from oeisgen._sequence.ambient import Ambient, ambient_of
+from oeisgen._sequence.ambient import Ambient, ambient_of, ambients
 from oeisgen._sequence.block import Block
-from oeisgen._sequence.definition import Definition, Description, Facts
+from oeisgen._sequence.definition import Definition, Description, Facts, Recipe
 from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.method import Independent, Indexed, Method, call_of
 from oeisgen._sequence.reader import Reader
@@ -24,7 +24,7 @@ READER = "oeisgen reader"  # its key in an instance's __dict__, which no attribu
 
 Instance = TypeVar("Instance")
 
-_CARRIED = "oeisgen definition"
+_CARRIED = "oeisgen recipe"
 _FLAT_HOOKS = {"term": 1, "generate_from": 1, "generate": 0}  # with their numbers of arguments
 _BULK = "in bulk"
 
@@ -60,10 +60,10 @@ def shape_of(cls: type) -> Shape:
 def reader_of(sequence: object, without: str = "") -> Reader:
     """`without` a hook, it reads what a subclass's own hook of that name builds on."""
     reader: Reader | None = vars(sequence).get(READER + without)
-    if reader is None or reader.definition.owner is not sequence:
-        reader = vars(sequence)[READER + without] = Reader(
-            carried_by(sequence) or _defined(sequence, without)
-        )
+    if reader is None or not (reader.definition.owner is sequence or carried_by(sequence)):
+        recipe = carried_by(sequence)
+        reader = Reader(recipe.definition() if recipe else _defined(sequence, without))
+        vars(sequence)[READER + without] = reader
     return reader
 
 
@@ -72,24 +72,39 @@ def forget_terms(sequence: object) -> None:
         vars(sequence).pop(key, None)
 
 
-def carrying(cls: type[Instance], definition: Definition) -> Instance:
+def carrying(cls: type[Instance], recipe: Recipe) -> Instance:
     """An instance with a definition of its own, which no class of an author's stands behind."""
-    sequence, description = object.__new__(cls), definition.description
-    own = {field: getattr(description, field) for field in DESCRIPTION}
+    sequence, definition = object.__new__(cls), recipe.definition()
+    own = {field: getattr(definition.description, field) for field in DESCRIPTION}
     vars(sequence).update(own, offset=definition.offset, last=definition.last)
-    vars(sequence)[_CARRIED] = definition._replace(owner=sequence)
+    if definition.first_candidate is not None:
+        vars(sequence)["start"] = definition.first_candidate
+    if definition.layout and definition.layout.is_array:
+        vars(sequence)["antidiagonals"] = definition.layout.order
+    vars(sequence)[_CARRIED] = recipe
     return sequence
 
 
-def carried_by(sequence: object) -> Definition | None:
-    carried: Definition | None = vars(sequence).get(_CARRIED)
+def carried_by(sequence: object) -> Recipe | None:
+    carried: Recipe | None = vars(sequence).get(_CARRIED)
     return carried
 
 
-def definition_of(sequence: object) -> Definition:
+def definition_of(owner: object) -> Definition:
     """A fresh one, as for a run: nothing that the sequence has computed so far goes into it."""
-    forget_terms(sequence)
-    return reader_of(sequence).definition
+    if recipe := owner if isinstance(owner, Recipe) else carried_by(owner):
+        return recipe.definition()
+    forget_terms(owner)
+    return reader_of(owner).definition
+
+
+def home_of(owner: object) -> str:
+    """The module of its code."""
+    return owner.home if isinstance(owner, Recipe) else type(owner).__module__
+
+
+def ambient_for(owner: object) -> Ambient | None:
+    return ambients.get(owner.home) if isinstance(owner, Recipe) else ambient_of(type(owner))
 
 
 def check_class(cls: Any) -> None:

@@ -1,20 +1,41 @@
 """Terms that are simply given, as in a file, made a sequence without a class of its own."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.definition import Definition, Description
-from oeisgen._sequence.hooks import carrying
+from oeisgen._sequence.definition import Definition, Description, Recipe
+from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.method import Indexed, call_of
 from oeisgen._sequence.streams import Generated
 
+_NOT_COMPUTED = "The terms are listed, so none was recomputed."
 
-def listed(name: str, offset: int, terms: list[int]) -> Sequence:
-    method = Indexed(name, call_of("a"), None, lambda n: terms[n - offset])
-    last, description = offset + len(terms) - 1, Description(is_listed=True)
-    return carrying(
-        Sequence, Definition(name, offset, last, method, method, description=description)
-    )
+
+@dataclass(frozen=True)
+class Listed(Recipe):
+    name: str
+    offset: int
+    terms: list[int]
+    layout: Layout | None = None
+
+    def essence(self) -> object:
+        return "listed", self.offset, self.terms
+
+    def definition(self) -> Definition:
+        offset, terms = self.offset, self.terms
+        method = Indexed(self.name, call_of("a"), None, lambda n: terms[n - offset])
+        return Definition(
+            self.name,
+            offset,
+            offset + len(terms) - 1,
+            method,
+            direct=method,
+            of_shape=method if self.layout and self.layout.is_array else None,
+            layout=self.layout,
+            description=Description(is_listed=True, notices=(_NOT_COMPUTED,)),
+            owner=self,
+            open_end="no more terms are listed",
+        )
 
 
 def streamed(name: str, offset: int, terms: Iterable[object]) -> Definition:

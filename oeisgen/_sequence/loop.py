@@ -1,6 +1,7 @@
 """The one loop: it turns a method and a demand into blocks, for indexing and for every command."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple, Protocol
@@ -8,11 +9,13 @@ from typing import NamedTuple, Protocol
 from oeisgen._deadline import NEVER, check_clock
 from oeisgen._errors import DefinitionError
 from oeisgen._numbers.integers import brief
+from oeisgen._sequence.among import Among, Turns, TurnsOf
 from oeisgen._sequence.assembly import assembly_for
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.method import Batch, Method, Order, Searched
 from oeisgen._sequence.own_terms import Trail
+from oeisgen._sequence.pace import Pace, pace_for
 from oeisgen._sequence.span import Demand
 from oeisgen._sequence.streams import Generated, InBulk, SavedState, Streamed
 
@@ -29,6 +32,7 @@ class SavePoint(NamedTuple):
     is_quick: bool = False  # the latest unit would be cheap to compute again
     doubt: str | None = None  # about the terms so far
     in_order: str | None = None  # why the terms must be computed from the first on
+    is_probable: bool = False  # the work so far has taken a large probable prime for a prime
 
     @property
     def has_batches(self) -> bool:
@@ -49,31 +53,12 @@ class Crew(Protocol):
         """Get on with the loop's orders for a moment, and `file` the batches that are finished."""
 
 
-class Pace:
-    """How many units to order next, so that a batch takes about so long and stays small."""
-
-    _BYTES = 2**20
-    _UNITS = 2**22
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds, self.units = seconds, 1
-
-    def learn(self, batch: Batch) -> None:
-        if (done := batch.stop - batch.start) == 0:
-            return
-        values = batch.values
-        sample = [*values[:: len(values) // 16 + 1], *values[-1:]]
-        weight = len(values) * sum(map(_bytes, sample)) // max(1, len(sample))
-        # A cost may rise abruptly, so the size at most doubles.
-        bounds = done * self.seconds / (batch.seconds + 1e-9), done * self._BYTES / (weight + 1)
-        self.units = max(1, int(min(2 * self.units, self._UNITS, *bounds)))
-
-
 class Loop:
-    """Iterate once. Every unit is in one place: gone out, finished, with the crew, or to do.
+    """Take its steps once. Every unit is in one place: gone out, finished, with the crew, or to do.
 
     `known` is the last block that the caller has, and may be empty. The blocks begin as near to
-    its end as the method can, and go on for as long as they are asked for.
+    its end as the method can, and go on for as long as they are asked for. `turns_of` computes the
+    candidates, if they are the terms of another sequence.
     """
 
     def __init__(
@@ -84,8 +69,12 @@ class Loop:
         known: Block,
         saved: SavePoint = SavePoint(),  # noqa: B008
         crew: Crew | None = None,
+        turns_of: TurnsOf | None = None,
     ) -> None:
-        self.definition, self.demand, self.pace = definition, demand, Pace(BATCH_SECONDS)
+        self.definition, self.demand = definition, demand
+        self.pace = pace_for(method, BATCH_SECONDS)
+        among = definition.among
+        self._among = Among(among, turns_of or turns_on_demand, demand) if among else None
         self._shared, self._saved, self._crew = method, saved, crew
         if isinstance(method, Streamed):
             method, saved = method.opened(known.last + 1, saved.state), SavePoint()
@@ -99,9 +88,20 @@ class Loop:
         self._trail = Trail(self.head if isinstance(method, Generated) else self.assembly.n)
         self._has_trail = isinstance(method, Generated | Searched)
 
-    def __iter__(self) -> Iterator[Step]:
+    def steps(self) -> Generator[Step, None, None]:
+        try:
+            yield from self._steps()
+        finally:
+            if self._among:
+                self._among.close()
+            if self.method is not self._shared:
+                self.method.close()
+
+    def _steps(self) -> Iterator[Step]:
         definition, reach = self.definition, self.definition.reach
         while reach is None or self.assembly.n <= reach:
+            if self.head >= self._search_end:
+                return
             if self.head not in self.finished:
                 self._work()
             blocks, latest = self._release()
@@ -124,34 +124,51 @@ class Loop:
         if self._crew:
             self._crew.work(self)
         else:
-            self.file(self.compute_here(self.demand.deadline))
+            self.file(self.compute_here(self.demand.deadline)[1])
 
-    def compute_here(self, deadline: float) -> Batch:
+    def compute_here(self, deadline: float) -> tuple[Order, Batch]:
         order = self.order(self.head, self.pace)
         batch = self.method.compute(order, deadline, self._trail if self._has_trail else None)
         is_telling = order.stop - order.start >= self.pace.units or batch.stop < order.stop
         if is_telling and not isinstance(self.method, InBulk):
             self.pace.learn(batch)
-        return batch
+        return order, batch
 
     def order(self, start: int, pace: Pace, before: float = NEVER) -> Order:
         """The next batch from `start` on, which ends before any unit that is taken."""
-        stop = min(start + pace.units, self.end, before)
-        for taken in self.finished:
-            stop = min(stop, taken) if taken > start else stop
-        # Twice the time, so that a batch of the expected cost is not split.
-        return Order(start, int(stop), 2 * pace.seconds, self.assembly.wanted, self.demand.max_bits)
+        before = min(self.end, before, *(taken for taken in self.finished if taken > start))
+        candidates, stop = None, int(min(start + pace.units, before))
+        if self._among:
+            self._among.forget_below(self.head)
+            candidates, stop = self._among.take(start, before, pace.units)
+        return Order(
+            start,
+            stop,
+            2 * pace.seconds,  # so that a batch of the expected cost is not split
+            self.assembly.wanted,
+            self.demand.max_bits,
+            candidates,
+            self.definition.proves,
+        )
 
     @property
     def end(self) -> float:
         """No unit from here on is needed yet: past the demand, or past a failure."""
         stop = self.assembly.stop
-        end = NEVER if stop is None else max(stop, self.head + 1)
+        end = self._search_end if stop is None else max(stop, self.head + 1)
         for batch, _ in self.finished.values():
             end = min(end, batch.stop) if batch.failure else end
         return end
 
+    @property
+    def _search_end(self) -> float:
+        search_to = self.definition.search_to
+        end = NEVER if search_to is None else search_to + 1
+        return min(end, self._among.end) if self._among else end
+
     def file(self, batch: Batch) -> None:
+        if batch.is_probable:
+            self._saved = self._saved._replace(is_probable=True)
         if batch.stop > batch.start or batch.failure or batch.is_last:
             self.finished[batch.start] = batch, monotonic()
 
@@ -168,7 +185,7 @@ class Loop:
         return blocks, batch
 
     def _save_point(self, latest: Batch | None) -> SavePoint:
-        batches, state, is_quick, doubt, in_order = self._saved
+        batches, state, is_quick, doubt, in_order, is_probable = self._saved
         if latest and latest.stop > latest.start:
             is_quick, doubt = latest.seconds < QUICK_SECONDS, doubt or latest.doubt
         if not isinstance(self.method, Streamed):
@@ -179,20 +196,21 @@ class Loop:
         elif latest and not latest.failure and self.assembly.n == self.head:
             # A failure may leave the state half updated, and cells that are held put it ahead.
             state = self.method.saved_state(self.head - 1)
-        self._saved = SavePoint(batches, state, is_quick, doubt, in_order)
+        self._saved = SavePoint(batches, state, is_quick, doubt, in_order, is_probable)
         return self._saved
 
 
-def blocks_on_demand(definition: Definition, demand: Demand) -> Iterator[Block]:
-    """Those from the span's first index on, computed in this thread."""
+def turns_on_demand(definition: Definition, demand: Demand) -> Turns:
+    """The blocks from the span's first index on, turn by turn, computed in this thread."""
     first = demand.span.first
     definition.check_reach(first)
     method = definition.method_for(jumping=first != definition.offset)
-    for step in Loop(definition, method, demand, Block(first, [])):
-        for block in step.blocks:
-            if block.terms and block.last >= first:
-                yield block.starting_at(first)
+    with closing(Loop(definition, method, demand, Block(first, [])).steps()) as steps:
+        for blocks, _ in steps:
+            yield [each.starting_at(first) for each in blocks if each.terms and each.last >= first]
 
 
-def _bytes(value: int | list[int]) -> int:
-    return 40 + (value.bit_length() // 8 if isinstance(value, int) else sum(map(_bytes, value)))
+def blocks_on_demand(definition: Definition, demand: Demand) -> Generator[Block, None, None]:
+    with closing(turns_on_demand(definition, demand)) as turns:
+        for blocks in turns:
+            yield from blocks

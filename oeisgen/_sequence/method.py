@@ -4,6 +4,7 @@ A batch covers consecutive *units*: terms, a triangle's rows, or a search's cand
 """
 
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from oeisgen._deadline import NEVER, TimeUp, cut_off
 from oeisgen._numbers.integers import brief
+from oeisgen._numbers.probable_primes import PrimeWatch
 from oeisgen._sequence.ambient import Ambient
 from oeisgen._sequence.exact import TermChecker
 from oeisgen._sequence.own_terms import Memo, Trail
@@ -28,6 +30,12 @@ class Order(NamedTuple):
     seconds: float = NEVER  # the clock is read after each unit
     wanted: int = NO_LIMIT  # terms
     max_bits: int = NO_LIMIT  # a longer term ends the run, and the next might never come
+    candidates: Sequence[int] | None = None  # of a search, if not every unit is one
+    proves: bool = False  # no probable prime may pass
+
+    @property
+    def units(self) -> Sequence[int]:
+        return range(self.start, self.stop) if self.candidates is None else self.candidates
 
 
 @dataclass(slots=True)
@@ -41,6 +49,24 @@ class Batch:
     failure: BaseException | None = None  # at unit `stop`
     is_last: bool = False  # a stream has ended
     doubt: str | None = None
+    is_probable: bool = False  # a large probable prime was taken for a prime
+    tried: int = 0  # units, less those that are no candidates
+
+
+class Runner:
+    """Computes whole orders, as another process does, in place of a method's function."""
+
+    starts_for_each_order = False
+
+    def fill(self, batch: Batch, values: list[Any], order: Order) -> None:
+        """Append to the batch's `values`, and leave its `stop` right however this ends."""
+        raise NotImplementedError
+
+    def rest(self) -> None:
+        """End any process that is idle. A later order starts another."""
+
+    def close(self) -> None:
+        """The same for a busy one too."""
 
 
 class _Activity(threading.local):
@@ -53,6 +79,7 @@ class Method:
     name: str  # of the sequence
     call: Callable[[int], str]  # words the computing of a unit for a message, as in "term(3)"
     ambient: Ambient | None
+    runner: Runner | None = field(default=None, kw_only=True)
 
     noun: ClassVar[str] = "n"  # of a unit
 
@@ -64,17 +91,18 @@ class Method:
     def compute(self, order: Order, deadline: float = NEVER, trail: Trail | None = None) -> Batch:
         """This never raises: what was finished before a failure is returned with it."""
         began, activity, values = monotonic(), self.activity, list[Any]()
-        batch, outer = (
-            Batch(order.start, order.start, values),
-            (activity.is_running, activity.trail),
-        )
+        batch, primes = Batch(order.start, order.start, values), PrimeWatch(order.proves)
+        outer = activity.is_running, activity.trail
         try:
             activity.is_running, activity.trail = True, trail
             if trail:
                 trail.growing = values
-            with self.settings, nullcontext() if deadline == NEVER else cut_off(deadline):
+            with self.settings, primes, nullcontext() if deadline == NEVER else cut_off(deadline):
                 try:
-                    self._fill(batch, values, order, began + order.seconds)
+                    if self.runner:
+                        self.runner.fill(batch, values, order)
+                    else:
+                        self._fill(batch, values, order, began + order.seconds)
                 except BaseException as error:
                     batch.failure = blame(error, self.culprit(batch.stop))
         except BaseException as error:
@@ -84,7 +112,15 @@ class Method:
         finally:
             activity.is_running, activity.trail = outer
         batch.seconds, batch.doubt = monotonic() - began, self.checker.doubt
+        batch.is_probable |= primes.has_assumed
+        batch.tried = batch.stop - batch.start
+        if order.candidates is not None:
+            batch.tried = bisect_left(order.candidates, batch.stop)
         return batch
+
+    def close(self) -> None:
+        if self.runner:
+            self.runner.close()
 
     def culprit(self, unit: int) -> str:
         return f"{self.name}: {self.call(unit)}"
@@ -189,7 +225,7 @@ class Searched(Independent):
     def _fill(self, batch: Batch, values: list[Any], order: Order, due: float) -> None:
         accepts, k = self._hook(), order.start
         try:
-            for k in range(order.start, order.stop):
+            for k in order.units:
                 verdict = accepts(k)
                 if verdict is not False and (verdict is True or self._exact(verdict, k)):
                     values.append(k)
@@ -197,6 +233,8 @@ class Searched(Independent):
                         break
                 if monotonic() > due:
                     break
+            else:
+                k = order.stop - 1
             k += 1
         finally:
             batch.stop = max(k, values[-1] + 1) if values else k

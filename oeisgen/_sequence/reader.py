@@ -3,6 +3,7 @@
 import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, count
 from typing import Any
 
@@ -131,7 +132,7 @@ class Reader:
         definition, number = self.definition, as_integer(value)
         if definition.last is None and number is not None:
             if isinstance(search := definition.of_shape, Searched):
-                return number >= search.start and bool(search.one(number))
+                return self._is_candidate(number) and bool(search.one(number))
             if definition.facts.nondecreasing:
                 return self._bisect(number)
         if definition.last is None or self.length() > _MAX_SEARCH:
@@ -150,6 +151,17 @@ class Reader:
             )
         definition.check_row_reach(n)
         return n
+
+    def _is_candidate(self, k: int) -> bool:
+        among = self.definition.among
+        if k < (self.definition.first_candidate or 0):
+            return False
+        if among is None:
+            return True
+        reader = Reader(among)
+        with suppress(UndecidableError):
+            return reader.contains(k)
+        return next((term for _, term in reader.items(among.offset) if term >= k), None) == k
 
     def _blocks(self, demand: Demand) -> Iterator[Block]:
         checker = self.definition.method_for(demand.span.first != self.definition.offset).checker
@@ -192,6 +204,8 @@ class Reader:
         return number in (self.term(low), self.term(low + 1))
 
     def _ends_before(self, n: int) -> NoSuchTermError:
+        if reason := self.definition.open_end:
+            return NoSuchTermError(f"{self._name}: a({brief(n)}) is not reached, as {reason}")
         return NoSuchTermError(f"{self._name} ends before a({brief(n)})")
 
     def _cannot_search(self) -> UndecidableError:

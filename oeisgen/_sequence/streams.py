@@ -1,6 +1,6 @@
 """Methods whose terms come one after another, in this process."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
@@ -13,6 +13,7 @@ from oeisgen._sequence.block import Block
 from oeisgen._sequence.method import Batch, Method, Order
 
 SavedState = tuple[int, str]  # an n, and the state after a(n) as plain data
+Chunks = Generator[list[int], None, None]
 
 _SAVE_SECONDS = 0.25  # between two states, at least
 _SAVE_SHARE = 20  # a large state is saved less often, to take no more than this part of the time
@@ -60,6 +61,29 @@ class InBulk(Streamed):
 
 
 @dataclass(eq=False, repr=False)
+class InChunks(Streamed):
+    """`chunks(order)` gives lists of terms from a(offset) on; `order()` is the latest one."""
+
+    chunks: Callable[[Callable[[], Order]], Chunks]
+    offset: int
+    _chunks: Chunks | None = field(default=None, init=False)
+
+    def close(self) -> None:
+        if self._chunks:
+            self._chunks.close()
+
+    def _open(self, n: int, saved: SavedState | None) -> int:
+        return self.offset
+
+    def _fill(self, batch: Batch, values: list[Any], order: Order, due: float) -> None:
+        self._order: Order = order
+        self._chunks = self._chunks or self.chunks(lambda: self._order)
+        chunk = next(self._chunks, None)
+        values += chunk or ()
+        batch.stop, batch.is_last = order.start + len(values), chunk is None
+
+
+@dataclass(eq=False, repr=False)
 class Generated(Streamed):
     """`generate()` gives the terms from a(offset) on."""
 
@@ -71,7 +95,9 @@ class Generated(Streamed):
         return self.offset
 
     def _generated(self) -> Iterator[Any]:
-        yield from self.checker.in_order(self.generate(), "generate()")
+        yield from self.checker.in_order(
+            self.generate(), f"{self.checker.function or 'generate'}()"
+        )
 
     def _fill(self, batch: Batch, values: list[Any], order: Order, due: float) -> None:
         size, max_bits = order.stop - order.start, order.max_bits

@@ -8,7 +8,7 @@ from oeisgen._errors import DefinitionError
 from oeisgen._numbers.integers import brief, require_integer
 from oeisgen._sequence.ambient import Ambient
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.hooks import Shape, reader_of, shapes
+from oeisgen._sequence.hooks import Shape, carried_by, reader_of, shapes
 from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.method import Indexed, IndexedRows, call_of
 from oeisgen._sequence.streams import InBulk
@@ -50,7 +50,11 @@ class Triangle(Table):
 
     def row(self, n: int) -> list[int]:
         """Hook: row n, as any iterable of integers. A reader gets a new list of ints."""
-        raise NotImplementedError
+        if not carried_by(self):
+            raise NotImplementedError
+        reader = reader_of(self)
+        rows = cast(IndexedRows, reader.definition.of_shape)
+        return list(reader.unit(rows, reader.checked_row(n)))
 
 
 class Array(Table):
@@ -69,11 +73,14 @@ class Array(Table):
 
     def cell(self, n: int, k: int) -> SupportsIndex:
         """Hook: compute T(n, k). Readers use `t[n, k]`."""
-        raise NotImplementedError
+        if not carried_by(self):
+            raise NotImplementedError
+        return self[n, k]
 
     def antidiagonal(self, n: int) -> list[int]:
         """Antidiagonal n, in reading order."""
-        reader, layout = reader_of(self), _array_layout(type(self))
+        reader = reader_of(self)
+        layout = cast(Layout, reader.definition.layout)
         indices = layout.indices(reader.checked_row(n))
         if isinstance(reader.definition.method, InBulk) and self.last is None:
             return reader.between(indices[0], indices[-1])

@@ -5,6 +5,8 @@ import pytest
 
 from oeisgen._checks import check as check_module
 
+SWITCHES = {"strict": False, "require_generator": False, "run_programs": False}
+
 
 @pytest.fixture
 def project(pytester):
@@ -109,7 +111,7 @@ def test_settings_in_pyproject_toml(project, calls, table, seconds, jobs):
         """
     )
     project.runpytest()
-    assert calls == [{"strict": True, "require_generator": False, "time_limit": 300, "jobs": 2}] * 3
+    assert calls == [SWITCHES | {"strict": True, "time_limit": 300, "jobs": 2}] * 3
     assert type(calls[0]["jobs"]) is int
 
 
@@ -125,7 +127,7 @@ def test_settings_in_pyproject_toml(project, calls, table, seconds, jobs):
 def test_a_number_is_passed_only_if_given(project, calls, setting, arguments, numbers):
     project.makeini(f"[pytest]\noeis = submissions\n{setting}")
     project.runpytest(*arguments.split())
-    assert calls == [{"strict": False, "require_generator": False} | numbers] * 3
+    assert calls == [SWITCHES | numbers] * 3
 
 
 @pytest.mark.parametrize("name", ["oeis_jobs", "oeis_time_limit"])

@@ -187,7 +187,7 @@ def test_a_far_cell_is_computed_without_the_table_before_it(cli, monkeypatch):
         ("b-", "plain,b-file"),
         ("terms a39", "plain,A390860"),
         ("guess dice", "plain,DicewarsWins"),
-        ("b-file A390860 --ti", "plain,--time-limit"),
+        ("b-file A390860 --tim", "plain,--time-limit"),
         ("b-file --load trap.py mi", "file,mi"),
         ("check A3", "file,A3"),
     ],

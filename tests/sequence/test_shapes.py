@@ -82,7 +82,7 @@ def test_a_filter_that_accepts_nothing_does_not_hang_verify_or_check(tmp_path):
     thread = threading.Thread(target=lambda: outcomes.append(check(".", time_limit=0.05)))
     thread.start()
     thread.join()
-    assert [finding.code for finding in outcomes[0].findings] == ["not-compared"]
+    assert [finding.code for finding in outcomes[0].findings] == ["missed-term"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,75 @@
+"""SEQ as a file of terms, in any form that `convert` reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from oeisgen._bfile.convert import Conversion
+from oeisgen._cli.printing import tell
+from oeisgen._errors import UsageError
+from oeisgen._formats.entry_reader import entry_form
+from oeisgen._formats.names import sequence_of_file
+from oeisgen._formats.text import STANDARD_INPUT, head_of
+from oeisgen._library.background import entry_at_hand
+from oeisgen._library.given import settled
+from oeisgen._library.known_terms import Surroundings
+from oeisgen._library.registry import find
+from oeisgen._library.wishes import Wishes
+from oeisgen._numbers.integers import from_decimal, from_decimals
+from oeisgen._programs.lists import listed_program
+from oeisgen._programs.program import Program
+from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import definition_of
+
+
+@dataclass(frozen=True)
+class _LenientConversion(Conversion):
+    """A missing offset is no refusal here, since an entry at hand may yet tell it."""
+
+    assumed: list[int] = field(default_factory=list)
+
+    def _first_index(self, stated: int | None) -> int:
+        if stated is None and self.offset is None and self.known_offset() is None:
+            self.assumed.append(0)
+            return 0
+        return super()._first_index(stated)
+
+
+def terms_in(argument: str, offset: int | None, takes_entry: bool) -> Program:
+    path = STANDARD_INPUT if argument == "-" else argument
+    if not takes_entry and argument != "-" and entry_form(head_of(path)):
+        raise UsageError(f"{path} is an entry, which defines no sequence; give its program as SEQ")
+
+    def known_offset() -> int | None:
+        sequence = find(sequence_of_file(path) or "")
+        return None if sequence is None else sequence.offset
+
+    conversion = _LenientConversion(path, offset, known_offset, None, None, tell)
+    words = "".join(_data(conversion.strict_text())).split()
+    first = None if conversion.assumed else from_decimal(words[0])
+    return listed_program(from_decimals(words[1::2]), first, None if argument == "-" else path)
+
+
+def terms_to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
+    """They go by the file's name, and nothing published is held against them."""
+    program = terms_in(argument, wishes.offset, takes_entry=True)
+    name = wishes.name or program.file or STANDARD_INPUT
+    return _for_study(program, wishes, surroundings)._replace(name=name)
+
+
+def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Definition | None:
+    if (entry := entry_at_hand(name, None, surroundings)) is None or not entry.terms:
+        return None
+    tell(f"{name} has no generator, so the DATA of its entry is taken.")
+    program = listed_program(entry.terms, entry.offset)
+    return _for_study(program, wishes.over(Wishes(name)), surroundings)
+
+
+def _for_study(program: Program, wishes: Wishes, surroundings: Surroundings) -> Definition:
+    definition = definition_of(settled(program, wishes, surroundings))
+    for notice in definition.description.notices[:-1]:  # the last says that they are listed
+        tell(notice)
+    return definition._replace(description=definition.description._replace(notices=()))
+
+
+def _data(pieces: Iterator[str]) -> Iterator[str]:
+    return (piece for piece in pieces if not piece.startswith("#"))

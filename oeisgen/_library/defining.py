@@ -1,0 +1,140 @@
+"""`define`, `pari` and `command`: a sequence from the program that a user has."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from oeisgen._errors import DefinitionError
+from oeisgen._formats.bfile_reader import BFile
+from oeisgen._formats.entry import Entry
+from oeisgen._library.given import settled
+from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
+from oeisgen._library.loading import file_being_run, is_sequence_class
+from oeisgen._library.own_code import Libraries
+from oeisgen._library.program_files import gp_file
+from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._library.wishes import Wishes
+from oeisgen._programs.executable import command_words, executable
+from oeisgen._programs.gp.program import gp_program
+from oeisgen._programs.lists import listed_program
+from oeisgen._programs.program import Program, Shape
+from oeisgen._programs.python_function import described, python_recipe, unwrapped
+from oeisgen._programs.python_listing import listing_of
+from oeisgen._sequence.base import Sequence
+
+
+def define(
+    source: Callable[..., Any] | Iterable[int] | BFile,
+    *,
+    name: str | None = None,
+    title: str | None = None,
+    offset: int | None = None,
+    shape: Shape | None = None,
+    start: int | None = None,
+    among: SequenceLike | None = None,
+) -> Sequence:
+    """The sequence of a function, a generator function, or a list of terms.
+
+    The `shape` goes by the function's name, as in a(n), ok(k), row(n) and T(n, k). The `offset` is
+    that of the entry at hand, or else 1; for a table or a list it is 0. A filter tests the integers
+    from `start` on, or only those `among` the terms of another sequence.
+
+    >>> def ok(k): return str(k) == str(k)[::-1]
+    >>> define(ok, among="A000040").first(6)
+    [2, 3, 5, 7, 11, 101]
+    """
+    return _sequence(_program_of(source), name, title, offset, shape, start, among)
+
+
+def pari(
+    program: AnyPath,
+    *,
+    function: str | None = None,
+    name: str | None = None,
+    title: str | None = None,
+    offset: int | None = None,
+    shape: Shape | None = None,
+    start: int | None = None,
+    among: SequenceLike | None = None,
+) -> Sequence:
+    """The sequence of a PARI/GP program, given as its text or as the path of a .gp file.
+
+    `function` chooses one of several. The other arguments are those of `define`.
+    """
+    if not isinstance(program, str | os.PathLike):
+        raise TypeError(f"pari takes a program's text or path, not {program!r}")
+    if isinstance(program, str) and not re.fullmatch(r"[^\n=]+\.gp", program):
+        subject = gp_program(program, None, function, _folder())
+    else:
+        path = os.fspath(program)
+        subject = gp_file(os.path.join(_folder(), path) if file_being_run() else path, function)
+    return _sequence(subject, name, title, offset, shape, start, among)
+
+
+def command(
+    arguments: Iterable[AnyPath] | str,
+    *,
+    cwd: AnyPath | None = None,
+    name: str | None = None,
+    title: str | None = None,
+    offset: int | None = None,
+    shape: Shape | None = None,
+    start: int | None = None,
+    among: SequenceLike | None = None,
+) -> Sequence:
+    """The sequence that a program prints, one term to a line. No shell is used.
+
+    With "{start}" and "{stop}" among its arguments, it is run for one half-open range at a time.
+    It runs in the folder `cwd`. The other arguments are those of `define`.
+    """
+    words = command_words(arguments) if isinstance(arguments, str) else list(map(str, arguments))
+    subject = executable(words, os.path.normpath(os.path.join(_folder(), cwd or "")))
+    return _sequence(subject, name, title, offset, shape, start, among)
+
+
+def _program_of(source: object) -> Program:
+    if isinstance(source, Sequence) or is_sequence_class(source):
+        raise DefinitionError(f"{source!r} is a sequence already")
+    if isinstance(source, str | bytes | Entry):
+        raise DefinitionError(
+            "define takes a function, a generator function or a list; for PARI/GP there is pari()"
+        )
+    if isinstance(source, BFile):
+        return listed_program(source.terms, source.offset)
+    if not callable(source):
+        return listed_program(source, None)
+    inner = unwrapped(source)
+    name, module = getattr(inner, "__name__", "a"), getattr(inner, "__module__", None)
+    is_own = module is not None and not Libraries("").has_module(module)
+    listing = listing_of(source) if is_own else None
+    return Program(
+        partial(python_recipe, {name: source}, module if is_own else None),
+        (described(name, source),),
+        name,
+        file=getattr(sys.modules.get(module or ""), "__file__", None) if is_own else None,
+        is_in_passing=True,
+        listing=("Python", listing) if listing else None,
+    )
+
+
+def _sequence(
+    program: Program,
+    name: str | None,
+    title: str | None,
+    offset: int | None,
+    shape: Shape | None,
+    start: int | None,
+    among: SequenceLike | None,
+) -> Sequence:
+    wishes = Wishes(name, title, offset, shape, start, None if among is None else resolve(among))
+    if (loaded := file_being_run()) and program.file is None:
+        program = program._replace(file=loaded, is_in_passing=True)
+    return settled(program, wishes, Surroundings(Copies.at(), may_run=loaded is None))
+
+
+def _folder() -> str:
+    """A file that is being loaded means its own folder, wherever the command was given."""
+    return os.path.dirname(loaded) if (loaded := file_being_run()) else os.getcwd()

@@ -1,0 +1,1 @@
+"""Programs that a contributor already has, made into methods."""
