@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import pairwise
 
 from oeisgen._checks.collector import Collector
@@ -12,6 +13,7 @@ from oeisgen._checks.entry_links import link_remarks
 from oeisgen._checks.entry_signatures import signature_remarks
 from oeisgen._checks.entry_style import style_remarks
 from oeisgen._checks.evidence import CheckOptions, Evidence
+from oeisgen._checks.programs.results import program_remarks, program_results, program_summary
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding, Remark
 from oeisgen._formats.entry import ORDER, SIGNED_DATA_TAGS, Entry, scan_data
@@ -83,6 +85,7 @@ def _check_against(
     if offset is not None and terms:
         comparison.take(Block(offset, terms), lambda n: lines[n - offset])
         collector.extend(comparison.findings(offset, entry._line("O"), options.incomplete))
+    programs = program_results(entry, terms, bfile, options)
     for remarks in (
         _field_remarks(entry),
         _second_offset_remarks(entry, terms, sources) if terms == entry.terms else (),
@@ -95,12 +98,13 @@ def _check_against(
         ),
         signature_remarks(entry),
         () if PLACEHOLDERS.intersection(entry.keywords) else style_remarks(entry),
+        program_remarks(programs),
     ):
         collector.extend(Finding(path, *remark) for remark in remarks)
     collector.extend(evidence.findings())
-    return collector.result(
-        name, len(terms), comparison, options.require_generator, evidence.notices
-    )
+    notices = evidence.notices + [program_summary(programs)] * options.run_programs
+    result = collector.result(name, len(terms), comparison, options.require_generator, notices)
+    return replace(result, programs=programs)
 
 
 def _sound_data(entry: Entry) -> list[tuple[int | None, int]]:

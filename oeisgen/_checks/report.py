@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from oeisgen._errors import HookError
 from oeisgen._findings import Compared, Finding, one_line
 
 _MOST_LISTED = 100  # findings of one file, and files; more would stall a notebook
 _COLORS = {"error": "#d32f2f", "warning": "#b26a00"}
+
+
+class ProgramResult(NamedTuple):
+    """`tested` counts the terms that were compared. `reason` may be empty."""
+
+    line: int | None
+    language: str
+    verdict: str
+    tested: int
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Result:
     compared: Compared
     summary: str
     traceback: str = ""  # from a user's code
+    programs: list[ProgramResult] | None = None  # of an entry
 
     @classmethod
     def of_failure(cls, path: str, sequence: str | None, code: str, error: Exception) -> "Result":
@@ -76,6 +87,7 @@ class Report:
                 "compared": dict(result.compared),
                 "summary": result.summary,
             }
+            | ({} if result.programs is None else {"programs": _records(result.programs)})
             for result in self.results
         ]
         return {"files": files}
@@ -95,6 +107,10 @@ class Report:
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
+
+
+def _records(programs: list[ProgramResult]) -> list[dict[str, Any]]:
+    return [program._asdict() for program in programs]
 
 
 def _finding_html(finding: Finding) -> str:

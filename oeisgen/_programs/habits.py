@@ -23,7 +23,8 @@ class Loops(NamedTuple):
     """What the statements that show a function's terms imply."""
 
     first: int | None = None  # of its first argument
-    columns: Columns | None = None
+    columns: Columns | None = None  # of a triangle
+    first_column: int | None = None
     is_over_primes: bool = False
 
 
@@ -126,7 +127,6 @@ def loops_over(function: str | None, printing: str) -> Loops:
     if not (call := re.search(rf"{re.escape(function)}\(([A-Za-z]\w*)(?:,(\w+))?\)", printing)):
         return Loops()
     n, k = call.groups()
-    first = re.search(rf"for(?:\({n}=(-?\d+),|{n}inrange\((?:(-?\d+),[^,()]+|[^,()]+)\))", printing)
     end = rf"(?:(\d)\*)?{n}([-+]\d)?"
     columns = None
     if match := re.search(rf"for\({k}=(\d),{end},", printing):
@@ -134,7 +134,14 @@ def loops_over(function: str | None, printing: str) -> Loops:
     elif match := re.search(rf"for{k}inrange\((?:(\d),)?{end}\)", printing):
         columns = Columns(int(match[1] or 0), int(match[2] or 1), int(match[3] or 0) - 1)
     is_over_primes = bool(re.search(rf"forprime\({n}=|for{n}in(\w+\.)?primerange\(", printing))
-    return Loops(first and int(first[1] or first[2] or 0), columns, is_over_primes)
+    first_column = _first_value(k, printing) if k else None
+    return Loops(_first_value(n, printing), columns, first_column, is_over_primes)
+
+
+def _first_value(variable: str, printing: str) -> int | None:
+    in_gp, in_python = rf"\({variable}=(-?\d+),", rf"{variable}inrange\((?:(-?\d+),)?[^,]+?\)"
+    match = re.search(f"for(?:{in_gp}|{in_python})", printing)
+    return int(match[1] or match[2] or 0) if match else None
 
 
 def _first_of_script(printing: str) -> int | None:

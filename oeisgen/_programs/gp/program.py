@@ -4,20 +4,20 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from oeisgen._errors import FormatError
 from oeisgen._formats.names import DATE
 from oeisgen._formats.text import whole_text
 from oeisgen._programs.child import Setting
+from oeisgen._programs.gp.channels import with_one_channel
 from oeisgen._programs.gp.code import Code
 from oeisgen._programs.gp.rewriting import OUTPUT, has_output
 from oeisgen._programs.gp.runner import GpRunner
 from oeisgen._programs.gp.session import find_gp
 from oeisgen._programs.gp.streams import GpStream
 from oeisgen._programs.gp.syntax import (
-    Definition as GpDefinition,
-)
-from oeisgen._programs.gp.syntax import (
+    FunctionText,
     Group,
     Node,
     Statement,
@@ -74,8 +74,9 @@ def _program(code: Code) -> Program:
     if not code.statements:
         raise FormatError(code.place, None, "there is nothing in it but comments")
     text = _Text(code)
-    shown = [each.nodes for each in code.statements if not definition_in(each.nodes)]
-    has_terms = any(map(text.prints, shown)) or not definition_in(code.statements[-1].nodes)
+    run = [each.nodes for each in code.statements if each.nodes[0] != "quit"] or [["0"]]
+    shown = [nodes for nodes in run if not definition_in(nodes)]
+    has_terms = any(map(text.prints, shown)) or not definition_in(run[-1])
     return Program(
         text.recipe,
         tuple(_described(each, text) for each in text.definitions.values()),
@@ -100,15 +101,19 @@ class _Text:
                 self._calls.setdefault(definition.name, Uses()).take(uses_of(nodes))
 
     def recipe(self, name: str, reading: Reading) -> Recipe:
+        statements, state = self._code.statements, None
         if reading.function is None:
-            statements = [each for each in self._code.statements if each.nodes[0] != "quit"]
-            return _GpRecipe(
-                name, replace(self._code, name=name, statements=(*statements,)), reading
-            )
-        code = replace(self._code, name=name, statements=self._needed_by(reading.function))
-        uses = self._through_calls(Uses({reading.function}))
-        state = min(uses.read & {*uses.changed, "random"}, default=None)
-        return _GpRecipe(name, code, reading, None if reading.shape == "stream" else state)
+            statements = tuple(takewhile(lambda each: each.nodes[0] != "quit", statements))
+        else:
+            statements = self._needed_by(reading.function)
+        if reading.function is None or reading.shape == "stream":
+            statements = with_one_channel(statements, name)
+        else:
+            uses = self._through_calls(Uses({reading.function}))
+            state = min(uses.read & {*uses.changed, "random"}, default=None)
+        return _GpRecipe(
+            name, replace(self._code, name=name, statements=statements), reading, state
+        )
 
     def prints(self, nodes: list[Node]) -> bool:
         return any(map(OUTPUT.fullmatch, self._through_calls(uses_of(nodes)).read))
@@ -203,7 +208,7 @@ def _with_inner(statement: Statement) -> Iterator[Statement]:
     yield statement
 
 
-def _described(definition: GpDefinition, text: _Text) -> Function:
+def _described(definition: FunctionText, text: _Text) -> Function:
     names = [
         (text_of(each).lstrip("~").partition("=")[0], "=" in each) for each in definition.parameters
     ]

@@ -81,8 +81,8 @@ class GpStream:
         digits = self.reading.digits
         session.begin(f"oeis_digits(oeis_last,{digits})" if digits else "oeis_listed(oeis_last)")
         reply = session.reply(shows_output=False)
-        yield reply.values
         self._take(reply, f"{last} prints no term, and")
+        yield reply.values
 
     def _is_void(self, session: Session) -> bool:
         """As after a loop that found nothing to print."""

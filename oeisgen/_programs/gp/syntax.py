@@ -25,7 +25,7 @@ _PRECISIONS = {"p": "realprecision", "pb": "realbitprecision", "ps": "seriesprec
 _TRAPPINGS = [
     (r"^[ \t]*(%o A[0-9]{6} )?\((?i:pari|gp)[^()\n]*\)(?!\s*->):?|^%o A[0-9]{6} ?", ""),
     (r"^\.{2,}|^\. |^(\? |(\(..:..\) )?gp ?> )", lambda match: " " * match[0].count(".")),
-    (rf"( -+ +|\[From |\()(_[^_\n]+_|[A-Z][a-z.]+ [A-Z][^\n,;]*), {_DATE}[\]).]* *$", ""),
+    (rf"( -+ +| \[|\[From |\()(_[^_\n]+_|[A-Z][a-z.]+ [A-Z][^\n,;]*), {_DATE}[\]).]* *$", ""),
     (r"^[ \t]*\\(p[bs]?) *([0-9]+)", lambda m: f"default({_PRECISIONS[m[1]]},{m[2]});"),
     (r"^[ \t]*\\r +\"?([^\"\n]+?)\"? *$", lambda match: f'read("{match[1]}")'),
     (r"^[ \t]*(\\[a-z].*|#+ *)$", ""),
@@ -49,7 +49,7 @@ class Statement(NamedTuple):
     nodes: list[Node]
 
 
-class Definition(NamedTuple):
+class FunctionText(NamedTuple):
     name: str
     parameters: list[list[Node]]
     body: list[Node]
@@ -70,14 +70,14 @@ def statements_in(source: str, place: str) -> list[Statement]:
     return statements
 
 
-def definition_in(nodes: list[Node]) -> Definition | None:
+def definition_in(nodes: list[Node]) -> FunctionText | None:
     match nodes:
         case [str(name), Group("(", parameters), "=", *body] if is_name(name):
-            return Definition(name, [each for each in parameters if each], body)
+            return FunctionText(name, [each for each in parameters if each], body)
         case [str(name), "=", Group("(", parameters), "->", *body] if is_name(name):
-            return Definition(name, [each for each in parameters if each], body)
+            return FunctionText(name, [each for each in parameters if each], body)
         case [str(name), "=", str(parameter), "->", *body] if is_name(name):
-            return Definition(name, [[parameter]], body)
+            return FunctionText(name, [[parameter]], body)
     return None
 
 
@@ -194,7 +194,7 @@ def _split(nodes: list[Node]) -> Iterator[list[Node]]:
         yield held if nodes[-1] == ";" else held[:-1]
 
 
-def _shows(step: list[Node], definition: Definition) -> bool:
+def _shows(step: list[Node], definition: FunctionText) -> bool:
     """Whether it is a loop over a function's terms, which takes nothing from that one's caller."""
     match step:
         case [str(loop), Group("(", [first, *others]), *_] if loop in _SHOWING:
@@ -212,7 +212,7 @@ def _continues(earlier: list[Node], nodes: list[Node]) -> bool:
     return is_operator or (earlier[-1] == ";" and bool(_variables(definition) & tokens_in(nodes)))
 
 
-def _variables(definition: Definition) -> set[str]:
+def _variables(definition: FunctionText) -> set[str]:
     """Its parameters, and the names that its body declares or sets at the outermost level."""
     declared = list(definition.parameters)
     for step in steps_of(definition.body):
