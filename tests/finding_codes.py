@@ -20,8 +20,16 @@ NOT_CODES = {
         sign tabf tabl uned unkn walk word""",
     "_checks/entry_style.py": "cons tabf tabl",
     "_checks/formula.py": "b-file ended fails undecided undefined",
+    "_checks/programs/attempts.py": """
+        array cofr cons falling filter rising row stream tabf tabl term triangle""",
+    "_checks/programs/python.py": "exec ignore program stream",
+    "_checks/programs/results.py": "not-run",
+    "_checks/programs/run.py": "failed not-run oeisgen-",
+    "_checks/programs/trial.py": "agrees differs failed not-run",
     "_checks/report.py": """
-        code compared failed files findings line message path sequence severity summary""",
+        code compared failed files findings line message path programs sequence severity
+        summary""",
+    "_formats/entry_programs.py": "pto unknown",
     "_cli/app.py": "interrupted",
     "_formats/columns.py": "index",
     "_formats/entry.py": """

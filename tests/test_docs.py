@@ -32,7 +32,9 @@ def test_an_example_succeeds_unless_the_page_shows_its_status():
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
-def test_examples(page, cli):
+def test_examples(page, cli, request):
+    if any(re.search(r"gp:|\.gp\b|pari\(|\(PARI\)", text) for _, text in blocks(page)):
+        request.getfixturevalue("gp")
     namespace = {"__name__": "__main__"}
     for kind, text in blocks(page):
         if kind == "pycon":

@@ -59,7 +59,7 @@ class GrowingCalls:
                 shared = min(len(terms), len(earlier))
                 while common < shared and terms[common] == earlier[common]:
                     common += 1
-                if common < min(shared, self._sent):
+                if common < min(shared, self._sent) or common < shared // 2 - _TOO_SMALL:
                     raise DefinitionError(
                         f"{self._label}({size}) does not begin with the terms that a smaller "
                         "argument gave; if it gives something else, say what with --shape"

@@ -150,7 +150,7 @@ def _of_filter(
     from gmpy2 import is_prime
 
     terms = subject.background.opening
-    if not all(earlier < term for earlier, term in pairwise(terms)):
+    if sum(term <= earlier for earlier, term in pairwise(terms)) > 1:  # one may be a misprint
         return
     yield Attempt(reading, is_sure, min(1, terms[0]))
     if loops.first is not None:

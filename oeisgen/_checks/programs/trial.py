@@ -18,6 +18,7 @@ from oeisgen._sequence.streams import Chunks
 ENOUGH = 4  # terms, if the time does not allow for all of DATA
 
 _PLAINLY_MEANT = 10  # terms that a guess must match before a later difference is the program's
+_SECOND_CHANCE = 3  # seconds for an attempt to clear a program that has differed
 _OUT_OF_MEMORY = ("stack overflows", "not enough memory", "MemoryError")
 
 Launch = Callable[[Attempt, Demand], Chunks]
@@ -55,14 +56,16 @@ class Trial:
         return self._source(n).blocks(range(n, n + 1))[0].terms[0]
 
     def verdict(self, attempts: list[Attempt], launch: Launch) -> Verdict:
-        """A guess cannot clear a program unless it reaches the term at which that has differed."""
         outcomes: list[_Outcome] = []
         for attempt in attempts:
             if outcomes and monotonic() >= self.deadline:
                 break
-            outcome = self._run(attempt, launch, is_last=attempt is attempts[-1])
+            patience = (self.deadline - monotonic()) / (1 if attempt is attempts[-1] else 2)
             disputed = [each.next for each in outcomes if self._differs(each)]
-            if self._agrees(outcome) and outcome.next > max(disputed, default=outcome.next - 1):
+            if disputed:
+                patience = min(patience, _SECOND_CHANCE)
+            outcome = self._run(attempt, launch, patience, max(disputed, default=attempt.first))
+            if self._agrees(outcome) and self._outweighs(outcome, outcomes):
                 return Verdict("agrees", outcome.agreed, self._remark(outcome))
             outcomes.append(outcome)
         if not outcomes:
@@ -74,18 +77,19 @@ class Trial:
             return Verdict("differs", best.agreed + 1, best.difference or "")
         return Verdict("failed", best.agreed, self._excuse(best))
 
-    def _run(self, attempt: Attempt, launch: Launch, is_last: bool) -> _Outcome:
-        """Until a term agrees, an attempt leaves half of the time to the others."""
+    def _run(self, attempt: Attempt, launch: Launch, patience: float, test: int) -> _Outcome:
+        """It gets all of the time once it has passed a(`test`), and until then its `patience`."""
         outcome = _Outcome(attempt, attempt.first)
-        halfway = self.deadline if is_last else (monotonic() + self.deadline) / 2
-        demand = Demand(Span(attempt.reading.offset, self.last - attempt.shift), deadline=halfway)
+        span = Span(attempt.reading.offset, self.last - attempt.shift)
+        demand = Demand(span, deadline=monotonic() + patience)
         try:
             with closing(launch(attempt, demand)) as chunks:
                 for chunk in _less_the_last(chunks, attempt.unsure_tail):
                     self._compare(Block(outcome.next, chunk), outcome)
                     if outcome.difference or outcome.next > self.last:
                         return outcome
-                    demand.deadline = self.deadline if outcome.agreed else halfway
+                    if outcome.next > test:
+                        demand.deadline = self.deadline
         except TimeUp:
             outcome.is_late = True
         except OeisgenError as error:
@@ -121,13 +125,21 @@ class Trial:
         is_at_a_limit = any(words in (outcome.failure or "") for words in _OUT_OF_MEMORY)
         if outcome.difference or (outcome.failure and not (has_all_data or is_at_a_limit)):
             return False
-        if not (outcome.attempt.is_sure or has_all_data):  # few terms may agree by chance
-            return outcome.agreed >= _PLAINLY_MEANT or self._are_telling(outcome)
+        if not (outcome.attempt.is_sure or has_all_data):
+            return self._are_telling(outcome)
         return is_whole or outcome.agreed >= ENOUGH
 
+    def _outweighs(self, outcome: _Outcome, earlier: list[_Outcome]) -> bool:
+        """To clear a program that has differed, an attempt must reach the term in dispute."""
+        disputed = [each.next for each in earlier if self._differs(each)]
+        return not disputed or (outcome.next > max(disputed) and self._are_telling(outcome))
+
     def _are_telling(self, outcome: _Outcome) -> bool:
+        """A few terms may agree by chance, above all if they are much the same."""
+        if not ENOUGH <= outcome.agreed < _PLAINLY_MEANT:
+            return outcome.agreed >= _PLAINLY_MEANT
         indices = range(outcome.next - outcome.agreed, outcome.next)
-        return outcome.agreed >= ENOUGH and len({abs(self.term(n)) for n in indices}) > 2
+        return len({abs(self.term(n)) for n in indices}) > 2
 
     def _differs(self, outcome: _Outcome) -> bool:
         is_meant = outcome.attempt.is_sure or outcome.agreed >= _PLAINLY_MEANT

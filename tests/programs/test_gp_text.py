@@ -1,0 +1,107 @@
+"""gp programs as they stand in entries, and as contributors save them."""
+
+from pathlib import Path
+
+import pytest
+
+from oeisgen import FormatError, OeisgenError, UsageError, pari
+
+pytestmark = pytest.mark.usefixtures("gp")
+
+SQUARES = [1, 4, 9, 16, 25, 36]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(PARI) a(n) = n^2 \\\\ _Your Name_, Jan 05 2025",
+        "%o A999999 (PARI) sq(n) = n^2;\n%o A999999 a(n) = sq(n); /* _Your Name_, Jan 05 2025 */",
+        "a(n) = n^2 - _Your Name_, Jan 05 2025",
+        "{a(n) = n^2} [_Your Name_, Jan 05 2025]",
+        "a(n) =\n{\n  my(s = 0); \\\\ a { in a comment\n  for(k = 1, n, s += 2*k - 1);\n  s\n}",
+        "a(n) = my(s = 0);\n    for(k = 1, n, s += 2*k - 1);\n    s",
+        "a(n) = sum(k = 1, n,\n....2*k - 1)",
+        "a(n) = n *\n n",
+        'a(n) = n^2; for(n = 1, oo, print1(a(n), ", "))',
+        "a = n -> n^2",
+        "apply({a(n) = n^2}, [1..9])",
+        "{sq(n) = n^2} {a(n) = sq(n)}",
+        "? a(n) = n^2",
+        "default(parisizemax, 10^9)\nallocatemem(10^8)\n\\p 50\na(n) = n^2",
+        'table = vector(9, n, n^2);\nprint("ready");\na(n) = table[n]',
+        'a(n) = n^2 + #"}/*" - 3',
+        "a(n) = n^2\nquit",
+        "first(n) = vector(n, i, i^2)",
+        "upto(limit) = select(issquare, [1..limit])",
+        'lista(nn) = for(k = 1, nn, if(issquare(k), print1(k, ", ")))',
+        "Vec(x*(1 + x)/(1 - x)^3 + O(x^20))",
+        'for(n = 1, oo, print(n, " ", n^2))',
+        'for(n = 1, 9, print1(n^2 " ")); quit',
+        'for(n = 1, 9, print1(n, ", "); write("b.txt", n, " ", n^2))',
+        "is(k) = issquare(k)",
+    ],
+)
+def test_a_program_as_it_stands(text):
+    assert pari(text).first(6) == SQUARES
+    assert list(Path().iterdir()) == []
+
+
+def test_of_several_files_that_of_the_sequence_is_taken():
+    text = 'for(n = 1, 9, write("b999998.txt", n, " ", n); write("b999999.txt", n, " ", n^2))'
+    assert pari(text, name="A999999").first(6) == SQUARES
+    with pytest.raises(UsageError, match="writes several files"):
+        pari(text)
+
+
+def test_a_file_that_it_reads_is_part_of_it():
+    Path("lib").mkdir()
+    Path("lib/helper.gp").write_text("sq(n) = n^2")
+    Path("lib/main.gp").write_text("\\r helper\na(n) = sq(n)")
+    assert pari("lib/main.gp").first(6) == SQUARES
+
+
+def test_a_loop_tells_the_offset_and_the_columns():
+    a = pari('a(n) = n^2\nfor(n = 0, 9, print1(a(n), ", "))')
+    t = pari('T(n, k) = 10*n + k\nfor(n = 1, 9, for(k = 0, n-1, print1(T(n, k), ", ")))')
+    assert (a.offset, a[0], t.offset, t.first(6)) == (0, 0, 1, [10, 20, 21, 30, 31, 32])
+
+
+def test_the_last_terms_of_a_vector_may_be_wrong():
+    spoilt_end = "first(n) = my(v = vector(n, i, i^2)); v[n] = 0; v"
+    assert pari(spoilt_end).first(100) == [n * n for n in range(1, 101)]
+
+
+@pytest.mark.parametrize("vector", ["vector(n, i, if(n < 20, i, -i))", "binomial(n)"])
+def test_a_function_that_does_not_give_first_terms_is_refused(vector):
+    with pytest.raises(OeisgenError, match="does not begin with the terms"):
+        pari(f"first(n) = {vector}").first(100)
+
+
+def test_a_vector_ends_where_it_ends():
+    with pytest.raises(IndexError, match="the program gives no more terms"):
+        pari("[1, 4, 9]").first(4)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("a(n) = 1\nb(n) = (n", 2, "this ( is never closed"),
+        ("a(n) = {\n n", 1, "this { is never closed"),
+        ("a(n) = n\n/* open", 2, "this /* is never closed"),
+        ("a(n) = n]", 1, "this ] closes nothing"),
+        ("a(n) = " + "(" * 999, 1, "nested brackets"),
+    ],
+)
+def test_a_fault_in_the_text_has_its_line(text, line, words):
+    with pytest.raises(FormatError) as caught:
+        pari(text)
+    assert (caught.value.line, words in caught.value.reason) == (line, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("f(x) = x > 1", "--shape"), ("row(n) = [n]\nisok(k) = 1", "several functions")],
+)
+def test_a_doubt_is_a_question(text, words):
+    with pytest.raises(UsageError, match=words):
+        pari(text)
