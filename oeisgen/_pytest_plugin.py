@@ -48,14 +48,14 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         return
     from oeisgen._checks.discovery import find_files
     from oeisgen._errors import HookError, OeisgenError
-    from oeisgen._library.registry import load, load_project
+    from oeisgen._library.registry import load_or_refuse, load_project
 
     config.stash[_OPTIONS] = _check_options(config)
     try:
         config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
         load_project(config.rootpath)
         for path in config.getoption("oeis_load") or ():
-            load(config.invocation_params.dir / path)
+            load_or_refuse(config.invocation_params.dir / path)
     except (OeisgenError, ValueError) as error:
         details = f"\n{error.traceback}" if isinstance(error, HookError) else ""
         raise pytest.UsageError(f"oeis: {error}{details}") from None

@@ -53,7 +53,7 @@ def terms_to_study(argument: str, wishes: Wishes, surroundings: Surroundings) ->
     """They go by the file's name, and nothing published is held against them."""
     program = terms_in(argument, wishes.offset, takes_entry=True)
     name = wishes.name or program.file or STANDARD_INPUT
-    return _for_study(program, wishes, surroundings)._replace(name=name)
+    return definition_of(settled(program, wishes, surroundings))._replace(name=name)
 
 
 def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Definition | None:
@@ -61,14 +61,7 @@ def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Def
         return None
     tell(f"{name} has no generator, so the DATA of its entry is taken.")
     program = listed_program(entry.terms, entry.offset)
-    return _for_study(program, wishes.over(Wishes(name)), surroundings)
-
-
-def _for_study(program: Program, wishes: Wishes, surroundings: Surroundings) -> Definition:
-    definition = definition_of(settled(program, wishes, surroundings))
-    for notice in definition.description.notices[:-1]:  # the last says that they are listed
-        tell(notice)
-    return definition._replace(description=definition.description._replace(notices=()))
+    return definition_of(settled(program, wishes.over(Wishes(name)), surroundings))
 
 
 def _data(pieces: Iterator[str]) -> Iterator[str]:

@@ -127,14 +127,14 @@ def cache_options(function: Decorated) -> Decorated:
 
 
 def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) -> None:
-    from oeisgen._library.registry import load, load_project
+    from oeisgen._library.registry import load_or_refuse, load_project
 
     if not ctx.resilient_parsing:  # completing a word must run nothing
         # Click has printed any help by now, and from here on a user's code may run.
         ctx.find_root().with_resource(reserved_standard_output(until_exit=ctx.obj))
         load_project(Path.cwd())
         for path in paths:
-            load(path)
+            load_or_refuse(path)
 
 
 def load_option(target: Decorated) -> Decorated:

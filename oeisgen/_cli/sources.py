@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from oeisgen._cli.options import integer_option
+from oeisgen._cli.printing import tell
 from oeisgen._errors import UnknownSequenceError, UsageError
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import classes_in, instances_in, is_sequence_class, run_file
@@ -18,16 +19,17 @@ from oeisgen._library.registry import (
     definition_for,
     find,
     get,
-    named_by_variable,
 )
 from oeisgen._library.wishes import SHAPES, Wishes
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.listed import NOT_COMPUTED
 
 if TYPE_CHECKING:
     from oeisgen._programs.program import Program
 
 _GP_FILE = re.compile(r"(.+\.gp)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
+_OTHER_LANGUAGE = re.compile(r".+\.(c|cc|cpp|rs|go|java|jl|hs|js|pl|rb|sh|sage|ipynb|exe)")
 _PREFIXES = ("gp:", "exec:")
 _FORMS = """\b
 SEQ is one of:
@@ -81,10 +83,22 @@ def open_sequence(argument: str, wishes: Wishes) -> Sequence:
 
 
 def open_for_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
-    """For a guess, a plot or a formula, to which an entry gives its listed terms."""
+    """For a guess, a plot or a formula, to which an entry gives its listed terms.
+
+    What was assumed is told here, as a formula is tested without a run.
+    """
+    definition = _to_study(argument, wishes, surroundings)
+    for notice in definition.description.notices:
+        if notice != NOT_COMPUTED:  # which nobody claims here
+            tell(notice)
+    return definition.without_notices()
+
+
+def _to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
     from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
 
     if _is_file(argument):
+        _refuse_a_likely_slip(argument)
         return terms_to_study(argument, wishes, surroundings)
     try:
         return definition_for(open_sequence(argument, wishes), surroundings)
@@ -104,12 +118,11 @@ def is_a_name(argument: str) -> bool:
 
 
 def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
+    _refuse_a_likely_slip(argument)
     if is_a_name(argument):
-        if re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
-            raise UsageError("terms are read from a file, or from standard input if FILE is -")
         return get(argument)
     from oeisgen._cli.listed_terms import terms_in
-    from oeisgen._library.program_files import gp_file
+    from oeisgen._library.program_files import gp_file, in_python_file
 
     if argument.startswith("gp:"):
         from oeisgen._programs.gp.program import gp_program
@@ -120,37 +133,39 @@ def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
 
         return executable(command_words(argument.removeprefix("exec:")), os.getcwd())
     if match := IN_A_FILE.fullmatch(argument):
-        return _in_python_file(match[1], match[2] or None)
+        return in_python_file(match[1], match[2] or None)
     if match := _GP_FILE.fullmatch(argument):
         return gp_file(match[1], match[2] or None)
     return terms_in(argument, wishes.offset, takes_entry=False)
 
 
+def _refuse_a_likely_slip(argument: str) -> None:
+    if argument.startswith(_PREFIXES):
+        return
+    if os.path.isfile(argument):
+        if _OTHER_LANGUAGE.fullmatch(argument) and _is_file(argument):
+            raise UsageError(
+                f"{argument} is neither Python, PARI/GP nor a list of terms; a command that prints "
+                'terms is given as in "exec:./search {start} {stop}"'
+            )
+    elif re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
+        raise UsageError("terms are read from a file, or from standard input if FILE is -")
+    elif re.match(r"\w+\([\w, ]*\) *=", argument):
+        raise UsageError(f'if that is PARI/GP, write "gp:{argument}"')
+
+
 def _has_class(path: str, name: str | None) -> bool:
     """Also if it is a class that the name was surely meant for."""
+    if not name:
+        from oeisgen._library.program_files import refuse_a_script
+
+        refuse_a_script(path)
     module = run_file(path)
     value = getattr(module, name or "", None)
     if name and (callable(value) or isinstance(value, Sequence)):
         return is_sequence_class(value)
     is_instance = any(each.name == name for each in instances_in(module).values())
     return bool(classes_in(module)) and not is_instance
-
-
-def _in_python_file(path: str, name: str | None) -> "Sequence | Program":
-    from oeisgen._library.program_files import python_file
-
-    module = run_file(path)
-    made = instances_in(module)
-    meant = {key: each for key, each in made.items() if name in (None, key, each.name)}
-    if isinstance(value := getattr(module, name or "", None), Sequence) and name not in made:
-        return value
-    if name in made:
-        return named_by_variable((name, made[name]))
-    if len(meant) > 1:
-        raise UsageError(f"name one of {', '.join(meant)}, as in {path}:{next(iter(meant))}")
-    if meant and not callable(value):
-        return named_by_variable(meant.popitem())
-    return python_file(module, path, name)
 
 
 def _is_file(argument: str) -> bool:

@@ -75,6 +75,8 @@ def command(
             write(text.encode())
     if run.fell_short:
         tell(f"The range was not reached: {run.early_end}.")
+    elif run.early_end and run.last < span.first:
+        tell(f"There are no terms: {run.early_end}.")
     if run.early_end and run.search_bound:
         tell(f"The search shows that {run.search_bound}.")
     return 1 if run.fell_short else 0

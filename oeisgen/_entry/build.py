@@ -10,7 +10,7 @@ from math import isqrt
 
 from oeisgen._deadline import checked_time_limit
 from oeisgen._entry.data import DEFAULT_SECONDS, EntryTerms
-from oeisgen._entry.programs import program_lines
+from oeisgen._entry.programs import own_program, program_lines
 from oeisgen._errors import DefinitionError, UsageError
 from oeisgen._findings import Finding, Tell
 from oeisgen._formats.bfile_reader import scan_bfile
@@ -59,6 +59,8 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
     name, description = definition.name, definition.description
     _check_description(definition, tell)
     signature = None if options.author is None else Author.parse(options.author)
+    own = None if options.program and not description.program else own_program(definition, tell)
+    code = program_lines(own, options.program, signature)
     at_hand = Finder(name, options.copies, surroundings.in_use).at_hand(definition, tell)
     agreement = Agreement(definition, published_terms(definition), at_hand, options.correcting)
     has_range = (options.n, options.count, options.rows) != (None, None, None)
@@ -79,7 +81,6 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
         tell(f"Warning: {b_file} is not fit to upload; `oeisgen check` says why.")
     # A built-in's docstring tells of oeisgen's method, and its published entry has an example.
     is_own = not description.is_built_in
-    code = program_lines(description.program, options.program, signature)
     bound = [f"{terms.search_bound}."] if terms.search_bound else []
     formulas = (line for formula in description.formulas for line in formula.splitlines())
     lines = [

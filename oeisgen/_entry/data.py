@@ -16,7 +16,8 @@ from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._numbers.integers import brief, counted, has_more_digits, require_integer, to_decimal
 from oeisgen._runs.agreement import Agreement, Tally, mismatch_in_file
 from oeisgen._runs.computed_terms import ComputedTerms
-from oeisgen._runs.run import Run, bound_in_words
+from oeisgen._runs.run import Run
+from oeisgen._runs.search_bounds import bound_in_words
 from oeisgen._runs.trust import last_trusted, trusted_blocks
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition
@@ -72,14 +73,15 @@ class EntryTerms:
         else:
             data = list(_filling_data(self._terms()))
         is_cut_short = self._excuse is not None and (run.exhausted or not span.requested)
+        if is_cut_short and (bound := self.computed.searched_past(offset + len(data))) is not None:
+            self.search_bound = bound_in_words(offset + len(data), bound)
         if is_cut_short and (span.requested or not data):
-            raise NothingReachedError(f"{counted(len(data), 'term')} only: {self._excuse}")
+            reason = "; ".join(filter(None, [self._excuse, self.search_bound]))
+            raise NothingReachedError(f"{counted(len(data), 'term')} only: {reason}")
         if run.fell_short or not data:
             raise UsageError(f"{definition.name}: the sequence has no a({offset + len(data)})")
         if is_cut_short and not definition.description.is_listed:
             self._warn(f"DATA ends after {counted(len(data), 'term')}: {self._excuse}")
-        if is_cut_short and (bound := self.computed.searched_past(offset + len(data))) is not None:
-            self.search_bound = bound_in_words(offset + len(data), bound)
         self.has_negative, self.reached = min(data) < 0, offset + len(data) - 1
         return data
 

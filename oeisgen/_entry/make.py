@@ -32,7 +32,7 @@ def make_entry(
 ) -> Entry:
     """A new entry for a sequence; the options are those of `oeisgen entry`.
 
-    What that command prints as a warning, or as a correction, is a UserWarning here.
+    That command's warnings, corrections and notices of probable primes are UserWarnings here.
 
     >>> make_entry("A000045", count=8).terms
     [0, 1, 1, 2, 3, 5, 8, 13]
@@ -54,6 +54,6 @@ def make_entry(
     notices: list[str] = []
     entry = build_entry(sequence, options, notices.append)
     for notice in notices:
-        if notice.startswith(("Warning: ", "Correcting")):
+        if notice.startswith(("Warning: ", "Correcting")) or "probable prime" in notice:
             warnings.warn(notice.removeprefix("Warning: "), stacklevel=2)
     return entry

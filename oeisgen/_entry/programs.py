@@ -3,9 +3,25 @@
 import re
 from datetime import date
 
+from oeisgen._findings import Tell
 from oeisgen._formats.names import DATE, MONTHS, Author
+from oeisgen._programs.python_function import FunctionRecipe
+from oeisgen._programs.python_listing import listing_of
+from oeisgen._sequence.definition import Definition
 
 _COMMENT = {"PARI": "\\\\", "Python": "#"}
+
+
+def own_program(definition: Definition, tell: Tell) -> tuple[str, str] | None:
+    """The language and the text. A notebook's function is listed as it is now, not at `define`."""
+    recipe, program = definition.owner, definition.description.program
+    if program or not isinstance(recipe, FunctionRecipe) or recipe.module is None:
+        return program
+    with definition.method.settings:
+        text = listing_of(recipe.function, recipe.reading.shape)
+    if text is None:
+        tell("Warning: the function's text cannot be put together; give its file as `program`.")
+    return ("Python", text) if text else None
 
 
 def program_lines(

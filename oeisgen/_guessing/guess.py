@@ -74,6 +74,8 @@ def guess_from(
     remark = out_of_patience() if run.timed_out else None
     if run.too_long is not None:
         remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
+    if run.early_end and run.search_bound:
+        remark = f"{remark or run.early_end}; {run.search_bound}"
     return _guesses(terms, run.span.first, remark)
 
 
@@ -108,13 +110,16 @@ def _source_and_offset(
         kind = type(source).__name__
         raise UsageError(
             f"guess takes terms in order, a sequence, a BFile or an Entry, not a {kind}"
+            + "; define() makes a sequence of it" * callable(source)
         )
     first = (own or 0) if offset is None else require_integer("offset", offset)
     if own not in (None, first):
         raise UsageError(f"these terms have an offset of their own, which is not {brief(first)}")
     if abs(first) > _MAX_OFFSET:
         raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
-    return definition_of(source) if isinstance(source, Sequence) else values, first
+    if isinstance(source, Sequence):
+        return definition_of(source).without_notices(), first
+    return values, first
 
 
 def _checked(values: Iterable[object], offset: int) -> Iterator[int]:

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from oeisgen._errors import DefinitionError
 from oeisgen._formats.bfile_reader import BFile
@@ -22,8 +22,9 @@ from oeisgen._programs.gp.program import gp_program
 from oeisgen._programs.lists import listed_program
 from oeisgen._programs.program import Program, Shape
 from oeisgen._programs.python_function import described, python_recipe, unwrapped
-from oeisgen._programs.python_listing import listing_of
 from oeisgen._sequence.base import Sequence
+
+Candidates = SequenceLike | Callable[..., Any] | Iterable[int]
 
 
 def define(
@@ -34,13 +35,13 @@ def define(
     offset: int | None = None,
     shape: Shape | None = None,
     start: int | None = None,
-    among: SequenceLike | None = None,
+    among: Candidates | None = None,
 ) -> Sequence:
     """The sequence of a function, a generator function, or a list of terms.
 
     The `shape` goes by the function's name, as in a(n), ok(k), row(n) and T(n, k). The `offset` is
     that of the entry at hand, or else 1; for a table or a list it is 0. A filter tests the integers
-    from `start` on, or only those `among` the terms of another sequence.
+    from `start` on, or only those `among` the terms of another sequence, function or list.
 
     >>> def ok(k): return str(k) == str(k)[::-1]
     >>> define(ok, among="A000040").first(6)
@@ -58,7 +59,7 @@ def pari(
     offset: int | None = None,
     shape: Shape | None = None,
     start: int | None = None,
-    among: SequenceLike | None = None,
+    among: Candidates | None = None,
 ) -> Sequence:
     """The sequence of a PARI/GP program, given as its text or as the path of a .gp file.
 
@@ -83,7 +84,7 @@ def command(
     offset: int | None = None,
     shape: Shape | None = None,
     start: int | None = None,
-    among: SequenceLike | None = None,
+    among: Candidates | None = None,
 ) -> Sequence:
     """The sequence that a program prints, one term to a line. No shell is used.
 
@@ -109,14 +110,12 @@ def _program_of(source: object) -> Program:
     inner = unwrapped(source)
     name, module = getattr(inner, "__name__", "a"), getattr(inner, "__module__", None)
     is_own = module is not None and not Libraries("").has_module(module)
-    listing = listing_of(source) if is_own else None
     return Program(
         partial(python_recipe, {name: source}, module if is_own else None),
         (described(name, source),),
         name,
         file=getattr(sys.modules.get(module or ""), "__file__", None) if is_own else None,
         is_in_passing=True,
-        listing=("Python", listing) if listing else None,
     )
 
 
@@ -127,12 +126,20 @@ def _sequence(
     offset: int | None,
     shape: Shape | None,
     start: int | None,
-    among: SequenceLike | None,
+    among: Candidates | None,
 ) -> Sequence:
-    wishes = Wishes(name, title, offset, shape, start, None if among is None else resolve(among))
+    wishes = Wishes(name, title, offset, shape, start, _candidates(among))
     if (loaded := file_being_run()) and program.file is None:
         program = program._replace(file=loaded, is_in_passing=True)
     return settled(program, wishes, Surroundings(Copies.at(), may_run=loaded is None))
+
+
+def _candidates(among: Candidates | None) -> Sequence | None:
+    if among is None:
+        return None
+    if isinstance(among, Sequence | str | int) or is_sequence_class(among):
+        return resolve(cast(SequenceLike, among))
+    return define(among)
 
 
 def _folder() -> str:

@@ -1,4 +1,4 @@
-"""A program made a sequence: what its user has not said comes from its entry, or from habit."""
+"""A program made a sequence, with its name and title and whatever its user has wished."""
 
 import os
 import re
@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, cast
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import is_a_number, sequence_of_file
-from oeisgen._library.background import Background, background_of, offset_of_bfile
+from oeisgen._library.background import Background, background_of
 from oeisgen._library.known_terms import Surroundings
+from oeisgen._library.readings import Interpretation, chosen_from
 from oeisgen._library.wishes import Wishes
-from oeisgen._programs.habits import Loops, choose, habit_of, loops_over, number_in, takes_size
-from oeisgen._programs.program import Columns, Function, Program, Reading, Shape
+from oeisgen._programs.habits import habit_of, number_in
+from oeisgen._programs.program import Function, Program, Shape
+from oeisgen._programs.python_text import without_other_sequences
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition, Recipe
 from oeisgen._sequence.filter import Filter
@@ -76,8 +78,11 @@ def settled(
         background = origin.background if wishes.name is None else None
         origin = _Origin(origin.program, wishes.over(origin.wishes), background)
         return _carried(_settle(origin, surroundings))
+    if isinstance(recipe, _Given) and isinstance(recipe.base, Sequence):
+        subject, wishes = recipe.base, wishes.over(recipe.wishes)
     if not wishes.given:
         return subject
+    wishes = _with_settled_candidates(wishes, surroundings)
     return _carried(_Given(wishes.name or definition_of(subject).name, subject, wishes))
 
 
@@ -90,14 +95,29 @@ def named(sequence: Sequence, name: str, surroundings: Surroundings) -> Sequence
     return settled(sequence, Wishes(name), surroundings)
 
 
+def candidates_of(sequence: Sequence) -> Sequence | None:
+    """The very sequence that its user gave as `among`."""
+    recipe = carried_by(sequence)
+    return recipe.origin.wishes.among if isinstance(recipe, _Given) and recipe.origin else None
+
+
+def _with_settled_candidates(wishes: Wishes, surroundings: Surroundings | None) -> Wishes:
+    """Their entry tells where they begin. The files in use are not theirs, but the folders are."""
+    if wishes.among is None or surroundings is None:
+        return wishes
+    folders = tuple(os.path.join(os.path.dirname(path), "") for path in surroundings.in_use)
+    surroundings = surroundings._replace(in_use=folders, name=None)
+    return wishes._replace(among=settled(wishes.among, Wishes(), surroundings))
+
+
 def _carried(recipe: _Given) -> Sequence:
     definition, cls = recipe.definition(), Sequence
     if definition.first_candidate is not None:
         cls = Filter
-    elif isinstance(definition.of_shape, IndexedRows):
-        cls = Triangle
-    elif definition.of_shape and definition.layout:
+    elif definition.layout and definition.layout.is_array:
         cls = Array
+    elif definition.regular_layout or isinstance(definition.of_shape, IndexedRows):
+        cls = Triangle
     return carrying(cls, recipe)
 
 
@@ -106,36 +126,36 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     if wishes.prove and not program.can_prove:
         raise UsageError("--prove cannot reach into a command or a list of terms")
     number = wishes.name if wishes.name and is_a_number(wishes.name) else _number_of(program)
-    function, shape = choose(program, number, cast(Shape | None, wishes.shape))
+    choice = chosen_from(program, number, cast(Shape | None, wishes.shape))
+    function = choice.function
     name = wishes.name or _name(program, function, surroundings and surroundings.name)
     if surroundings and name and not background:
         background = background_of(name, program.file, surroundings)
-    if background and background.is_array and shape == "triangle" and not wishes.shape:
-        shape = "array"
-    loops = loops_over(function and function.name, program.printing)
-    offset, notice = _offset(origin._replace(background=background), name, surroundings)
-    if offset is None:
-        offset, notice = _assumed_offset(program, shape, loops)
-    reading = _reading(function, shape, offset, loops, wishes, background)
-    notices = [notice] if notice else []
-    if shape == "filter":
-        wishes = _search_wishes(wishes, loops, background, notices)
+    meant = Interpretation(choice, name, wishes, background, surroundings)
     text = function.text if function and function.text else program.text
     description = {
         "title": _title(text) or (background.title if background else ""),
         "text": text,
         "file": program.file,
         "is_nameless": name is None,
-        "program": program.listing,
-        "notices": tuple(notices),
+        "program": _listing(program, function),
+        "notices": tuple(meant.notices),
     }
     return _Given(
         name or DRAFT,
-        program.make(name or DRAFT, reading),
-        wishes._replace(offset=None, shape=None),
+        program.make(name or DRAFT, meant.reading),
+        _with_settled_candidates(meant.wishes, surroundings),
         tuple(description.items()),
         origin._replace(background=background),
     )
+
+
+def _listing(program: Program, function: Function | None) -> tuple[str, str] | None:
+    """Of a Python file with several sequences, only the part that this one needs."""
+    listing = program.listing
+    if listing and function and listing[0] == "Python" and len(program.functions) > 1:
+        return "Python", without_other_sequences(listing[1], function.name)
+    return listing
 
 
 def _number_of(program: Program) -> str | None:
@@ -168,72 +188,3 @@ def _is_generic(function: Function) -> bool:
 def _title(text: str) -> str:
     line = text.strip().partition("\n")[0].strip()
     return line[titled.end() :] if (titled := _TITLED.match(line)) else line
-
-
-def _offset(
-    origin: _Origin, name: str | None, surroundings: Surroundings | None
-) -> tuple[int | None, str | None]:
-    """With a notice, unless it is beyond doubt."""
-    program, wishes, background = origin
-    if program.listed_from is not None:
-        if wishes.offset not in (None, program.listed_from):
-            raise UsageError(f"the terms have indices of their own, from {program.listed_from}")
-        return program.listed_from, None
-    if wishes.offset is not None:
-        return wishes.offset, None
-    if background:
-        return background.offset, None
-    if surroundings is None:
-        return None, None
-    is_run = program.first_index and surroundings.may_run
-    if is_run and program.first_index and (first := program.first_index()) is not None:
-        return first, None
-    if found := offset_of_bfile(name, program.file, surroundings):
-        return found[0], f"n starts at {found[0]}, as in {found[1]}; --offset changes that."
-    return None, None
-
-
-def _assumed_offset(program: Program, shape: Shape, loops: Loops) -> tuple[int, str]:
-    if loops.first is not None and shape not in ("filter", "stream" if program.functions else ""):
-        offset, reason = loops.first, "as in the program's own loop"
-    elif program.is_list:
-        return 0, "The terms have no indices, so n starts at 0; --offset changes that."
-    else:
-        offset, reason = int(shape in ("term", "filter", "stream")), "as no offset is given"
-    return offset, f"n starts at {offset}, {reason}; --offset changes that."
-
-
-def _reading(
-    function: Function | None,
-    shape: Shape,
-    offset: int,
-    loops: Loops,
-    wishes: Wishes,
-    background: Background | None,
-) -> Reading:
-    # An entry's offset counts a table's terms, and its rows may be numbered otherwise.
-    is_shifted = shape in ("triangle", "array") and wishes.offset is None
-    first_row = loops.first if is_shifted and loops.first is not None else offset
-    columns = loops.columns if loops.first in (None, first_row) else None
-    return Reading(
-        shape,
-        function.name if function else None,
-        offset,
-        columns or Columns(first_row),
-        first_row - offset,
-        "rising" if background and background.is_rising else "falling",
-        takes_size=bool(function and shape == "stream" and takes_size(function)),
-    )
-
-
-def _search_wishes(
-    wishes: Wishes, loops: Loops, background: Background | None, notices: list[str]
-) -> Wishes:
-    if wishes.start is None and background and background.opening:
-        wishes = wishes._replace(start=min(1, background.opening[0]))
-    if wishes.among is None and loops.is_over_primes:
-        from oeisgen._builtin.classics import A000040
-
-        notices.append("The candidates are the primes, as in the program's own loop.")
-        wishes = wishes._replace(among=A000040())
-    return wishes

@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
 
 from oeisgen._errors import DefinitionError, FormatError, PathError
 from oeisgen._library.own_code import is_installed
@@ -63,15 +62,12 @@ def file_being_run() -> str | None:
 
 def _compiled(source: bytes, file: str) -> CodeType:
     """A plain program may end by printing its terms, even for ever; that part is left out."""
-    if re.search(rb"(import|from) +oeisgen", source):
-        return compile(source, file, "exec", dont_inherit=True)
-    from ast import PyCF_ONLY_AST
+    import ast
 
     from oeisgen._programs.python_text import without_printing
 
-    tree: Any = compile(source, file, "exec", PyCF_ONLY_AST, dont_inherit=True)
-    code: CodeType = compile(without_printing(tree)[0], file, "exec", dont_inherit=True)
-    return code
+    kept, printing = without_printing(ast.parse(source, file))
+    return compile(kept if printing else source, file, "exec", dont_inherit=True)
 
 
 def _is_beside(file: str, module: ModuleType) -> bool:

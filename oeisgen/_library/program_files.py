@@ -7,20 +7,27 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from importlib.util import decode_source
+from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._formats.text import whole_text
-from oeisgen._library.given import settled
+from oeisgen._library.given import candidates_of, named, settled
 from oeisgen._library.known_terms import Copies, Surroundings
-from oeisgen._library.loading import source_of
+from oeisgen._library.loading import classes_in, instances_in, run_file, source_of
 from oeisgen._library.wishes import Wishes
-from oeisgen._programs.habits import choose, habit_of, main_functions, number_in
+from oeisgen._programs.habits import habit_of, main_functions, number_in
 from oeisgen._programs.program import Program
-from oeisgen._programs.python_function import described, python_recipe, unwrapped
-from oeisgen._programs.python_text import first_comment, without_printing
+from oeisgen._programs.python_function import AnyFunction, described, python_recipe, unwrapped
+from oeisgen._programs.python_text import first_comment, is_only_a_script, without_printing
 from oeisgen._sequence.base import Sequence
+
+
+class Loaded(NamedTuple):
+    sequence: Sequence
+    is_helper: bool = False  # its function serves another, and other files may have a copy
 
 
 def gp_file(path: str, chosen: str | None = None) -> Program:
@@ -29,17 +36,28 @@ def gp_file(path: str, chosen: str | None = None) -> Program:
     return gp_program(whole_text(path), path, chosen, os.path.dirname(os.path.abspath(path)))
 
 
+def in_python_file(path: str, name: str | None) -> Sequence | Program:
+    """What "path:name" means if it is no class: a sequence that the file makes, or a function."""
+    module = run_file(path)
+    made, value = instances_in(module), getattr(module, name or "", None)
+    if isinstance(value, Sequence):
+        return named_instances(module).get(name or "", value)
+    if name is None:
+        meant = _main_instances(module)
+    else:
+        meant = [key for key, each in made.items() if each.name == name and not callable(value)]
+    if len(meant) > 1:
+        raise UsageError(f"name one of {', '.join(meant)}, as in {path}:{meant[0]}")
+    return named_instances(module)[meant[0]] if meant else python_file(module, path, name)
+
+
 def python_file(module: ModuleType, path: str, chosen: str | None = None) -> Program:
     """`module` is what `run_file` made of it."""
-    functions = {
-        name: value
-        for name, value in vars(module).items()
-        if callable(value) and (name == chosen or _is_written_in(module, name, value))
-    }
+    functions = _functions_in(module, chosen)
     if chosen not in (None, *functions):
-        defined = ", ".join(functions) or "none"
+        defined = ", ".join([*instances_in(module), *functions]) or "none"
         raise UsageError(f"{path} has no function or sequence {chosen}; it defines {defined}")
-    source = decode_source((source_of(module) or ("", b""))[1])
+    source = _source(module)
     tree = ast.parse(source)
     printing = ";".join(map(ast.unparse, without_printing(tree)[1]))
     return Program(
@@ -53,30 +71,96 @@ def python_file(module: ModuleType, path: str, chosen: str | None = None) -> Pro
     )
 
 
-def sequences_of(program: Program) -> list[Sequence]:
+def refuse_a_script(path: str) -> None:
+    """Before it is run, since it may never end."""
+    try:
+        tree = ast.parse(Path(path).read_bytes())
+    except (OSError, SyntaxError, ValueError):  # which running it reports
+        return
+    if is_only_a_script(tree):
+        raise UsageError(
+            f"{path} has no function; put its loop into `def agen():` with `yield` for each term, "
+            f'or run it as "exec:python {path}" if it prints one term to a line'
+        )
+
+
+def sequences_in(module: ModuleType, path: str) -> list[Loaded]:
+    """Those of a Python file that have no class. Its functions count if nothing else does."""
+    made = [Loaded(each) for each in named_instances(module).values()]
+    is_explicit = classes_in(module) or _main_instances(module) or "register(" in _source(module)
+    return made if is_explicit else [*made, *sequences_of(python_file(module, path))]
+
+
+def sequences_of(program: Program) -> list[Loaded]:
     """Those that loading its file makes known. A file that is named by an A-number has one."""
-    surroundings = Surroundings(Copies.at(), may_run=False)
-    return [settled(each, Wishes(), surroundings) for each in _mains(program)]
+    called = {name for each in program.functions for name in each.calls - {each.name}}
+    sequences = []
+    for each in _mains(program):
+        with suppress(UsageError):  # it is not plain what the file gives
+            sequence = settled(each, Wishes(), _while_loading())
+            sequences.append(Loaded(sequence, each.chosen in called))
+    return sequences
+
+
+def named_instances(module: ModuleType) -> dict[str, Sequence]:
+    """By variable, which names a sequence unless it has a name, or is the only one of its file."""
+    number, mains = _number_of_file(module.__file__), _main_instances(module)
+    sequences = {}
+    for variable, sequence in instances_in(module).items():
+        is_numbered = is_a_number(variable) or is_a_number(sequence.name)
+        name = number if number and mains == [variable] and not is_numbered else variable
+        sequences[variable] = named(sequence, name, _while_loading())
+    return sequences
+
+
+def _main_instances(module: ModuleType) -> list[str]:
+    """The variables of those that serve no function of the file, and give no one's candidates."""
+    made = instances_in(module)
+    functions = [described(name, each) for name, each in _functions_in(module).items()]
+    used = {name for function in functions if habit_of(function) for name in function.calls}
+    used |= {name for function in functions if function.name in used for name in function.calls}
+    candidates = [candidates_of(each) for each in made.values()]
+    return [
+        name
+        for name, sequence in made.items()
+        if name not in used and not any(sequence is each for each in candidates)
+    ]
 
 
 def _mains(program: Program) -> Iterator[Program]:
-    number = sequence_of_file(program.file or "") or ""
-    if is_a_number(number):
-        if program.own_shapes or any(map(habit_of, main_functions(program, number))):
-            with suppress(UsageError):
-                choose(program, number, None)
-                yield program
+    if _number_of_file(program.file):
+        yield program
         return
     numbered = [each for each in program.functions if number_in(each.name) and habit_of(each)]
-    others = program._replace(functions=(*(f for f in program.functions if f not in numbered),))
-    called = {name for each in others.functions for name in each.calls}
-    mains = [each for each in main_functions(others, None) if habit_of(each)]
-    if len(mains) == 1 or (program.own_shapes and not (mains or numbered)):
-        yield program._replace(chosen=mains[0].name) if mains else program
-        numbered = [each for each in numbered if each.name not in called]
+    helpers = {name for each in numbered for name in each.calls}
+    others = [each for each in program.functions if each not in numbered]
+    others = [each for each in others if each.name not in helpers]
+    if any(map(habit_of, others)) or (program.own_shapes and not numbered):
+        yield program._replace(functions=tuple(others))
     for own in dict.fromkeys(number_in(each.name) for each in numbered):
-        group = program._replace(functions=(*(f for f in numbered if number_in(f.name) == own),))
+        group = program._replace(functions=tuple(f for f in numbered if number_in(f.name) == own))
         yield program._replace(chosen=main_functions(group, own)[0].name)
+
+
+def _while_loading() -> Surroundings:
+    return Surroundings(Copies.at(), may_run=False)
+
+
+def _number_of_file(path: str | None) -> str | None:
+    name = sequence_of_file(path or "")
+    return name if name and is_a_number(name) else None
+
+
+def _source(module: ModuleType) -> str:
+    return decode_source((source_of(module) or ("", b""))[1])
+
+
+def _functions_in(module: ModuleType, chosen: str | None = None) -> dict[str, AnyFunction]:
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if callable(value) and (name == chosen or _is_written_in(module, name, value))
+    }
 
 
 def _is_written_in(module: ModuleType, name: str, value: object) -> bool:

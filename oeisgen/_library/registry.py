@@ -5,17 +5,18 @@ import re
 import sys
 import threading
 from importlib import import_module
+from inspect import isfunction
 from pathlib import Path
 from typing import TypeVar
 
 from oeisgen._builtin.shipped import topics
-from oeisgen._errors import DefinitionError, UnknownSequenceError
-from oeisgen._library.known_terms import Copies, Surroundings
+from oeisgen._errors import DefinitionError, UnknownSequenceError, UsageError
+from oeisgen._formats.names import is_a_number, sequence_of_file
+from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
     classes_in,
     file_being_run,
     installed_classes,
-    instances_in,
     is_sequence_class,
     project_files,
     run_file,
@@ -31,8 +32,10 @@ Registered = TypeVar("Registered", bound=type[Sequence] | Sequence)
 
 IN_A_FILE = re.compile(r"(.+\.py)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
 
+_NEEDS_DEFINE = "a function or a list becomes a sequence with define()"
+
 _registered: dict[str, type[Sequence] | Sequence] = {}
-_origins: dict[str, str] = {}  # the files of those among them that are no classes
+_origins: dict[str, str | None] = {}  # their files; None for a helper function, which gives way
 _installed_are_known = False
 _lock = threading.RLock()
 
@@ -46,7 +49,8 @@ def register(cls: Registered) -> Registered:
     if is_sequence_class(cls):
         check_class(cls)
     elif not (isinstance(cls, Sequence) and carried_by(cls)):
-        raise DefinitionError(f"register takes a subclass of Sequence, not {cls!r}")
+        advice = f"; {_NEEDS_DEFINE}" if isfunction(cls) else ""
+        raise DefinitionError(f"register takes a subclass of Sequence, not {cls!r}{advice}")
     _claim(cls, file_being_run())
     return cls
 
@@ -62,30 +66,39 @@ def load(path: str | os.PathLike[str]) -> list[str]:
 
     A Python file is run. If it has no sequences of another kind, its functions are taken.
     """
-    path = os.fspath(path)
-    found: list[type[Sequence] | Sequence] = []
-    module = None if path.lower().endswith(".gp") else run_file(path)
-    if module:
-        found += classes_in(module)
-        found += map(named_by_variable, instances_in(module).items())
-    if not found:
-        from oeisgen._library.program_files import gp_file, python_file, sequences_of
+    from oeisgen._library.program_files import gp_file, sequences_in, sequences_of
 
-        found += sequences_of(python_file(module, path) if module else gp_file(path))
-    return list(dict.fromkeys(_claim(each, os.path.realpath(path)) for each in found))
+    path, found = os.fspath(path), list[str]()
+    if _is_gp_file(path):
+        others = sequences_of(gp_file(path))
+    else:
+        found += map(_claim, classes_in(module := run_file(path)))
+        others = sequences_in(module, path)
+    for sequence, is_helper in others:
+        if not is_helper:
+            found.append(_claim(sequence, os.path.realpath(path)))
+        elif _is_free(sequence.name):
+            _registered[sequence.name], _origins[sequence.name] = sequence, None
+            found.append(sequence.name)
+    return list(dict.fromkeys(found))
 
 
-def named_by_variable(variable: tuple[str, Sequence]) -> Sequence:
-    """As in `A123456 = pari(...)`, unless the sequence was given a name."""
-    from oeisgen._library.given import named
-
-    return named(variable[1], variable[0], Surroundings(Copies.at(), may_run=False))
+def load_or_refuse(path: str | os.PathLike[str]) -> None:
+    """For an option or a setting, whose user sees no list of names."""
+    name = sequence_of_file(path := os.fspath(path)) or ""
+    if load(path):
+        return
+    if _is_gp_file(path) or (is_a_number(name) and b"oeisgen" not in Path(path).read_bytes()):
+        raise UsageError(
+            f"it is not plain which sequence {path} gives; call its one main function a, isok, row "
+            "or T, or load a Python file that makes the sequence with define() or pari()"
+        )
 
 
 def load_project(folder: Path) -> None:
     """Load the files that the nearest pyproject.toml asks for."""
     for path in project_files(folder):
-        load(path)
+        load_or_refuse(path)
 
 
 def names() -> list[str]:
@@ -165,7 +178,11 @@ def find_definition(name: str | None) -> Definition | None:
 def resolve(sequence: SequenceLike) -> Sequence:
     if isinstance(sequence, Sequence):
         return sequence
-    return sequence() if isinstance(sequence, type) else get(sequence)
+    if isinstance(sequence, type):
+        return sequence()
+    if callable(sequence) or isinstance(sequence, list | tuple):
+        raise UnknownSequenceError(_NEEDS_DEFINE)
+    return get(sequence)
 
 
 def _claim(sequence: type[Sequence] | Sequence, file: str | None = None) -> str:
@@ -175,11 +192,20 @@ def _claim(sequence: type[Sequence] | Sequence, file: str | None = None) -> str:
     else:
         name, origin = sequence.name, file or "__main__"
     if (rival := _registered.get(name)) is not None:
-        claimed = _origin(rival) if isinstance(rival, type) else _origins.get(name, origin)
-        if claimed != origin:
+        claimed = _origin(rival) if isinstance(rival, type) else _origins.get(name)
+        if claimed not in (None, origin):
             raise DefinitionError(f"both {claimed} and {origin} define {name}")
     _registered[name], _origins[name] = sequence, origin
     return name
+
+
+def _is_free(name: str) -> bool:
+    """For a helper function, which shadows nothing but another such one."""
+    return _origins.get(name) is None if name in _registered else name not in topics()
+
+
+def _is_gp_file(path: str) -> bool:
+    return path.lower().endswith(".gp")
 
 
 def _origin(cls: type[Sequence]) -> str:

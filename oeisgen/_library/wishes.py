@@ -6,8 +6,9 @@ from typing import NamedTuple
 from oeisgen._errors import UsageError
 from oeisgen._numbers.integers import brief, require_integer, round_figure
 from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.definition import Definition, Facts
 from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.method import Searched
 
 SHAPES = ("term", "filter", "row", "triangle", "array", "stream")
 
@@ -50,6 +51,8 @@ class Wishes(NamedTuple):
 
     def applied_to(self, definition: Definition) -> Definition:
         """The offset and the shape are only compared: a definition has its own by now."""
+        if not {"start", "among", "search_to"}.isdisjoint(self.given):
+            definition = _as_a_search(definition)
         self._check_fit(definition)
         description = definition.description
         if self.title is not None:
@@ -64,11 +67,7 @@ class Wishes(NamedTuple):
         if self.start not in (None, definition.first_candidate):
             definition = definition._replace(start=self.start)
         if self.among is not None:
-            among = definition_of(self.among)
-            definition = definition._replace(
-                among=among._replace(proves=among.proves or definition.proves),
-                open_end=f"{among.name} gives no more candidates",
-            )
+            definition = _among(definition, definition_of(self.among))
         if self.search_to is not None:
             if self.search_to < (first := definition.first_candidate or 0):
                 raise UsageError(f"the search starts at {brief(first)}, which is past --search-to")
@@ -91,8 +90,31 @@ class Wishes(NamedTuple):
                 raise UsageError(f"--{option} is for a filter, which {name} is not{advice}")
 
 
+def _as_a_search(definition: Definition) -> Definition:
+    """A filter may have a quicker method, such as a sieve, which knows nothing of candidates."""
+    search = definition.of_shape
+    if not isinstance(search, Searched) or search is definition.method:
+        return definition
+    # With a start of its own, it resumes from no checkpoint of that other method.
+    return definition._replace(method=search, direct=None, facts=Facts(), start=search.start)
+
+
+def _among(search: Definition, among: Definition) -> Definition:
+    """What was assumed of the candidates is told once, and as theirs."""
+    notices, theirs = search.description.notices, among.description
+    if theirs.notices and not theirs.is_listed:
+        k = among.first_candidate
+        first = f"n = {brief(among.offset)}" if k is None else f"k = {brief(k)}"
+        notices += (f"The candidates are the terms of {among.name} from {first} on.",)
+    return search._replace(
+        among=among.without_notices()._replace(proves=among.proves or search.proves),
+        description=search.description._replace(notices=notices),
+        open_end=f"{among.name} gives no more candidates",
+    )
+
+
 def _shapes_of(definition: Definition) -> tuple[str, ...]:
-    if definition.first_candidate is not None:
+    if isinstance(definition.of_shape, Searched) or definition.first_candidate is not None:
         return ("filter",)
     if definition.layout:
         return ("array",) if definition.layout.is_array else ("row", "triangle")

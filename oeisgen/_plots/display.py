@@ -72,9 +72,9 @@ class Preview:
 
 
 def quick_preview(sequence: object) -> Preview:
-    """A built-in's first terms, which are all cheap; for any other class, the published ones."""
+    """A built-in's or a list's first terms, which are cheap; for any other, the published ones."""
     definition = reader_of(sequence).definition
-    if definition.description.is_built_in:
+    if definition.description.is_built_in or definition.description.is_listed:
         return computed_preview(sequence, None)
     terms, source = _published(definition)
     if not terms:
@@ -87,15 +87,13 @@ def quick_preview(sequence: object) -> Preview:
 
 def computed_preview(sequence: object, count: int | None) -> Preview:
     reader = reader_of(sequence)
-    definition, offset, layout = (
-        reader.definition,
-        reader.definition.offset,
-        reader.definition.layout,
-    )
+    definition = reader.definition
+    offset, layout = definition.offset, definition.layout
+    origin = "listed" if definition.description.is_listed else "computed"
     if layout is None:
         count = require_integer("count", _TERMS if count is None else count, 1, _MOST_TERMS)
         terms = [term for _, term in islice(reader.items(offset), count)]
-        caption = f"{counted(len(terms), 'term')}, computed."
+        caption = f"{counted(len(terms), 'term')}, {origin}."
         return Preview(definition, caption, terms, ended=len(terms) < count)
     count = require_integer("count", _ROWS if count is None else count, 1, _MOST_ROWS)
     if layout.is_array and definition.last is None:
@@ -104,7 +102,7 @@ def computed_preview(sequence: object, count: int | None) -> Preview:
     else:
         rows = [list(row.terms) for row in first_rows(definition, count)]
         rows = _in_rows(layout, list(chain(*rows)), count) if layout.is_array else rows
-    return Preview(definition, f"{counted(len(rows), 'row')} of T(n,k), computed.", [], rows)
+    return Preview(definition, f"{counted(len(rows), 'row')} of T(n,k), {origin}.", [], rows)
 
 
 def _published(definition: Definition) -> tuple[list[int], str]:

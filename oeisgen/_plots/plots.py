@@ -94,7 +94,7 @@ def _sample(source: object, n: int | None, count: int | None, rows: int | None) 
     from oeisgen._plots.samples import take_sample
 
     if isinstance(source, Sequence | type | str | int):
-        return take_sample(definition_for(source), n, count, rows, warnings.warn)
+        return take_sample(definition_for(source).without_notices(), n, count, rows, warnings.warn)
     terms: Iterable[object]
     if isinstance(source, Entry):
         title, offset, terms = f"{source.sequence}: {source.name}", source.offset or 0, source.terms
@@ -104,6 +104,7 @@ def _sample(source: object, n: int | None, count: int | None, rows: int | None) 
         title, offset, terms = "", 0, source
     else:
         kind = type(source).__name__
+        kind += "; define() makes a sequence of it" * callable(source)
         raise UsageError(f"plot takes a sequence, its name or its terms in order, not a {kind}")
     given = streamed("the list", offset, map(_exact, terms))
     try:

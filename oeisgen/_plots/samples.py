@@ -53,10 +53,13 @@ def take_sample(
     remark = out_of_patience() if run.timed_out else None
     if run.too_long is not None:
         remark = f"{run.early_end}; give a range to go on"
+    if run.early_end and run.search_bound:
+        remark = f"{remark or run.early_end}; {run.search_bound}"
     if not points:
         raise UsageError("there are no terms to plot" + (f": {remark}" if remark else ""))
     if run.fell_short:
-        raise UsageError(f"{definition.name} ends before a({brief(run.last + 1)})")
+        ending = f"{definition.name} ends before a({brief(run.last + 1)})"
+        raise UsageError(f"{ending}: {remark}" if remark else ending)
     name, title = definition.name, description.title
     return Sample(
         f"{name}: {title}" if title else name, points, layout, _lengths(parts, offset), remark

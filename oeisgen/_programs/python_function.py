@@ -1,12 +1,16 @@
 """A plain Python function or generator function."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from dis import get_instructions
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
+from oeisgen._errors import LimitError, UsageError
+from oeisgen._programs.habits import habit_of
 from oeisgen._programs.program import (
     NO_MORE,
     Function,
@@ -25,6 +29,8 @@ from oeisgen._user_code import FAILURES, blame
 AnyFunction = Callable[..., Any]
 
 _PIECE = 1000  # terms of a list
+_LEAST_SIZE, _MOST_AT_LEAST_SIZE = 2, 200  # an argument, and the terms that it may plausibly give
+_BOUND = re.compile("lim|max|bound|up_?to|terms|count|size|nn", re.IGNORECASE)
 
 
 def unwrapped(function: AnyFunction) -> Any:
@@ -47,25 +53,34 @@ def described(name: str, function: AnyFunction) -> Function:
     codes = [inner.__code__] if inspect.isfunction(inner) else []
     for code in codes:
         codes += filter(inspect.iscode, code.co_consts)
-    return Function(
+    signature = Function(
         name,
         tuple(each.name for each in positional if each.default is each.empty),
         tuple(optional),
         frozenset(called for code in codes for called in code.co_names),
-        streams=inspect.isgeneratorfunction(inner),
         text=inspect.cleandoc(inner.__doc__ or "") if codes else "",
     )
+    is_row = habit_of(signature) == "row"  # which may well yield its terms
+    return signature._replace(streams=inspect.isgeneratorfunction(inner) and not is_row)
 
 
 def python_recipe(
     functions: Mapping[str, AnyFunction], module: str | None, name: str, reading: Reading
 ) -> Recipe:
     """`module` is None for a library's function, which counts by its name alone."""
-    return _FunctionRecipe(name, functions[reading.function or ""], module, reading)
+    function = functions[reading.function or ""]
+    if _only_prints(function):
+        raise UsageError(
+            f"{reading.function} prints and returns nothing; let it `yield` or `return` its terms, "
+            "or name another function, as in FILE.py:ok"
+        )
+    if reading.takes_size and _is_optional_and_no_bound(function):
+        reading = reading._replace(takes_size=False)
+    return FunctionRecipe(name, function, module, reading)
 
 
 @dataclass(frozen=True)
-class _FunctionRecipe(Recipe):
+class FunctionRecipe(Recipe):
     name: str
     function: AnyFunction
     module: str | None
@@ -84,21 +99,24 @@ class _FunctionRecipe(Recipe):
 
     def definition(self) -> Definition:
         name, reading, ambient = self.name, self.reading, ambients.get(self.home)
-        if reading.shape != "stream":
-            method: Method = method_of_function(name, reading, ambient, self._of_one_unit())
-            method.checker.function = reading.function
-            return definition_from(self, reading, method)
 
         def call(n: int) -> str:
             return f"{reading.function}(), at a({n}),"
 
-        if reading.takes_size:
+        method: Method
+        if reading.shape != "stream":
+            method = method_of_function(name, reading, ambient, self._of_one_unit())
+        elif reading.takes_size:
             method = InChunks(name, call, ambient, self._chunks, reading.offset)
-            return definition_from(self, reading, method)._replace(open_end=NO_MORE)
-        method = Generated(name, call, ambient, self.function, reading.offset)
+        else:
+            method = Generated(name, call, ambient, self.function, reading.offset)
         method.checker.function = reading.function
-        is_a_list = not inspect.isgeneratorfunction(unwrapped(self.function))
-        return definition_from(self, reading, method)._replace(open_end=NO_MORE * is_a_list or None)
+        method.checker.is_streamed = reading.shape == "stream"
+        definition = definition_from(self, reading, method)
+        # A list ends where its author stopped, and only a generator where the sequence does.
+        is_generator = inspect.isgeneratorfunction(unwrapped(self.function))
+        is_open = reading.shape == "stream" and (reading.takes_size or not is_generator)
+        return definition._replace(open_end=NO_MORE) if is_open else definition
 
     def _of_one_unit(self) -> Callable[[int], Any]:
         function, reading = self.function, self.reading
@@ -107,6 +125,8 @@ class _FunctionRecipe(Recipe):
         if reading.shape == "triangle":
             shift, columns = reading.shift, reading.columns
             return lambda row: [function(row + shift, k) for k in columns.of_row(row + shift)]
+        if reading.shape == "filter" and _says_only_yes(function):
+            return lambda k: function(k) or False
         return function
 
     def _chunks(self, order: Callable[[], Order]) -> Chunks:
@@ -117,17 +137,53 @@ class _FunctionRecipe(Recipe):
         call, checker, n = f"{self.reading.function}({size})", TermChecker(self.name), 0
         try:
             result = self.function(size)
-            values = iter(checker.in_order(result, call))
-            while piece := list(islice(values, _PIECE if isinstance(result, list) else 1)):
+            values, is_lazy = iter(checker.in_order(result, call)), isinstance(result, Iterator)
+            while piece := list(islice(values, 1 if is_lazy else _PIECE)):
                 numbered = enumerate(_flat(piece), self.reading.offset + n)
                 terms = [checker.term(value, index) for index, value in numbered]
                 n += len(terms)
+                if is_lazy and size <= _LEAST_SIZE and n > _MOST_AT_LEAST_SIZE:
+                    raise LimitError(
+                        f"{self.name}: {call} does not end, so its argument is neither a count "
+                        "nor a bound; give that argument a default value"
+                    )
                 yield terms
         except FAILURES as error:
             raise blame(error, f"{self.name}: {call}")  # noqa: B904
 
 
 def _flat(values: list[object]) -> Iterable[object]:
-    """A table may come as a list of its rows."""
+    """A table may come as a list of its rows. A tuple is more likely a pair (n, a(n))."""
     for value in values:
-        yield from value if isinstance(value, list | tuple) else [value]
+        yield from value if isinstance(value, list) else [value]
+
+
+def _is_optional_and_no_bound(function: AnyFunction) -> bool:
+    """As in `agen(n=1)`, where n is where a generator begins, or which one of a family it is."""
+    signature = described("", function)
+    is_optional = signature.streams and not signature.required
+    return is_optional and not any(map(_BOUND.search, signature.optional[:1]))
+
+
+def _returned(function: AnyFunction) -> set[object]:
+    """The constants that it may return, with ... for anything that is computed."""
+    if not inspect.isfunction(inner := unwrapped(function)):
+        return {...}
+    values: set[object] = set()
+    for before, step in pairwise(get_instructions(inner)):
+        if step.opname == "RETURN_CONST":
+            values.add(step.argval)
+        elif step.opname == "RETURN_VALUE":
+            is_constant = before.opname == "LOAD_CONST" and not step.is_jump_target
+            values.add(before.argval if is_constant else ...)
+    return values
+
+
+def _says_only_yes(test: AnyFunction) -> bool:
+    """It has `return True`, and otherwise runs off its end: its None is no one's "unknown"."""
+    return {True, None} <= _returned(test) <= {True, False, None}
+
+
+def _only_prints(function: AnyFunction) -> bool:
+    signature = described("", function)
+    return "print" in signature.calls and not signature.streams and _returned(function) <= {None}

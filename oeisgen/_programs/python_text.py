@@ -1,57 +1,98 @@
 """The text of a Python program: which of its statements only show its terms, and its title."""
 
 import ast
+import builtins
 import re
-from collections.abc import Iterator
 
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_OUTPUT = frozenset({"print", "pprint", "write", "writelines", "input", "exit", "quit"})
+from oeisgen._programs.python_effects import (
+    OUTPUT,
+    Functions,
+    bound_by,
+    called_by,
+    changed_by,
+    functions_in,
+    globals_read_by,
+    has_a_value,
+    loop_variables,
+    name_called,
+    names_in,
+    reached_by,
+)
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_PLAIN_BASES = frozenset({*vars(builtins), "NamedTuple", "Enum", "IntEnum", "Counter"})
 
 
 def without_printing(tree: ast.Module) -> tuple[ast.Module, list[ast.stmt]]:
-    """A program less the statements at its end that show terms, which may never end; and those.
+    """A program less the statements that show or collect terms, which may never end; and those.
 
-    Whatever its functions may need stays. So does all of a file with a subclass.
+    Whatever its functions may need stays. So does all of a file that may define a sequence class.
     """
-    body = tree.body
-    functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-    lambdas = [node for node in body if isinstance(getattr(node, "value", None), ast.Lambda)]
-    if not (functions or lambdas) or any(isinstance(n, ast.ClassDef) and n.bases for n in body):
+    if any(map(_is_subclass, ast.walk(tree))):
         return tree, []
-    last = max(i for i, n in enumerate(body) if n in lambdas or isinstance(n, _DEFINITIONS[:3]))
-    ending = [node for node in body[last + 1 :] if not isinstance(node, _DEFINITIONS)]
-    needed = {name for node in body[: last + 1] for name in _globals_read(node)}
-    needed |= {name for node in ending for name in _called(node)}
-    optional = [node for node in ending if not _changed(node, functions) & needed]
-    dropped = [node for node in optional if _shows_terms(node, functions)]
-    for node in reversed(optional):  # then what is computed only to be shown
-        used_by = [n for n in ending if n is not node and _names(n) & _changed(node, functions)]
-        later = [n for n in used_by if n.lineno >= node.lineno]
-        if node not in dropped and later and all(n in dropped for n in later):
-            dropped.append(node)
-    for node in ending:  # and what cannot do without that
-        missing = {name for other in dropped for name in _bound(other)} - _bound(node)
-        if node in optional and node not in dropped and _names(node) & missing:
-            dropped.append(node)
-    kept = ast.Module([node for node in body if node not in dropped], [])
-    return kept, [node for node in body if node in dropped or _is_main_guard(node)]
+    if not (definitions := [node for node in tree.body if _is_definition(node)]):
+        return tree, []
+    functions, statements = functions_in(tree), _statements(tree)
+    # What a file makes with oeisgen's help may be a sequence, though only a print seems to use it.
+    variables = set() if _imports_oeisgen(tree) else set[str]().union(*map(bound_by, statements))
+    needed = set(functions).union(*map(globals_read_by, definitions), *map(called_by, statements))
+    printing, shown = list[ast.stmt](), set[str]()
+    for node in reversed(statements):
+        changed = changed_by(node, functions)
+        is_for_show = changed <= variables and (changed & shown or _collects_terms(node, functions))
+        is_idle = not changed & needed and (is_for_show or _shows_terms(node, functions))
+        if is_idle or _is_main_guard(node):
+            printing.insert(0, node)
+            shown |= names_in(node)
+        else:
+            needed |= names_in(node) - loop_variables(node)
+    kept = [node for node in tree.body if node not in printing or _is_main_guard(node)]
+    return ast.Module(kept, []), printing
 
 
 def as_script(tree: ast.Module, sequence: str) -> ast.Module | None:
     """A program that prints its terms, also if it only leaves them in a list; None if it won't."""
-    body, last = tree.body, tree.body[-1] if tree.body else None
-    functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-    statements = [node for node in body if not isinstance(node, _DEFINITIONS)]
-    if any("print" in _reached(node, functions) for node in statements):
+    body, functions, statements = tree.body, functions_in(tree), _statements(tree)
+    if any("print" in reached_by(node, functions) for node in statements):
         return tree
-    names = {name for node in statements for name in _bound(node)}
+    names = set[str]().union(*map(bound_by, statements))
     if name := next((each for each in (f"{sequence}_list", sequence) if each in names), None):
         shown = name
-    elif isinstance(last, ast.Expr):
+    elif body and isinstance(last := body[-1], ast.Expr):
         body, shown = body[:-1], ast.unparse(last.value)
     else:
         return None
     return ast.Module([*body, *ast.parse(f"print(*({shown}))").body], [])
+
+
+def is_only_a_script(tree: ast.Module) -> bool:
+    """Whether it has loops of its own, and nothing that could be called for a term."""
+    nodes = list(ast.walk(tree))
+    if any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes):
+        return False
+    has_loop = any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
+    return has_loop and not _imports_oeisgen(tree)
+
+
+def without_other_sequences(source: str, function: str) -> str:
+    """Less the functions that have nothing to do with this one, and the lines that use them."""
+    tree = ast.parse(source)
+    functions, showing = functions_in(tree), without_printing(tree)[1]
+    related = {function} | {name for name, node in functions.items() if function in names_in(node)}
+    pending = [node for node in tree.body if node not in showing and not _is_function(node)]
+    pending += [functions[name] for name in related & functions.keys()]
+    for node in pending:
+        helpers = names_in(node) & functions.keys() - related
+        related |= helpers
+        pending += [functions[name] for name in helpers]
+    others, lines = functions.keys() - related, source.split("\n")
+    for node in tree.body:
+        if getattr(node, "name", None) in others or (node in showing and names_in(node) & others):
+            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+            if node.col_offset == 0:  # otherwise it shares its line
+                last = node.end_lineno or first
+                lines[first - 1 : last] = [""] * (last + 1 - first)
+    return "\n".join(lines)
 
 
 def first_comment(source: str, tree: ast.Module) -> str:
@@ -63,91 +104,50 @@ def first_comment(source: str, tree: ast.Module) -> str:
     return ""
 
 
-def _shows_terms(node: ast.stmt, functions: dict[str, ast.FunctionDef]) -> bool:
-    if _is_main_guard(node):
-        return False  # it does not run
-    if isinstance(node, ast.Assert) or _reached(node, functions) & _OUTPUT:
+def _statements(tree: ast.Module) -> list[ast.stmt]:
+    return [node for node in tree.body if not (_is_definition(node) or isinstance(node, _IMPORTS))]
+
+
+def _is_function(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef)
+
+
+def _is_definition(node: ast.stmt) -> bool:
+    """Also one that stands within a `try` or an `if`."""
+    if isinstance(getattr(node, "value", None), ast.Lambda):
         return True
-    is_for_its_value = isinstance(node, ast.Expr) and not isinstance(node.value, ast.Call)
-    return is_for_its_value or (isinstance(node, ast.Expr) and _name_of(node.value) == "list")
+    is_inside = (isinstance(each, ast.FunctionDef | ast.ClassDef) for each in ast.walk(node))
+    return any(is_inside) and not _is_main_guard(node)
+
+
+def _is_subclass(node: ast.AST) -> bool:
+    bases = node.bases if isinstance(node, ast.ClassDef) else []
+    return any(ast.unparse(base).rpartition(".")[2] not in _PLAIN_BASES for base in bases)
 
 
 def _is_main_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and "__name__" in _names(node.test) and not node.orelse
+    """It does not run."""
+    return isinstance(node, ast.If) and "__name__" in names_in(node.test) and not node.orelse
 
 
-def _reached(node: ast.AST, functions: dict[str, ast.FunctionDef]) -> set[str]:
-    """What it calls, also through the procedures that it runs."""
-    return {name for each in _with_procedures(node, functions) for name in _called(each)}
+def _imports_oeisgen(tree: ast.Module) -> bool:
+    return any(isinstance(n, _IMPORTS) and "oeisgen" in ast.unparse(n) for n in ast.walk(tree))
 
 
-def _with_procedures(node: ast.AST, functions: dict[str, ast.FunctionDef]) -> list[ast.AST]:
-    """It, and the functions that it calls for their effect and not for a value."""
-    nodes = [node]
-    for each in nodes:
-        for inner in ast.walk(each):
-            function = functions.get(_name_of(inner.value)) if isinstance(inner, ast.Expr) else None
-            nodes += [function] if function and function not in nodes else []
-    return nodes
+def _shows_terms(node: ast.stmt, functions: Functions) -> bool:
+    """It prints or tests them, or is there for a notebook to display."""
+    if isinstance(node, ast.Assert) or reached_by(node, functions) & OUTPUT:
+        return True
+    if not isinstance(node, ast.Expr) or isinstance(node.value, ast.Constant):
+        return False
+    if "register" in reached_by(node, functions):
+        return False
+    name = name_called(node.value)
+    return has_a_value(functions[name]) if name in functions else name in ("", "list", "sorted")
 
 
-def _changed(node: ast.stmt, functions: dict[str, ast.FunctionDef]) -> set[str]:
-    """The globals that it binds, or changes in place."""
-    changed = _bound(node)
-    for each in _with_procedures(node, functions):
-        for inner in ast.walk(each):
-            if isinstance(inner, ast.Global):
-                changed.update(inner.names)
-            changed.update(
-                set(_changed_in_place(inner)) - (_locals(each) if each is not node else set())
-            )
-    return changed
-
-
-def _changed_in_place(node: ast.AST) -> Iterator[str]:
+def _collects_terms(node: ast.stmt, functions: Functions) -> bool:
     match node:
-        case ast.Subscript(owner, ctx=ast.Store()) | ast.Attribute(owner, ctx=ast.Store()):
-            yield from _root(owner)
-        case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method not in _OUTPUT:
-            yield from _root(owner)
-        case ast.Expr(ast.Call(ast.Name(function), arguments)) if function not in _OUTPUT:
-            yield from (each.id for each in arguments if isinstance(each, ast.Name))
-
-
-def _root(node: ast.AST) -> list[str]:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return [node.id] if isinstance(node, ast.Name) else []
-
-
-def _globals_read(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef) or hasattr(
-        getattr(node, "value", 0), "body"
-    ):
-        return _names(node) - _locals(node)
-    return set()
-
-
-def _locals(node: ast.AST) -> set[str]:
-    nodes = list(ast.walk(node))
-    names = {each.arg for each in nodes if isinstance(each, ast.arg)}
-    names |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    return names - {name for each in nodes if isinstance(each, ast.Global) for name in each.names}
-
-
-def _bound(node: ast.AST) -> set[str]:
-    loops = [each.target for each in ast.walk(node) if isinstance(each, ast.comprehension)]
-    return _locals(node) - {name for target in loops for name in _names(target)}
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
-def _called(node: ast.AST) -> set[str]:
-    return {_name_of(each) for each in ast.walk(node) if isinstance(each, ast.Call)}
-
-
-def _name_of(call: ast.AST) -> str:
-    function = call.func if isinstance(call, ast.Call) else None
-    return str(getattr(function, "id", None) or getattr(function, "attr", ""))
+        case ast.Assign(value=ast.ListComp() | ast.Call(ast.Name("list" | "sorted"))):
+            return True
+    return any(name.endswith("_list") for name in changed_by(node, functions))

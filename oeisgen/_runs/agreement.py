@@ -30,6 +30,7 @@ class Tally:
         self.definition, self.known = definition, known
         self.shift = 0 if by_index else known.offset - definition.offset
         self.last = (known.last or 0) - self.shift  # the last n to compare
+        self.verb = "listed" if definition.description.is_listed else "computed"
         self.compared = self.wrong = 0
         self.differences: list[Difference] = []  # the first ones
         self.ends_at: int | None = None  # the sequence, if the source goes on
@@ -60,7 +61,7 @@ class Tally:
             yield "offset", f"the offset is {offset}, but {known.label} has {known.offset}"
         for n, ours, theirs in self.differences[:1]:
             there = f"{known.label} has {brief(theirs)}"
-            yield "wrong-term", f"a({brief(n)}) is computed as {brief(ours)}, but {there}"
+            yield "wrong-term", f"a({brief(n)}) is {self.verb} as {brief(ours)}, but {there}"
         if self.missed:
             index, term = map(brief, self.missed)
             yield "missed-term", f"{term} is not found, but is a({index}) in {known.label}"
@@ -144,4 +145,4 @@ class Agreement:
 def mismatch_in_file(file: "StoredTerms", tally: Tally) -> str:
     n, ours, theirs = tally.differences[0]
     there = f"{file.path}:{file.line_of(n)}: a({brief(n)}) is {brief(theirs)} there"
-    return f"{there}, but is computed as {brief(ours)}{tally.hint()}"
+    return f"{there}, but is {tally.verb} as {brief(ours)}{tally.hint()}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from importlib import import_module
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _FEW_CELLS = 64  # are cheaper singly than with their whole antidiagonal
 _MOST_REPLAYED = 10**6  # terms that nobody asked for
 _WATCH_SHARE = 10  # a large state is looked at less often, to take this part of the time at most
+_TOO_DEEP = "it recurses too deeply to jump"
 _GMPY2_TESTS = re.compile(r"(is|next|prev)_(probab_)?prime|is_\w+_prp")
 
 PROBABLE = (
@@ -53,7 +55,8 @@ class Computation:
 
     def searched_past(self, n: int) -> int | None:
         """The greatest k for which a search has shown that a(n) > k, if a(n) is its next term."""
-        return self.candidate - 1 if self.candidate is not None and self.computed == n - 1 else None
+        has_tried = self.candidate not in (None, self._definition.first_candidate)
+        return (self.candidate or 0) - 1 if has_tried and self.computed == n - 1 else None
 
     def blocks(self, known: Block | None = None) -> Generator[Block, None, None]:
         """For a caller that saves nothing."""
@@ -76,7 +79,7 @@ class Computation:
             ending.callback(lambda: self._definition.method.close())
             if self._watch:
                 ending.callback(self._watch.close)
-                self._mind_gmpy2(self._watch)
+                self._mind_primality_tests(self._watch)
             reason = saved.in_order or self._reason_for_order()
             if self._watch and known.last >= definition.offset and saved == SavePoint():
                 reason = reason or (self._watch.suspicion() if self._can_replay() else None)
@@ -113,7 +116,7 @@ class Computation:
             is_out_of_order = has_jumped or (crew and crew.has_split)
             if not (is_out_of_order and error._kind == "RecursionError" and self._can_replay()):
                 raise
-            reason = "it recurses too deeply to jump"
+            reason = _TOO_DEEP
         finally:
             if crew:
                 crew.close(waiting=reason is not None)
@@ -143,7 +146,7 @@ class Computation:
     ) -> Iterator[Step]:
         """No block goes out before it is known that the order of the calls has not spoilt it."""
         reason = None
-        with closing(loop.steps()) as steps:
+        with self._advising_a_cache(), closing(loop.steps()) as steps:
             for blocks, save_point in steps:
                 if self._watch and not (reason or save_point.in_order):
                     reason = self._watch.reason()
@@ -156,6 +159,15 @@ class Computation:
                 self.computed = blocks[-1].last if blocks else self.computed
                 self.candidate = loop.head if isinstance(loop.method, Searched) else None
                 yield Step(self._unknown(blocks), save_point)
+
+    @contextmanager
+    def _advising_a_cache(self) -> Iterator[None]:
+        try:
+            yield
+        except HookError as error:
+            if error._kind == "RecursionError" and isinstance(self._definition.owner, Recipe):
+                error.add_note("@functools.cache lets a function build on its earlier terms")
+            raise
 
     def tell_of(self, save_point: SavePoint) -> None:
         """What there is to say of the terms so far."""
@@ -179,14 +191,18 @@ class Computation:
         definition = self._definition
         advice = " Neither self[n - 1] nor functools.cache would need that."
         if isinstance(definition.owner, Recipe):
-            advice = " functools.cache would not need that." if definition.owner.hooks else ""
+            is_of_state = definition.owner.hooks and reason != _TOO_DEEP
+            advice = " functools.cache would not need that." if is_of_state else ""
         self._tell(f"One process {work} of {definition.name} in order, as {reason}.{advice}")
 
     def _reason_for_order(self) -> str | None:
         return self._definition.facts.in_order or (self._watch.reason() if self._watch else None)
 
-    def _mind_gmpy2(self, watch: "StateWatch") -> None:
-        """Its tests are written in C, so neither their numbers can be seen nor their verdicts."""
+    def _mind_primality_tests(self, watch: "StateWatch") -> None:
+        """gmpy2's are written in C, so neither their numbers can be seen nor their verdicts."""
+        if watch.may_import("sympy"):  # its test can be watched only once it is loaded
+            with self._off_the_clock():
+                import_module("sympy")
         if test := min(filter(_GMPY2_TESTS.fullmatch, watch.names_from("gmpy2")), default=None):
             if self._definition.proves:
                 raise UsageError(f"--prove cannot reach gmpy2's {test}; use sympy's functions")

@@ -9,6 +9,7 @@ from oeisgen._deadline import NEVER, TimeUp
 from oeisgen._errors import LimitError
 from oeisgen._findings import Tell
 from oeisgen._runs.computation import Computation
+from oeisgen._runs.search_bounds import bound_in_words, note_bound
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
@@ -73,6 +74,9 @@ class ComputedTerms:
             except TimeUp as time_up:
                 reason = f"the time limit of {self.seconds:g} s ran out; --time-limit 0 lifts it"
                 self.gave_up = "; ".join([reason, *time_up.args])
+            except BaseException as error:
+                self._note_bound(error)
+                raise
             if window.end is not None and indices.stop > window.end:
                 self.gave_up = self.gave_up or self.definition.open_end
             self._left -= monotonic() - began if is_timed else 0
@@ -97,6 +101,11 @@ class ComputedTerms:
 
     def close(self) -> None:
         self._window.close()
+
+    def _note_bound(self, error: BaseException) -> None:
+        n = self._computation.computed if self._computation else None
+        if n is not None and (bound := self.searched_past(n + 1)) is not None:
+            note_bound(error, bound_in_words(n + 1, bound))
 
     def _stream(self, demand: Demand) -> Iterator[Block]:
         known = None

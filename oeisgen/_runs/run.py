@@ -5,22 +5,18 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 
 from oeisgen._deadline import NEVER, TimeUp
-from oeisgen._errors import MismatchError, UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import link_line
-from oeisgen._numbers.integers import brief, has_more_digits, round_figure
+from oeisgen._numbers.integers import brief, has_more_digits
 from oeisgen._numbers.packed import any_longer
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.computation import Computation
 from oeisgen._runs.progress import progress
+from oeisgen._runs.search_bounds import bound_in_words, note_bound
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.span import Demand, Span
-
-
-def bound_in_words(n: int, bound: int) -> str:
-    return f"a({brief(n)}) > {round_figure(bound)}"
 
 
 class Run:
@@ -100,14 +96,10 @@ class Run:
 
     @contextmanager
     def noting_its_bound(self) -> Iterator[None]:
-        """On whatever breaks a search off, unless that casts doubt on the search itself."""
         try:
             yield
-        except (MismatchError, UsageError, GeneratorExit):
-            raise
         except BaseException as error:
-            if bound := self.search_bound:
-                error.add_note(bound)
+            note_bound(error, self.search_bound)
             raise
 
     @property

@@ -90,6 +90,9 @@ class StateWatch:
         names = {each.__name__ for each in functions if str(each.__module__).startswith(library)}
         return names | walk.names if library in walk.names else names
 
+    def may_import(self, library: str) -> bool:
+        return any(name.partition(".")[0] == library for name in self._walk.names)
+
     def restore(self) -> bool:
         """Put things back as they were at first, if that can be done."""
         return self._put_back({key: first for key, (first, _) in self._changes().items()})

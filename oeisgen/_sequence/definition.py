@@ -76,6 +76,9 @@ class Definition(NamedTuple):
             return usual
         return self.offset + min(max(0, self.search_to - self.first_candidate + 1), MAX_TERMS - 1)
 
+    def without_notices(self) -> "Definition":
+        return self._replace(description=self.description._replace(notices=()))
+
     def method_for(self, jumping: bool) -> Method:
         """A stream that would replay gives way to a method that begins anywhere."""
         is_replayed = isinstance(self.method, Streamed) and not self.method.jumps

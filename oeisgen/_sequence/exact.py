@@ -23,6 +23,7 @@ class TermChecker:
         self._name, self._bits = name, 0
         self.doubt: str | None = None
         self.function: str | None = None  # a plain one, which stands in place of the hook
+        self.is_streamed = False  # by that function
 
     def term(self, value: Any, *index: int) -> int:
         """The int for a(n) or T(n, k)."""
@@ -71,7 +72,10 @@ class TermChecker:
             shown = f"{brief(int(value.numerator))}/{brief(int(value.denominator))}"
         else:
             shown = repr(value) + " (/ gives a float; // is exact)" * isinstance(value, float)
-            shown += self._advice * (kind in _FOREIGN_BOOLS or isinstance(value, Iterable))
+            if self.function and self.is_streamed and isinstance(value, Iterable):
+                shown += "; yield one term at a time, or a row with `yield from`"
+            elif kind in _FOREIGN_BOOLS or isinstance(value, Iterable):
+                shown += self._advice
         raise DefinitionError(f"{self._name}: {_place(index)} must be an integer, not {shown}")
 
     def _watch_width(self, term: int, dtype: Any, index: tuple[int, ...]) -> None:

@@ -8,7 +8,7 @@ from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.method import Indexed, call_of
 from oeisgen._sequence.streams import Generated
 
-_NOT_COMPUTED = "The terms are listed, so none was recomputed."
+NOT_COMPUTED = "The terms are listed, so none was recomputed."
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,8 @@ class Listed(Recipe):
             offset + len(terms) - 1,
             method,
             direct=method,
-            of_shape=method if self.layout and self.layout.is_array else None,
             layout=self.layout,
-            description=Description(is_listed=True, notices=(_NOT_COMPUTED,)),
+            description=Description(is_listed=True, notices=(NOT_COMPUTED,)),
             owner=self,
             open_end="no more terms are listed",
         )

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
-from typing import Any
+from typing import Any, cast
 
 from oeisgen._deadline import NEVER
 from oeisgen._errors import (
@@ -107,19 +107,26 @@ class Reader:
 
     def cell(self, n: int, k: int) -> int:
         """T(n, k) of a table."""
-        layout, method, offset = (
-            self.definition.layout,
-            self.definition.of_shape,
-            self.definition.offset,
-        )
-        if layout and method and min(n, k) >= offset:
-            if layout.is_array:
+        definition, offset = self.definition, self.definition.offset
+        layout, method = definition.layout, definition.of_shape
+        if layout and min(n, k) >= offset:
+            if layout.is_array and method:
                 return int(self.unit(method, layout.index_of(n, k)))
+            if layout.is_array:
+                return self.term(self.checked_index(layout.index_of(n, k)))
             if (latest := self._latest_row) is None or latest[0] != n:
-                latest = self._latest_row = n, self.unit(method, self.checked_row(n))
+                latest = self._latest_row = n, self.row(n)
             if k - offset < len(latest[1]):
                 return latest[1][k - offset]
         raise NoSuchTermError(f"{self._name} has no T({brief(n)}, {brief(k)})")
+
+    def row(self, n: int) -> list[int]:
+        """Of a triangle. If its terms only come in a row, its layout tells where they are."""
+        definition, n = self.definition, self.checked_row(n)
+        if definition.of_shape or not definition.regular_layout:
+            return list(self.unit(cast(Independent, definition.of_shape), n))
+        indices = definition.regular_layout.indices(n)
+        return self.slice(slice(indices.start, indices.stop))
 
     def length(self) -> int:
         if self.definition.last is None:

@@ -52,9 +52,7 @@ class Triangle(Table):
         """Hook: row n, as any iterable of integers. A reader gets a new list of ints."""
         if not carried_by(self):
             raise NotImplementedError
-        reader = reader_of(self)
-        rows = cast(IndexedRows, reader.definition.of_shape)
-        return list(reader.unit(rows, reader.checked_row(n)))
+        return reader_of(self).row(n)
 
 
 class Array(Table):

@@ -1,0 +1,15 @@
+"""How far a search has come, as an entry says it."""
+
+from oeisgen._errors import MismatchError, UsageError
+from oeisgen._numbers.integers import brief, round_figure
+
+
+def bound_in_words(n: int, bound: int) -> str:
+    return f"a({brief(n)}) > {round_figure(bound)}"
+
+
+def note_bound(error: BaseException, bound: str | None) -> None:
+    """On whatever breaks a search off, unless that casts doubt on the search itself."""
+    is_new = bound not in getattr(error, "__notes__", ())
+    if bound and is_new and not isinstance(error, MismatchError | UsageError | GeneratorExit):
+        error.add_note(bound)
