@@ -22,7 +22,7 @@ NOT_CODES = {
     "_checks/formula.py": "b-file ended fails undecided undefined",
     "_checks/programs/attempts.py": """
         array cofr cons falling filter rising row stream tabf tabl term triangle""",
-    "_checks/programs/python.py": "exec ignore program stream",
+    "_checks/programs/python.py": "exec ignore it program stream",
     "_checks/programs/results.py": "not-run",
     "_checks/programs/run.py": "failed not-run oeisgen-",
     "_checks/programs/trial.py": "agrees differs failed not-run",

@@ -143,7 +143,7 @@ def test_without_gp_a_pari_program_is_not_run(monkeypatch):
     monkeypatch.setenv("OEISGEN_GP", "no-such-gp")
     report = check(write_entry("(PARI) a(n) = n^2"), run_programs=True)
     assert report.results[0].programs[0].verdict == "not-run"
-    assert "pari-gp" in next(f.message for f in report.findings if f.code == "program-not-run")
+    assert "PARI/GP" in next(f.message for f in report.findings if f.code == "program-not-run")
 
 
 @pytest.mark.slow
