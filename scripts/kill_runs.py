@@ -1,17 +1,20 @@
 """Kill runs at random moments. The old file must stay whole, and the new one be the same.
 
-Each round extends a b-file with a comment, and is killed and run again until it finishes.
+Each round extends a b-file with a comment, and is killed and run again until it finishes. No
+worker, gp or other program may outlive a run.
 """
 
 import argparse
+import os
 import random
+import shlex
 import subprocess
 import sys
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 SEQUENCES = """
@@ -52,11 +55,32 @@ class Grid(Array):
     def cell(self, n, k): return toil(n * k + n)
 """
 
+PROGRAMS = {
+    "own.py": SEQUENCES,
+    "toil.gp": """
+toil(x) = sum(i = 1, 5000, x * i % 1009);
+a(n) = toil(n) - n;
+isok(k) = toil(k) % 5 == 0;
+""",
+    "ranges.py": """
+import sys
+for n in range(int(sys.argv[1]), int(sys.argv[2])):
+    toil = sum(n * i % 1009 for i in range(5000))
+    if sys.argv[3] == "terms":
+        print(n, toil - n)
+    elif toil % 5 == 0:
+        print(n)
+""",
+}
+RANGES = f"exec:{shlex.quote(sys.executable)} -S ranges.py {{start}} {{stop}}"
+MARK = "OEISGEN_KILL_RUNS"  # in the environment of a run, and so of all that it starts
+
 
 class Case(NamedTuple):
     name: str
     terms: int
     options: str = ""
+    form: str = ""  # options that the old file needs too
 
 
 CASES = [
@@ -68,6 +92,11 @@ CASES = [
     Case("Grid", 6000, "--trust-existing"),
     Case("Search", 1200),
     Case("Greedy", 600, "--jobs 2"),
+    Case("toil.gp:a", 3000),
+    Case("toil.gp:isok", 1200, "--jobs 2"),
+    Case("gp:a(n) = sigma(n)", 2_000_000),
+    Case(f"{RANGES} terms", 6000, "--jobs 2"),
+    Case(f"{RANGES} hits", 1000, form="--shape filter"),
 ]
 
 
@@ -76,7 +105,8 @@ class Trial:
 
     def __init__(self, case: Case, folder: Path) -> None:
         self.case, self._folder, self._target = case, folder, folder / "b.txt"
-        (folder / "own.py").write_text(SEQUENCES)
+        for name, text in PROGRAMS.items():
+            (folder / name).write_text(text)
         self._target.unlink(missing_ok=True)
         self._run(["--count", "50", "--comment", "An earlier file."], None)
         self._old = self._target.read_bytes()
@@ -94,7 +124,7 @@ class Trial:
                 sys.exit(f"{self.case}: a kill damaged the file")
         if self._target.read_bytes() != self._whole:
             sys.exit(f"{self.case}: the resumed run wrote another file")
-        if leftovers := {path.name for path in self._folder.iterdir()} - {"b.txt", "own.py"}:
+        if leftovers := {path.name for path in self._folder.iterdir()} - {"b.txt", *PROGRAMS}:
             sys.exit(f"{self.case}: the finished run left {leftovers}")
         return kills
 
@@ -102,19 +132,41 @@ class Trial:
         return self._run(["--count", str(self.case.terms), *self.case.options.split()], seconds)
 
     def _run(self, options: list[str], seconds: float | None) -> bool:
-        """Whether the run finished. Its workers hold its pipe, so none can outlive this call."""
+        """Whether the run finished."""
         command = [sys.executable, "-m", "oeisgen", "b-file", self.case.name, "--load", "own.py"]
+        command += ["-o", "b.txt", *self.case.form.split(), *options]
+        environment, errors = os.environ | {MARK: str(self._folder)}, None
         with subprocess.Popen(
-            [*command, "-o", "b.txt", *options], cwd=self._folder, stderr=subprocess.PIPE
+            command, cwd=self._folder, stderr=subprocess.PIPE, env=environment
         ) as process:
-            with suppress(subprocess.TimeoutExpired):
+            try:
                 errors = process.communicate(timeout=seconds)[1]
-                if process.returncode:
-                    sys.exit(f"{self.case} failed:\n{errors.decode()}")
-                return True
-            process.kill()
-            process.communicate(timeout=60)
-        return False
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.communicate(timeout=60)  # its workers hold the pipe
+        if errors is not None and process.returncode:
+            sys.exit(f"{self.case} failed:\n{errors.decode()}")
+        if left := survivors(str(self._folder)):
+            sys.exit(f"{self.case}: the processes {left} have outlived the run")
+        return errors is not None
+
+
+def marked(mark: str) -> list[int]:
+    """The processes with this value of MARK. Only Linux shows them."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if f"{MARK}={mark}".encode() in path.read_bytes().split(b"\0"):
+                found.append(int(path.parent.name))
+    return found
+
+
+def survivors(mark: str) -> list[int]:
+    """Those that do not end within a few seconds."""
+    due = perf_counter() + 10
+    while (left := marked(mark)) and perf_counter() < due:
+        sleep(0.01)
+    return left
 
 
 def kill_runs(cases: list[Case], kills: int, seed: int) -> int:
@@ -134,9 +186,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--only", default="", help="the cases with this in their name, as gp or exec"
+    )
     arguments = parser.parse_args()
-    rounds = kill_runs(CASES, arguments.kills, arguments.seed)
-    print(f"{arguments.kills} kills in {rounds} rounds: no file was damaged, and none differed")
+    cases = [case for case in CASES if arguments.only in case.name]
+    rounds = kill_runs(cases, arguments.kills, arguments.seed)
+    print(f"{arguments.kills} kills in {rounds} rounds: every file was right, and no process left")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from oeisgen._numbers.packed import Digits, Words, decimals_of
 DIGIT_LIMIT = 1000  # per term; a soft limit of the OEIS
 UPLOAD_LIMIT = 10**7  # bytes, roughly
 _PIECE = 2**16  # bytes
+_SHORT = 60  # digits
 _WORDS = 2**12  # lines
 _FEWEST_WORDS = 500
 _WORTH_NUMPY = 150_000  # lines, which take about as long as importing it
@@ -29,10 +30,15 @@ def data_lines(first: int, terms: Sequence[int]) -> Iterator[bytes]:
             yield word_lines(first + start, words.array[start : start + _WORDS])
         return
     texts = decimals_of(terms)
-    step = _PIECE // (10 + max(map(len, texts), default=0)) + 1
+    width = max(len(texts[0]), len(texts[-1])) if texts else 0
+    step = _PIECE // (10 + width) + 1
     for start in range(0, len(texts), step):
-        numbered = enumerate(texts[start : start + step], first + start)
-        yield "".join([f"{n} {text}\n" for n, text in numbered]).encode("ascii")
+        piece, n = texts[start : start + step], first + start
+        if width <= _SHORT:  # one template is twice as quick as one for each line
+            template = "%d " + "\n%d ".join(piece) + "\n"
+            yield template.encode("ascii") % tuple(range(n, n + len(piece)))
+        else:
+            yield "".join([f"{i} {text}\n" for i, text in enumerate(piece, n)]).encode("ascii")
 
 
 def _as_words(first: int, terms: Sequence[int]) -> Words | None:

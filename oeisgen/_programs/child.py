@@ -5,20 +5,23 @@ import signal
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import IO, NamedTuple
 
 from oeisgen._deadline import check_clock
+from oeisgen._errors import HookError
 from oeisgen._findings import one_line
 
 # It leads the child's process group. Its input closes when we die, even of kill -9.
 _GUARDIAN = ("/bin/sh", "-c", "trap '' INT TERM HUP; read _; kill -s KILL 0")
 _POLL_SECONDS = 0.05
+_LINGERING_POLLS = 40  # of silence, after it has ended and left its output open
 _CHUNK = 2**16  # bytes
 _CHUNKS_AHEAD = 16
+_PIPE_SIZE = 2**20  # bytes
 _TAIL = 400  # bytes of standard error
 
 
@@ -35,7 +38,8 @@ class Child:
     def __init__(self, arguments: Sequence[str], setting: Setting, has_input: bool = False) -> None:
         self._processes: list[Popen[bytes]] = []
         self._output, self._errors = _Output(), bytearray()
-        self.close = weakref.finalize(self, _end, self._processes, self._output, os.getpid())
+        self._owner, self._is_survived = os.getpid(), False
+        self.close = weakref.finalize(self, _end, self._processes, self._output, self._owner)
         try:
             self._process = self._start(arguments, setting, has_input)
         except BaseException:
@@ -44,6 +48,11 @@ class Child:
         _in_a_thread(self._output.fill_from, self._process.stdout)
         self._error_reader = _in_a_thread(_keep_tail, self._process.stderr, self._errors)
 
+    @property
+    def is_running(self) -> bool:
+        """And is ours: a fork has only a copy of this object."""
+        return os.getpid() == self._owner and self._process.poll() is None
+
     def send(self, data: bytes) -> None:
         """If it has died, the next `read` shows that."""
         with suppress(OSError, ValueError):
@@ -51,21 +60,31 @@ class Child:
             while unsent and self._process.stdin:
                 unsent = unsent[self._process.stdin.write(unsent) :]
 
-    def read(self) -> bytes:
-        """Whatever it has printed; nothing only at the end."""
-        while True:
+    def read(self, is_complete: bool = False) -> bytes:
+        """Whatever it has printed; nothing only at the end.
+
+        A process that it has left behind may hold the pipe open for ever. That is a `fault`, unless
+        the output `is_complete`.
+        """
+        if os.getpid() != self._owner:
+            raise HookError("a forked process cannot go on with a program that its parent started")
+        polls = 0
+        while polls < (1 if is_complete else _LINGERING_POLLS):
             check_clock()
+            polls += not self.is_running
             if (chunk := self.poll()) is not None:
                 return chunk
+        self._is_survived = not is_complete
+        return b""
 
     def poll(self) -> bytes | None:
         """The same, or None after a moment."""
         return self._output.take()
 
     def interrupt(self) -> None:
-        if sys.platform != "win32" and self.close.alive:
-            with suppress(OSError):
-                os.killpg(self._processes[0].pid, signal.SIGINT)
+        """Not its own children, as it might take what they had printed for their result."""
+        if sys.platform != "win32" and self.is_running:
+            self._process.send_signal(signal.SIGINT)
 
     def fault(self) -> str | None:
         """Wait for its end, and tell what was wrong with that."""
@@ -73,9 +92,13 @@ class Child:
             check_clock()
             with suppress(TimeoutExpired):
                 self._process.wait(_POLL_SECONDS)
-        if (status := self._process.returncode) >= 0:
-            return f"exited with status {status}" if status else None
-        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        if (status := self._process.returncode) < 0:
+            return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        if status:
+            return f"exited with status {status}"
+        if self._is_survived:
+            return "ended before a process that it started, which may have more to print"
+        return None
 
     def last_words(self) -> str:
         """End it, and give the end of its standard error as a clause for a message."""
@@ -101,13 +124,23 @@ class Child:
             process_group=group,
         )
         self._processes.append(process)
-        if setting.most_bytes and sys.platform == "linux":
-            import resource
-
-            for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
-                with suppress(OSError, ValueError):  # it has ended, or has a lower limit already
-                    resource.prlimit(process.pid, kind, (setting.most_bytes, setting.most_bytes))
+        if sys.platform == "linux":
+            _fit_out(process, setting.most_bytes)
         return process
+
+
+def _fit_out(process: Popen[bytes], most_bytes: int | None) -> None:
+    import fcntl
+    import resource
+
+    if process.stdout:
+        with suppress(OSError):  # so that it need not wait while our reader waits for the GIL
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+    if not most_bytes:
+        return
+    for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+        with suppress(OSError, ValueError):  # it has ended, or has a lower limit already
+            resource.prlimit(process.pid, kind, (most_bytes, most_bytes))
 
 
 class _Output:
@@ -138,8 +171,8 @@ class _Output:
         self._room.put(False)
 
 
-def _in_a_thread(job: object, *arguments: object) -> threading.Thread:
-    thread = threading.Thread(target=job, args=arguments, daemon=True)  # type: ignore[arg-type]
+def _in_a_thread(job: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=job, args=arguments, daemon=True)
     thread.start()
     return thread
 
@@ -151,7 +184,7 @@ def _keep_tail(pipe: IO[bytes], tail: bytearray) -> None:
 
 
 def _end(processes: list[Popen[bytes]], output: _Output, owner: int) -> None:
-    if os.getpid() != owner:  # a fork has only a copy of the object
+    if os.getpid() != owner:
         return
     if processes and sys.platform != "win32":
         with suppress(OSError):

@@ -1,7 +1,9 @@
 """Any program that prints terms: by ranges if it takes {start} and {stop}, or else as a stream."""
 
+import errno
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -26,6 +28,13 @@ from oeisgen._sequence.streams import Chunks, InChunks
 
 _START, _STOP = "{start}", "{stop}"
 _PROBE_SECONDS = 2  # for a stream's first index
+_START_ADVICE = {
+    errno.ENOEXEC: "; a script must begin with a line such as #!/bin/sh",
+    errno.ENOENT: "; the program on its #! line may be missing, or that line may end in CRLF",
+}
+_REDIRECTION = re.compile(r">+\s*\S+")
+_BETWEEN_WORDS = re.compile(r"""[\s;&|<()'"]+""")
+_IMPLIED_ENDINGS = ("", ".py", ".class")  # as in `python -m search` and `java Search`
 
 
 def command_words(line: str) -> list[str]:
@@ -41,14 +50,13 @@ def executable(arguments: Sequence[str], folder: str) -> Program:
     command = _Command(tuple(arguments), folder)
     if command.has(_START) != command.has(_STOP):
         raise UsageError(f"the command needs both {_START} and {_STOP}, or neither")
-    files = [path for path in command.files.values() if path.startswith(folder)]
     shapes: tuple[Shape, ...] = ("term", "filter", "triangle", "array")
     return Program(
         command.recipe,
         own_shapes=shapes if command.has(_START) else ("stream", *shapes),
         first_index=None if command.has(_START) else command.first_index,
         can_prove=False,
-        file=files[0] if files else None,
+        file=command.own_file,
     )
 
 
@@ -61,29 +69,45 @@ class _Command:
         return any(placeholder in argument for argument in self.arguments)
 
     @property
-    def files(self) -> dict[int, str]:
-        """The program, and each argument that names a file, by position."""
+    def program(self) -> str:
         first = os.path.expanduser(self.arguments[0])
-        path = shutil.which(os.path.join(self.folder, first) if os.path.dirname(first) else first)
-        if path is None:
-            here = os.path.join(self.folder, first)
-            fault = "it is not executable" if os.path.dirname(first) else f"write ./{first}"
-            fault = fault if os.path.isfile(here) else "there is no such program"
-            raise PathError(f"cannot run {first}: {fault}")
-        files = {0: os.path.abspath(path)}
-        for position, argument in enumerate(self.arguments[1:], 1):
-            if os.path.isfile(path := os.path.join(self.folder, argument.rpartition("=")[2])):
-                files[position] = path
-        return files
+        here = os.path.join(self.folder, first)
+        if path := shutil.which(here if os.path.dirname(first) else first):
+            return os.path.abspath(path)
+        fault = "there is no such program"
+        if os.path.isfile(here):
+            fault = "it is not executable; see chmod +x"
+            fault = f"write ./{first}" if os.access(here, os.X_OK) else fault
+        raise PathError(f"cannot run {first}: {fault}")
+
+    @property
+    def own_file(self) -> str | None:
+        """The one that the user wrote, rather than its interpreter."""
+        first = self.arguments[0]
+        is_own = os.path.dirname(first) and not re.match("python|pypy", os.path.basename(first))
+        paths = [self.program] if is_own else []
+        paths += [path for each in self.arguments[1:] for path in self._files_in(each).values()]
+        return next((path for path in paths if path.startswith(self.folder)), None)
 
     def contents(self) -> tuple[str, ...]:
         """The arguments, with a digest in place of each file's name."""
-        words = list(self.arguments)
-        for position, path in self.files.items():
-            status = os.stat(path)
-            digest = _digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-            words[position] = "".join(words[position].rpartition("=")[:2]) + digest
+        words = [_digest(self.program)]
+        for argument in self.arguments[1:]:
+            files = self._files_in(argument)
+            digests = "".join(map(_digest, files.values()))
+            words.append(digests if argument in files else argument + digests)
         return tuple(words)
+
+    def _files_in(self, argument: str) -> dict[str, str]:
+        """Their paths by name: the argument, an option's value, or the words of `sh -c "..."`."""
+        words = _BETWEEN_WORDS.split(_REDIRECTION.sub("", argument))
+        files = {}
+        for word in (argument, *words):
+            for name in (word, word.partition("=")[2]):
+                for ending in _IMPLIED_ENDINGS:
+                    if os.path.isfile(path := os.path.join(self.folder, name + ending)):
+                        files[name + ending] = os.path.normpath(path)
+        return files
 
     def recipe(self, name: str, reading: Reading) -> Recipe:
         return _CommandRecipe(name, self, self.contents(), reading)
@@ -93,29 +117,24 @@ class _Command:
 
     @cached_property
     def _first_index(self) -> int | None:
-        lines = Lines(None)
-        with suppress(TimeUp, OeisgenError), cut_off(monotonic() + _PROBE_SECONDS):
-            with self.running("", self.arguments) as output:
-                terms = next(filter(None, lines.terms(output)), [])
+        lines, deadline = Lines(None), monotonic() + _PROBE_SECONDS
+        with suppress(TimeUp, OeisgenError), cut_off(deadline):
+            with self.running("", self.arguments) as child:
+                terms = next(filter(None, lines.terms(_output(child))), [])
             return lines.n - len(terms) if lines.n is not None and lines.columns == 2 else None
         return None
 
     @contextmanager
-    def running(self, name: str, arguments: Sequence[str]) -> Iterator[Iterator[bytes]]:
-        """Its output, which ends only if it exits with status 0."""
+    def running(self, name: str, arguments: Sequence[str]) -> Iterator[Child]:
         shown = f"`{one_line(shlex.join(arguments))}`"
         try:
-            child = Child([self.files[0], *arguments[1:]], Setting(self.folder))
+            child = Child([self.program, *arguments[1:]], Setting(self.folder))
         except OSError as error:
-            raise HookError(f"{name}: {shown} cannot start: {error.strerror or error}") from None
-
-        def output() -> Iterator[bytes]:
-            yield from iter(child.read, b"")
-            if fault := child.fault():
-                raise PrintedError(fault)
-
+            advice = _START_ADVICE.get(error.errno or 0, "")
+            reason = error.strerror or error
+            raise HookError(f"{name}: {shown} cannot start: {reason}{advice}") from None
         try:
-            yield output()
+            yield child
         except PrintedError as error:
             raise HookError(f"{name}: {shown} {error}{child.last_words()}") from None
         except TimeUp:
@@ -147,19 +166,23 @@ class _CommandRecipe(Recipe):
 
     def check_unchanged(self) -> None:
         try:
-            is_same = self.command.contents() == self.contents
+            contents = self.command.contents()
         except OSError as error:
             raise HookError(f"{self.name}: {error}") from None
-        if not is_same:
-            raise HookError(
-                f"{self.name}: {self.command.arguments[0]}, or a file among its arguments, has "
-                "changed since the run began, or is another on a worker"
-            )
+        for argument, now, then in zip(
+            self.command.arguments, contents, self.contents, strict=True
+        ):
+            if now != then:
+                raise HookError(
+                    f"{self.name}: {one_line(argument)} has changed since the sequence was made, "
+                    "or is another file on a worker; every file that the command names counts as "
+                    "part of the program, so name none that it writes to"
+                )
 
     def _chunks(self, order: Callable[[], Order]) -> Chunks:
         self.check_unchanged()
-        with self.command.running(self.name, self.command.arguments) as output:
-            yield from Lines(self.reading.offset).terms(output)
+        with self.command.running(self.name, self.command.arguments) as child:
+            yield from Lines(self.reading.offset).terms(_output(child))
 
 
 class _Ranges(Runner):
@@ -180,16 +203,26 @@ class _Ranges(Runner):
             for each in recipe.command.arguments
         ]
         recipe.check_unchanged()
-        with recipe.command.running(recipe.name, arguments) as output:
+        with recipe.command.running(recipe.name, arguments) as child:
             is_search = recipe.reading.shape == "filter"
-            values = _hits(output, units) if is_search else _terms(output, units)
+            values = _hits(child, units) if is_search else _terms(child, units)
+        recipe.check_unchanged()  # a script may be read as it runs
         if order.candidates is None:
             return values
         return sorted(set(values).intersection(order.candidates))
 
 
-def _terms(output: Iterator[bytes], indices: range) -> list[int]:
+def _output(child: Child, is_complete: Callable[[], bool] = lambda: False) -> Iterator[bytes]:
+    """It ends only if the child exits with status 0."""
+    while chunk := child.read(is_complete()):
+        yield chunk
+    if fault := child.fault():
+        raise PrintedError(fault)
+
+
+def _terms(child: Child, indices: range) -> list[int]:
     terms, count = list[int](), indices.stop - indices.start
+    output = _output(child, is_complete=lambda: len(terms) == count)
     for chunk in Lines(indices.start).terms(output):
         terms += chunk
         if len(terms) > count:
@@ -202,9 +235,9 @@ def _terms(output: Iterator[bytes], indices: range) -> list[int]:
     return terms
 
 
-def _hits(output: Iterator[bytes], candidates: range) -> list[int]:
+def _hits(child: Child, candidates: range) -> list[int]:
     hits = [candidates.start - 1]
-    for chunk in Lines(None).terms(output):
+    for chunk in Lines(None).terms(_output(child)):
         for earlier, hit in pairwise([hits[-1], *chunk]):
             if hit not in candidates:
                 extent = f"{brief(candidates[0])}..{brief(candidates[-1])}"
@@ -215,7 +248,12 @@ def _hits(output: Iterator[bytes], candidates: range) -> list[int]:
     return hits[1:]
 
 
+def _digest(path: str) -> str:
+    status = os.stat(path)
+    return _digest_of_version(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
 @lru_cache(64)
-def _digest(path: str, *version: int) -> str:
+def _digest_of_version(path: str, *version: int) -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

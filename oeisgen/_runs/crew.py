@@ -1,7 +1,7 @@
 """Handing the loop's orders to workers, once that is quicker than computing them here."""
 
 from contextlib import suppress
-from time import monotonic
+from time import monotonic, time
 
 from oeisgen._deadline import NEVER, TimeUp, can_break_off
 from oeisgen._errors import DefinitionError, WorkerError
@@ -21,6 +21,7 @@ _WORKER_SECONDS = 0.2  # for a batch
 _HELD = 16  # finished batches that may wait for an earlier one, for each worker
 _WAIT_SECONDS = 0.25
 _STRIKES = 6
+_LAST_WORDS_SECONDS = 1.0  # after the time limit, for what the programs had finished
 
 
 class WorkerCrew:
@@ -35,6 +36,7 @@ class WorkerCrew:
         self._pace = pace_for(method, _WORKER_SECONDS)
         self._sent: dict[Pending, range] = {}
         self._strikes, self._struck = 0, 0  # how often which unit was lost
+        self._shares_the_clock = method.runner is not None
 
     def work(self, loop: Loop) -> None:
         if self.stay_alone:
@@ -50,20 +52,38 @@ class WorkerCrew:
         if (left := loop.demand.deadline - monotonic()) <= 0:
             raise TimeUp
         self._send(loop)
-        for future in self._workers.wait(self._sent, min(left, _WAIT_SECONDS)):
-            units = self._sent.pop(future)
-            try:
-                batch = self._workers.result(future)
-            except WorkerError as error:
-                self._count_loss(loop, units, error)
-                self._pace.units = 1  # which narrows a crash down to its unit
-                continue
-            if batch is not None:
-                self._pace.learn(batch)
-                loop.file(batch)
+        finished = self._workers.wait(self._sent, min(left, _WAIT_SECONDS))
+        if self._shares_the_clock and monotonic() >= loop.demand.deadline:
+            finished = self._last_results()
+        for future in finished:
+            self._take(loop, future)
 
     def close(self, waiting: bool) -> None:
         self._workers.close(waiting)
+
+    def _last_results(self) -> list[Pending]:
+        due, running = monotonic() + _LAST_WORDS_SECONDS, list(self._sent)
+        while running and (left := due - monotonic()) > 0:
+            self._workers.wait(running, left)
+            running = [future for future in running if not future.done()]
+        return [future for future in self._sent if future not in running]
+
+    def _take(self, loop: Loop, future: Pending) -> None:
+        units = self._sent.pop(future)
+        try:
+            batch = self._workers.result(future)
+        except WorkerError as error:
+            self._count_loss(loop, units, error)
+            self._pace.units = 1  # which narrows a crash down to its unit
+            return
+        if batch is None:
+            return
+        if isinstance(batch.failure, TimeUp) and monotonic() < loop.demand.deadline:
+            # Its clock may be ahead of ours.
+            self._shares_the_clock &= loop.demand.deadline - monotonic() < _WAIT_SECONDS
+            batch.failure = None
+        self._pace.learn(batch)
+        loop.file(batch)
 
     def _try_alone(self, loop: Loop) -> None:
         # One slow unit is given up, rather than keep all the workers waiting for it.
@@ -78,7 +98,8 @@ class WorkerCrew:
         self._is_alone = not (is_slow or self._is_worth_workers(batch, loop.assembly.wanted))
 
     def _is_worth_workers(self, latest: Batch, wanted: int) -> bool:
-        terms = sum(len(value) if isinstance(value, list) else 1 for value in latest.values)
+        values = latest.values
+        terms = sum(map(len, values)) if values and isinstance(values[0], list) else len(values)
         self._spent, self._made = self._spent + latest.seconds, self._made + terms
         # Costs tend to rise, so the mean so far is a low estimate.
         left = self._spent * wanted / (self._made + 1)
@@ -97,7 +118,7 @@ class WorkerCrew:
             if monotonic() > loop.demand.deadline:
                 raise TimeUp
         with suppress(WorkerError):  # a lost worker proves nothing
-            if (batch := self._workers.result(future)) and batch.values != sample.values:
+            if (batch := self._workers.result(future)) and [*batch.values] != [*sample.values]:
                 raise batch.failure or DefinitionError(
                     f"{loop.method.name}: a worker computes other terms than this process "
                     f"from {loop.method.noun} = {brief(sample.start)} on; make the hook "
@@ -122,7 +143,8 @@ class WorkerCrew:
             order = loop.order(start, self._pace, before)
             if order.stop == order.start:  # the next candidate is yet to be computed
                 return
-            self._sent[self._workers.submit(order)] = range(order.start, order.stop)
+            due = time() + loop.demand.deadline - monotonic() if self._shares_the_clock else NEVER
+            self._sent[self._workers.submit(order, due)] = range(order.start, order.stop)
 
     def _count_loss(self, loop: Loop, units: range, error: WorkerError) -> None:
         if units.start == loop.head:

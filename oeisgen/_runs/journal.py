@@ -168,7 +168,7 @@ class Journal:
         if (save_point := self.save_point) != self._saved_save_point:
             # It replaces the record of work that is now in the terms, so those must be safe first.
             self._commit_terms(sync=True)
-            batches = [[batch.start, batch.stop, batch.values] for batch in save_point.batches]
+            batches = [[batch.start, batch.stop, [*batch.values]] for batch in save_point.batches]
             text = plain_data.dumps([batches, *save_point[1:]])
             replace_records(self._path("position"), text)
             self._saved_save_point = save_point

@@ -9,6 +9,7 @@ import os
 import pickle
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -17,10 +18,11 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from oeisgen._deadline import NEVER, TimeUp, until
 from oeisgen._errors import DefinitionError, OeisgenError, OrderError
 from oeisgen._library import registry
 from oeisgen._library.loading import run_file, source_of
-from oeisgen._runs.abandonment import until_abandoned
+from oeisgen._runs.abandonment import abandonment
 from oeisgen._runs.fingerprint import Fingerprint
 from oeisgen._runs.state import StateWatch
 from oeisgen._sequence.ambient import Ambient, ambients
@@ -33,6 +35,13 @@ _LIGHT = 2**16  # bytes that may go with every order
 _KEPT = 4  # sequences in a worker, which may serve several runs
 _IDLE_SECONDS = 1  # after which a worker ends a program, as nobody tells it that the run is over
 _CACHE = type(lru_cache(len))
+
+
+class Limits(NamedTuple):
+    """When a worker is to end a program. It cannot break a Python hook off."""
+
+    due: float = NEVER  # a reading of time.time, which machines share
+    sign_of_life: str | None = None
 
 
 class _Packed(NamedTuple):
@@ -60,6 +69,7 @@ class _Unpacked(NamedTuple):
     ambient: Ambient
     watch: StateWatch
     idle: list[threading.Timer]
+    sign_of_life: str | None  # the run's, if it can be seen from here
 
 
 _unpacked: dict[str, _Unpacked] = {}
@@ -87,38 +97,49 @@ class Parcel:
             self._packed = self._packed or _pack(self._definition.owner, is_direct, self._settings)
         return self._packed
 
-    def compute_in_a_thread(self, order: Order) -> Batch:
+    def compute_in_a_thread(self, order: Order, limits: Limits) -> Batch:
         with self._ambient:
-            return self._method.compute(order)
+            return _computed(self._method, order, limits)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Packed, tuple(self.pack())
 
 
-def work(key: str, parcel: Parcel | _Packed | None, order: Order) -> Batch | None:
+def work(key: str, parcel: Parcel | _Packed | None, order: Order, limits: Limits) -> Batch | None:
     """What a worker does. None asks for the parcel."""
     if isinstance(parcel, Parcel):
-        return parcel.compute_in_a_thread(order)
+        return parcel.compute_in_a_thread(order, limits)
     with _lock:
         if key not in _unpacked:
             if parcel is None:
                 return None
             try:
-                _unpacked[key] = _unpack(parcel)
+                _unpacked[key] = _unpack(parcel, limits.sign_of_life)
             except Exception as error:
                 failure = DefinitionError(f"{parcel.name} cannot be sent to workers: {error}")
                 return Batch(order.start, order.start, failure=failure)
             for old in list(_unpacked)[:-_KEPT]:
                 del _unpacked[old]
-        method, ambient, watch, idle = _unpacked[key]
+        method, ambient, watch, idle, sign = _unpacked[key]
     with ambient, _ending_when_idle(method, idle):
-        batch = method.compute(order)
+        batch = _computed(method, order, limits._replace(sign_of_life=sign))
     if reason := watch.reason():
         return Batch(order.start, order.start, failure=OrderError(reason))
-    if batch.failure and not isinstance(batch.failure, OeisgenError | MemoryError):
+    if batch.failure and not isinstance(batch.failure, OeisgenError | MemoryError | TimeUp):
         raise batch.failure  # the worker itself is being stopped
     if batch.failure:  # its cause may not survive the journey
         batch.failure.__cause__ = batch.failure.__context__ = None
+    return batch
+
+
+def _computed(method: Method, order: Order, limits: Limits) -> Batch:
+    if not method.runner:
+        return method.compute(order)
+    is_abandoned = abandonment(limits.sign_of_life)
+    with until(lambda: time.time() > limits.due or is_abandoned()):
+        batch = method.compute(order)
+    if is_abandoned():
+        method.runner.rest()
     return batch
 
 
@@ -130,8 +151,7 @@ def _ending_when_idle(method: Method, timers: list[threading.Timer]) -> Iterator
     with _lock:
         while timers:
             timers.pop().cancel()
-    with until_abandoned():
-        yield
+    yield
     timer = threading.Timer(_IDLE_SECONDS, method.runner.rest)
     timer.daemon = True
     timers.append(timer)
@@ -170,7 +190,8 @@ def _pack(sequence: object, is_direct: bool, settings: Settings) -> _Packed:
     )
 
 
-def _unpack(packed: _Packed) -> _Unpacked:
+def _unpack(packed: _Packed, sign_of_life: str | None) -> _Unpacked:
+    sign_of_life = sign_of_life if sign_of_life and os.path.exists(sign_of_life) else None
     sys.setrecursionlimit(max(packed.recursion_limit, sys.getrecursionlimit()))
     sys.set_int_max_str_digits(packed.max_str_digits)
     with Ambient(packed.settings):  # what an import sets must not outlast this
@@ -178,7 +199,7 @@ def _unpack(packed: _Packed) -> _Unpacked:
     definition = definition_of(sequence)
     method = (definition.direct if packed.is_direct else definition.of_shape) or definition.method
     ambient = Ambient(packed.settings, covers=method.ambient)
-    return _Unpacked(method, ambient, StateWatch(sequence), [])
+    return _Unpacked(method, ambient, StateWatch(sequence), [], sign_of_life)
 
 
 def _sequence_in(packed: _Packed) -> object:

@@ -99,6 +99,8 @@ def _signals_held() -> Iterator[None]:
 def _follow_parent(lifeline: Any) -> None:
     """In a worker: leave Ctrl-C to the run, and die with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):  # or a gp that it starts could not be interrupted
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     if sys.platform == "linux":  # this works even during a long call that holds the GIL
         import ctypes
 

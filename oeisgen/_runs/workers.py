@@ -4,15 +4,19 @@ from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
 
+from oeisgen._deadline import NEVER
 from oeisgen._errors import WorkerError
 from oeisgen._findings import Tell
-from oeisgen._runs.parcel import Parcel, work
+from oeisgen._runs.abandonment import sign_of_life
+from oeisgen._runs.parcel import Limits, Parcel, work
 from oeisgen._runs.pools import cluster, count_cores, describe_loss, local_pool
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.method import Batch, Independent, Order
 
 Pending = Future[Batch | None]
+
+_ENDING_SECONDS = 2  # for a worker to end its program
 
 
 class Workers:
@@ -32,15 +36,20 @@ class Workers:
         self._owned = ExitStack()
         self._pending: dict[Pending, Executor] = {}
         self._delivered = 0  # orders that have carried the sequence
+        self._living, self._sign_of_life = ExitStack(), None
+        if self._is_callers and method.runner:
+            self._sign_of_life = self._living.enter_context(sign_of_life())
 
     def close(self, waiting: bool) -> None:
         """With `waiting`, no thread is left running a hook."""
-        with self._owned:
+        with self._owned, self._living:
             if self._is_callers:  # the others end with their pool
                 for future in self._pending:
                     future.cancel()
-                if waiting:
-                    wait([future for future in self._pending if future.running()])
+                self._living.close()
+                if waiting or self._sign_of_life:
+                    running = [future for future in self._pending if future.running()]
+                    wait(running, None if waiting else _ENDING_SECONDS)
 
     @property
     def size(self) -> int:
@@ -49,14 +58,16 @@ class Workers:
             self._executor, self._count = self._owned.enter_context(connection)
         return self._jobs or self._count()
 
-    def submit(self, order: Order) -> Pending:
+    def submit(self, order: Order, due: float = NEVER) -> Pending:
+        """A program is ended when time.time reads `due`."""
         size = self.size
         if self._executor is None:
             self._executor, self._delivered = self._owned.enter_context(local_pool(size)), 0
         parcel = self._parcel if self._delivered < 2 * size or self._parcel.is_light else None
         self._delivered += 1
+        limits = Limits(due, self._sign_of_life)
         try:
-            future = self._executor.submit(work, self._parcel.key, parcel, order)
+            future = self._executor.submit(work, self._parcel.key, parcel, order, limits)
         except Exception as error:
             future = Future()
             future.set_exception(error)

@@ -13,7 +13,7 @@ from oeisgen._sequence.among import Among, Turns, TurnsOf
 from oeisgen._sequence.assembly import assembly_for
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.method import Batch, Method, Order, Searched
+from oeisgen._sequence.method import NO_LIMIT, Batch, Method, Order, Searched
 from oeisgen._sequence.own_terms import Trail
 from oeisgen._sequence.pace import Pace, pace_for
 from oeisgen._sequence.span import Demand
@@ -78,6 +78,9 @@ class Loop:
         self._shared, self._saved, self._crew = method, saved, crew
         if isinstance(method, Streamed):
             method, saved = method.opened(known.last + 1, saved.state), SavePoint()
+        elif isinstance(method, Searched) and method.runner:
+            runner = method.runner.for_one_search()
+            method = method if runner is method.runner else replace(method, runner=runner)
         self.method = method
         self.assembly = assembly_for(definition, method, demand, known)
         self.head = self.assembly.start  # the first unit that has not gone out
@@ -141,6 +144,7 @@ class Loop:
         if self._among:
             self._among.forget_below(self.head)
             candidates, stop = self._among.take(start, before, pace.units)
+        following = NO_LIMIT if before == NEVER else int(before) - stop
         return Order(
             start,
             stop,
@@ -149,6 +153,7 @@ class Loop:
             self.demand.max_bits,
             candidates,
             self.definition.proves,
+            following if pace is self.pace else 0,
         )
 
     @property

@@ -32,6 +32,7 @@ class Order(NamedTuple):
     max_bits: int = NO_LIMIT  # a longer term ends the run, and the next might never come
     candidates: Sequence[int] | None = None  # of a search, if not every unit is one
     proves: bool = False  # no probable prime may pass
+    following: int = 0  # so many units from `stop` on will be ordered next
 
     @property
     def units(self) -> Sequence[int]:
@@ -59,14 +60,18 @@ class Runner:
     starts_for_each_order = False
 
     def fill(self, batch: Batch, values: list[Any], order: Order) -> None:
-        """Append to the batch's `values`, and leave its `stop` right however this ends."""
+        """Append to the batch's `values`, and leave its `stop` right however this ends.
+
+        For several units it may instead replace the values, and go on into the `following` ones.
+        """
         raise NotImplementedError
+
+    def for_one_search(self) -> "Runner":
+        """Itself, unless a verdict depends on the candidates before it."""
+        return self
 
     def rest(self) -> None:
         """End any process that is idle. A later order starts another."""
-
-    def close(self) -> None:
-        """The same for a busy one too."""
 
 
 class _Activity(threading.local):
@@ -111,7 +116,7 @@ class Method:
                 batch = Batch(order.start, order.start, failure=error)
         finally:
             activity.is_running, activity.trail = outer
-        batch.seconds, batch.doubt = monotonic() - began, self.checker.doubt
+        batch.seconds, batch.doubt = monotonic() - began, batch.doubt or self.checker.doubt
         batch.is_probable |= primes.has_assumed
         batch.tried = batch.stop - batch.start
         if order.candidates is not None:
@@ -120,7 +125,7 @@ class Method:
 
     def close(self) -> None:
         if self.runner:
-            self.runner.close()
+            self.runner.rest()
 
     def culprit(self, unit: int) -> str:
         return f"{self.name}: {self.call(unit)}"

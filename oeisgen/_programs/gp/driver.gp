@@ -1,19 +1,34 @@
 \\ oeisgen's side of a gp process. Its names all begin with oeis_.
-\\ A reply stands between the bytes 2 and 3: a vector, and then a line with any error.
+\\ A reply stands between the bytes 2 and 3: a line of counts, a vector, and any error.
 
-oeis_proves = 0; oeis_probable = 0; oeis_order = 0; oeis_unit = 0; oeis_values = List();
-
-oeis_reply(serial, fault) =
-{
-  print1(Strchr(2), [serial, oeis_order, oeis_unit, oeis_probable, Vec(oeis_values)]);
-  print("\n", fault, Strchr(3));
-}
+oeis_proves = 0; oeis_probable = 0; oeis_serial = 0; oeis_answered = 0;
 
 \\ The work is kept in globals, so that it can still be asked for after an interrupt.
+oeis_clear() = oeis_values = List(); oeis_strides = List(); oeis_tried = 0; oeis_probable = 0;
+oeis_clear();
+
+oeis_stride = 64;
+oeis_done() = oeis_stride * #oeis_strides + oeis_tried;
+
+oeis_reply(label, fault) =
+{
+  my(values = if(#oeis_strides, concat(concat(oeis_strides), Vec(oeis_values)), Vec(oeis_values)));
+  print(Strchr(2), label, " ", oeis_serial, " ", oeis_done(), " ", oeis_probable);
+  print(values, "\n", fault, Strchr(3));
+  oeis_answered = oeis_serial;
+}
+
 oeis_do(serial, job) =
 {
-  oeis_values = List(); oeis_unit = 0; oeis_probable = 0; oeis_order = serial;
-  oeis_reply(serial, iferr(job(); "", E, Str(errname(E), " ", E)));
+  oeis_clear(); oeis_serial = serial;
+  oeis_reply("done", iferr(job(); "", E, Str(errname(E), " ", E)));
+}
+
+\\ This follows each job on a line of its own, since gp may drop the rest of a line without a word.
+oeis_ensure(serial) =
+{
+  if(oeis_serial != serial, oeis_clear(); oeis_serial = serial);
+  if(oeis_answered != serial, oeis_reply("done", "dropped"));
 }
 
 oeis_integer(x) =
@@ -30,33 +45,57 @@ oeis_row(x) =
   apply(oeis_integer, Vec(x));
 }
 
-oeis_terms(f, first, last, milliseconds, bits) =
+\\ Cheap units go a stride at a time, several times faster than singly. An error or a slow unit ends
+\\ the sprint, and its stride is then done singly. fromdigits is the quickest test for integers.
+oeis_sprint(step, count, milliseconds) =
 {
+  my(due = getwalltime() + milliseconds, is_over = 0);
+  iferr(alarm(1,
+    forstep(i = 0, count - oeis_stride, oeis_stride,
+      if(is_over = step(i) || getwalltime() > due, break))), E, );
+  is_over;
+}
+
+oeis_terms(f, first, count, milliseconds, bits, sprints) =
+{
+  my(step = i -> my(terms = apply(f, [first + i .. first + i + oeis_stride - 1]));
+    fromdigits(terms, 2); listput(oeis_strides, terms); exponent(terms) > bits);
+  if(sprints && oeis_sprint(step, count, milliseconds), return);
   my(due = getwalltime() + milliseconds, term);
-  for(n = first, last,
+  for(n = first + oeis_done(), first + count - 1,
     if(type(term = f(n)) != "t_INT", term = oeis_integer(term));
     listput(oeis_values, term);
     if(getwalltime() > due || exponent(term) > bits, break));
 }
 
-oeis_rows(f, first, last, milliseconds, bits, wanted) =
+oeis_rows(f, first, count, milliseconds, bits, wanted) =
 {
   my(due = getwalltime() + milliseconds, row);
-  for(n = first, last,
+  for(n = first, first + count - 1,
     listput(oeis_values, row = oeis_row(f(n)));
     if((wanted -= #row) <= 0 || getwalltime() > due || exponent(row) > bits, break));
 }
 
-\\ oeis_unit counts the candidates that are done. Without a vector of them, all integers are.
-oeis_search(f, first, count, candidates, milliseconds, wanted) =
+\\ The candidates are a vector, or else the integers from `first` on.
+oeis_search(f, first, count, milliseconds, wanted, sprints) =
 {
+  my(is_listed = type(first) == "t_VEC");
+  my(step = i ->
+    my(last = i + oeis_stride);
+    my(ks = if(is_listed, first[i + 1 .. last], [first + i .. first + last - 1]));
+    my(verdicts = apply(f, ks));
+    fromdigits(verdicts, 2);
+    listput(oeis_strides, ks = if(verdicts, vecextract(ks, select(abs, verdicts, 1)), []));
+    (oeis_hits += #ks) >= wanted);
+  oeis_hits = 0;
+  if(sprints && oeis_sprint(step, count, milliseconds), return);
   my(due = getwalltime() + milliseconds, k, verdict);
-  for(i = 1, count,
-    verdict = f(k = if(candidates, candidates[i], first + i - 1));
+  for(i = oeis_done() + 1, count,
+    verdict = f(k = if(is_listed, first[i], first + i - 1));
     if(type(verdict) != "t_INT", verdict = oeis_integer(verdict));
-    if(verdict, listput(oeis_values, k); wanted--);
-    oeis_unit = i;
-    if(!wanted || getwalltime() > due, break));
+    if(verdict, listput(oeis_values, k); oeis_hits++);
+    oeis_tried++;
+    if(oeis_hits >= wanted || getwalltime() > due, break));
 }
 
 \\ The terms in a value, which may be a table as a vector of rows.
@@ -77,8 +116,21 @@ oeis_digits(x, count) =
   oeis_listed(digits(floor(x)));
 }
 
+\\ A real that misses an integer only in its last bits may be that integer, as log(1000)/log(10) is,
+\\ and then each precision rounds it down or not by chance.
+oeis_floor(x) =
+{
+  my(y = floor(x));
+  if(type(x) == "t_REAL" && x,
+    my(last = exponent(x) - bitprecision(x));
+    if(last < -64 && exponent(y + 1 - x) < last + 16, error("oeis_tie")));
+  y;
+}
+
+oeis_ceil(x) = if(type(x) == "t_REAL", -oeis_floor(-x), ceil(x));
+
 \\ No composite below 2^64 passes gp's test for a probable prime.
-oeis_large = 2^64;
+oeis_large = 2^64; oeis_word = sizebyte(1);
 
 oeis_is_sure(p) = if(p < oeis_large, 1, oeis_proves, isprime(p), oeis_probable = 1);
 
@@ -94,3 +146,6 @@ oeis_nextprime(x) = while(!oeis_is_sure(x = nextprime(x)), x++); x;
 oeis_precprime(x) = while(!oeis_is_sure(x = precprime(x)), x--); x;
 
 oeis_factored(x) = if(type(x) == "t_INT" && abs(x) > oeis_large, oeis_probable = 1); x;
+
+\\ A loop over primes that begins below this does not reach 2^64.
+oeis_first_prime(x) = if(x > oeis_large - 2^48, oeis_probable = 1); x;

@@ -6,14 +6,13 @@ import re
 import shutil
 import sys
 from collections.abc import Generator
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
 from oeisgen._errors import HookError, PathError
 from oeisgen._findings import one_line
-from oeisgen._numbers.integers import from_decimal
+from oeisgen._numbers.integers import from_decimal, from_decimals
 from oeisgen._programs.child import Child, Setting
 from oeisgen._programs.gp.rewriting import Manner
 
@@ -24,15 +23,40 @@ NO_GP = (
 )
 
 _OPENING, _CLOSING = b"\x02", b"\x03"
+_COUNTS = re.compile(rb"\w+ (\d+) (\d+) ([01])")
+_IN_A_VECTOR = b"0123456789-, []"
 _SALVAGE_SECONDS = 0.5
 _LONGEST_FAULT = 300  # characters
+# What became of a job, by how gp's error begins.
+_MISHAPS = {
+    "dropped": "was broken off by gp, as when a program sets the stack; leave that to oeisgen",
+    "e_STACK ": "overflows gp's stack, which has grown to three quarters of the memory",
+    'e_USER error("user error: oeis_tie': (
+        "rounds a real that cannot be told from an integer; compute with integers, as logint and "
+        "sqrtnint do, or else raise the precision with default(realprecision, 1000)"
+    ),
+}
+_ADVICE = {
+    "not a function": "; the program calls one that it does not define",
+    "deep recursion": "; write it with a loop",
+}
 _KINDS = {
     "t_REAL": "the real",
     "t_FRAC": "the fraction",
+    "t_COMPLEX": "the complex number",
+    "t_INTMOD": "the residue",
     "t_POL": "the polynomial",
     "t_SER": "the series",
+    "t_STR": "the string",
     "t_VEC": "the vector",
     "t_INT": "the integer",
+}
+_ADVICE_ON_A_VALUE = {
+    "t_REAL": "; if it is meant to be whole, put round() around it",
+    "t_INTMOD": "; lift() gives its integer",
+    "t_POL": "; gp takes an unknown name for a variable",
+    "t_VEC": "; say what it gives with --shape",
+    "t_INT": "; say what it gives with --shape",
 }
 
 
@@ -42,17 +66,36 @@ class Fault(NamedTuple):
 
 
 class Reply(NamedTuple):
-    values: list[Any]
+    vector: str = "[]"  # of integers, or of rows of them
     tried: int = 0  # candidates
     is_probable: bool = False
     fault: Fault | None = None
+
+    @property
+    def digits(self) -> list[str]:
+        return self.vector[1:-1].split(", ") if self.vector != "[]" else []
+
+    @property
+    def values(self) -> list[Any]:
+        if not self.vector.startswith("[["):
+            return from_decimals(self.digits)
+        rows: list[list[int]] = json.loads(self.vector, parse_int=from_decimal)
+        return rows
+
+
+class GpEndedError(HookError):
+    """gp is gone; `words` tell how, as in "gp has quit"."""
+
+    words = ""
 
 
 def find_gp() -> str:
     named = os.environ.get("OEISGEN_GP")
     if path := shutil.which(os.path.expanduser(named or "gp")):
         return os.path.abspath(path)
-    raise PathError(f"OEISGEN_GP is {named}, which is no program; {NO_GP}" if named else NO_GP)
+    if named:
+        raise PathError(f"OEISGEN_GP is {named}, which is no program; let it name PARI/GP's gp")
+    raise PathError(NO_GP)
 
 
 def quoted_for_gp(text: str) -> str:
@@ -63,7 +106,7 @@ class Session:
     """After an exception it can only be salvaged and closed."""
 
     def __init__(self, name: str, manner: Manner, setting: Setting) -> None:
-        self._name, self._serial, self._unread = name, 0, b""
+        self._name, self._serial = name, 0
         stack = 3 * (setting.most_bytes or _memory()) // 4
         defaults = {
             "parisize": 2**25,
@@ -72,7 +115,7 @@ class Session:
             "realprecision": DIGITS * manner.precision,
             "factor_proven": int(manner.proves),
             "debugmem": 0,
-            "breakloop": 0,
+            "breakloop": 1,  # or an interrupt would undo the job's assignments
             "histsize": 1,
         }
         options = [word for pair in defaults.items() for word in ("-D", "{}={}".format(*pair))]
@@ -87,25 +130,26 @@ class Session:
         self._child.send(b"oeis_proves = %d;\n" % manner.proves)
         self.close = self._child.close
 
+    @property
+    def is_usable(self) -> bool:
+        return self._child.is_running
+
     def begin(self, job: str) -> None:
-        self._serial += 1
-        self._child.send(f"oeis_do({self._serial}, () -> {job});\n".encode())
+        self._serial = serial = self._serial + 1
+        self._child.send(f"oeis_do({serial}, () -> {job});\noeis_ensure({serial});\n".encode())
 
     def output(self) -> Generator[bytes, None, Reply]:
         """What the job prints, and in the end its reply."""
-        chunk, self._unread = self._unread, b""
-        while _OPENING not in chunk:
+        while _OPENING not in (chunk := self._read()):
             yield chunk
-            chunk = self._read()
         printed, _, text = chunk.partition(_OPENING)
         yield printed
         pieces = [text]
         while _CLOSING not in pieces[-1]:
             pieces.append(self._read())
-        try:
-            return _parsed(b"".join(pieces).partition(_CLOSING)[0])[1]
-        except ValueError:
-            raise HookError(f"{self._name}: the program prints control characters") from None
+        if reply := self._parsed(b"".join(pieces).partition(_CLOSING)[0]):
+            return reply
+        raise HookError(f"{self._name}: the program prints control characters; take that out")
 
     def reply(self, shows_output: bool) -> Reply:
         output = self.output()
@@ -115,51 +159,61 @@ class Session:
             except StopIteration as end:
                 reply: Reply = end.value
                 return reply
-            if shows_output and printed.strip() and sys.stderr:
+            if shows_output and printed and sys.stderr:
                 sys.stderr.write(printed.decode(errors="replace"))
 
     def salvage(self) -> Reply:
         """Break the job off, and give what it had finished."""
         self._child.interrupt()
-        self._child.send(b'\noeis_reply(0, "");\n')
-        text, opening, due = bytearray(), _OPENING + b"[0, ", monotonic() + _SALVAGE_SECONDS
+        self._child.send(b'oeis_reply("salvaged", "");\n')
+        text, due = bytearray(), monotonic() + _SALVAGE_SECONDS
         while monotonic() < due and (chunk := self._child.poll()) != b"":
             text += chunk or b""
-            start = text.find(opening)
+            start = text.find(_OPENING + b"salvaged")
             if start >= 0 and (end := text.find(_CLOSING, start)) >= 0:
-                with suppress(ValueError):
-                    order, reply = _parsed(bytes(text[start + 1 : end]))
-                    return reply if order == self._serial else Reply([])
-        return Reply([])
+                return self._parsed(bytes(text[start + 1 : end])) or Reply()
+        return Reply()
 
     def _read(self) -> bytes:
         if chunk := self._child.read():
             return chunk
-        fault = self._child.fault() or "has quit"
-        raise HookError(f"{self._name}: gp {fault}{self._child.last_words()}")
+        gp = os.environ.get("OEISGEN_GP") or "gp"
+        words = f"{gp} {self._child.fault() or 'has quit'}{self._child.last_words()}"
+        error = GpEndedError(f"{self._name}: {words}")
+        error.words = words
+        raise error
 
-
-def _parsed(text: bytes) -> tuple[int, Reply]:
-    """With the number of the job that it tells of."""
-    vector, _, fault = text.decode(errors="replace").partition("\n")
-    _, order, tried, is_probable, values = json.loads(vector, parse_int=from_decimal)
-    return order, Reply(values, tried, bool(is_probable), _fault(fault) if fault.strip() else None)
+    def _parsed(self, text: bytes) -> Reply | None:
+        """None unless it is a reply to the latest job."""
+        counts, _, rest = text.partition(b"\n")
+        vector, _, fault = (part.strip() for part in rest.partition(b"\n"))
+        match = _COUNTS.fullmatch(counts.strip())
+        if not match or int(match[1]) != self._serial or vector.translate(None, _IN_A_VECTOR):
+            return None
+        words = fault.decode(errors="replace")
+        return Reply(
+            vector.decode(), int(match[2]), match[3] == b"1", _fault(words) if words else None
+        )
 
 
 def _fault(text: str) -> Fault:
-    kind, _, message = text.strip().partition(" ")
-    message = " ".join(message.removeprefix('error("').removesuffix('")').split()).rstrip(".")
+    kind, _, message = text.partition(" ")
+    for beginning, words in _MISHAPS.items():
+        if text.startswith(beginning):
+            return Fault(kind, words)
+    message = message.removeprefix('error("').removesuffix('")').replace("\\n", " ")
+    message = " ".join(message.split()).rstrip(".")
+    if match := re.match(r"user error: oeis(_row)? (\w+) ?(.*)", message):
+        return _wrong_value(match[2], match[3], "a vector" if match[1] else "an integer")
     message = one_line(message[:_LONGEST_FAULT]) + "..." * (len(message) > _LONGEST_FAULT)
-    if not (match := re.match(r"user error: oeis(_row)? (\w+) (.*)", message)):
-        return Fault(kind, f"failed in gp: {message}")
-    wanted, value = "a vector" if match[1] else "an integer", match[3]
-    value = value if len(value) <= 50 else f"{value[:30]}...{value[-15:]}"
-    words = f"gives {_KINDS.get(match[2], f'the {match[2]}')} {value}, not {wanted}"
-    if match[2] == "t_POL":
-        words += "; gp takes an unknown name for a variable"
-    elif match[2] in ("t_VEC", "t_INT"):
-        words += "; say what it gives with --shape"
-    return Fault("value", words)
+    advice = "".join(words for start, words in _ADVICE.items() if message.startswith(start))
+    return Fault(kind, f"failed in gp: {message}{advice}")
+
+
+def _wrong_value(kind: str, value: str, wanted: str) -> Fault:
+    value = one_line(value if len(value) <= 50 else f"{value[:30]}...{value[-15:]}")
+    given = f"{_KINDS.get(kind, f'the {kind}')} {value}"
+    return Fault("value", f"gives {given}, not {wanted}{_ADVICE_ON_A_VALUE.get(kind, '')}")
 
 
 def _memory() -> int:
