@@ -7,11 +7,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from pathlib import Path
-from subprocess import check_output
+from subprocess import DEVNULL, check_output
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from measure import Command, Cost, b_file, in_turns, oeisgen, python, run_once
+from measure import RSS_UNIT, Command, Cost, b_file, in_turns, oeisgen, python, run_once
 
 PEERS = Path(__file__).resolve().parent / "peers"
 PLAIN_LOOP = """
@@ -55,6 +55,17 @@ EXPLORING = [
     "odds dicewars 5001..5100 5001..5100",
 ]
 MEGABYTES = 200
+ONE_LINERS = ["a(n) = n^2", "a(n) = sigma(n)", "a(n) = sumdiv(n, d, d * eulerphi(d))"]
+COSTLY_ONE_LINER = "a(n) = sum(k = 1, 20000, gcd(n, k))"
+# wait4 gives only the greatest peak among a process and its children.
+PEAKS_TOGETHER = """
+import sys
+from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
+from oeisgen._cli.app import run
+status = run(sys.argv[1:])
+print(getrusage(RUSAGE_SELF).ru_maxrss + getrusage(RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 # Our arguments, PARI/GP's call, and how many times faster we must be.
 CORE = [
@@ -84,12 +95,15 @@ def timed(commands: dict[str, Command], repeats: int) -> list[Cost]:
     return costs
 
 
-def pari(sequence: str, call: str, output: Path) -> Command:
+def gp(script: str, output: Path, *options: str) -> Command:
     if not shutil.which("gp"):
         sys.exit("PARI/GP is needed: install the package pari-gp")
-    programs = [str(PEERS / "output.gp"), str(PEERS / f"{sequence}.gp")]
-    arguments = ["gp", "-q", "-s", "2000000000", *programs]
-    return Command(arguments, f"{call}; fileclose(out)\n", (("OUT", str(output)),), output)
+    arguments = ["gp", "-q", *options, str(PEERS / "output.gp")]
+    return Command(arguments, f"{script}; fileclose(out)\n", (("OUT", str(output)),), output)
+
+
+def pari(sequence: str, call: str, output: Path) -> Command:
+    return gp(call, output, "-s", "2000000000", str(PEERS / f"{sequence}.gp"))
 
 
 def require_start(shorter: Path, longer: Path) -> None:
@@ -177,6 +191,44 @@ def own(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.7)
 
 
+def gp_one_liners(scratch: Path, repeats: int) -> Iterator[Target]:
+    theirs, mine = scratch / "pari.txt", scratch / "oeisgen.txt"
+    for line in ONE_LINERS:
+        loop = f'{line};\nfor(n = 1, 10^6, filewrite(out, Str(n, " ", a(n))))'
+        peer, ours = timed(
+            {
+                f"PARI/GP {line}": gp(loop, theirs, "-f"),
+                "oeisgen, the same to n = 10^6": b_file("--n 10^6", mine, f"gp:{line}"),
+            },
+            repeats,
+        )
+        require_same(theirs, mine)
+        yield Target("our time over that of gp's own loop", ours.seconds / peer.seconds, "<=", 1.3)
+
+
+def gp_workers(scratch: Path, repeats: int) -> Iterator[Target]:
+    files, program = [scratch / "one.txt", scratch / "two.txt"], f"gp:{COSTLY_ONE_LINER}"
+    one, two = timed(
+        {
+            f"oeisgen {COSTLY_ONE_LINER}": b_file("--n 4000", files[0], program),
+            "the same, --jobs 2": b_file("--n 4000 --jobs 2", files[1], program),
+        },
+        repeats,
+    )
+    require_same(*files)
+    yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.7)
+
+
+def gp_memory(scratch: Path, repeats: int) -> Iterator[Target]:
+    peaks = []
+    for last in ("10^6", "10^7"):
+        line = ["b-file", "gp:a(n) = sigma(n)", "--n", last, "-o", scratch / f"{last}.txt"]
+        peak = check_output(python("-c", PEAKS_TOGETHER, *line).arguments, stderr=DEVNULL)
+        peaks.append(int(peak) * RSS_UNIT / 1e6)
+        yield Target(f"MB of oeisgen and gp together, to n = {last}", peaks[-1], "<=", MEGABYTES)
+    yield Target("memory for ten times the terms", peaks[1] / peaks[0], "<=", 1.2)
+
+
 def commands(scratch: Path, repeats: int) -> Iterator[Target]:
     (source := scratch / "own.py").write_text(OWN_SEQUENCES)
     file, load = scratch / "b_Trivial.txt", ("--load", source)
@@ -224,6 +276,9 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "scale": scale,
     "start": start,
     "own": own,
+    "gp": gp_one_liners,
+    "gp-workers": gp_workers,
+    "gp-memory": gp_memory,
     "commands": commands,
     "checking": checking,
     "exploring": exploring,

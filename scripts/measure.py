@@ -9,7 +9,7 @@ from statistics import median
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
-_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 class Command(NamedTuple):
@@ -63,4 +63,4 @@ def run_once(command: Command) -> Cost:
         if process.returncode:
             output.seek(0)
             sys.exit(f"{' '.join(command.arguments)} failed:\n{output.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss * _RSS_UNIT / 1e6)
+    return Cost(seconds, usage.ru_maxrss * RSS_UNIT / 1e6)
