@@ -22,6 +22,7 @@ _LINGERING_POLLS = 40  # of silence, after it has ended and left its output open
 _CHUNK = 2**16  # bytes
 _CHUNKS_AHEAD = 16
 _PIPE_SIZE = 2**20  # bytes
+_PLAIN_TERMINAL = {"TERM": "dumb", "NO_COLOR": "1"}
 _TAIL = 400  # bytes of standard error
 
 
@@ -30,6 +31,7 @@ class Setting(NamedTuple):
 
     folder: str | None = None
     most_bytes: int | None = None
+    prints_at_once: bool = False  # to a terminal, since C and Python hold lines back from a pipe
 
 
 class Child:
@@ -40,12 +42,15 @@ class Child:
         self._output, self._errors = _Output(), bytearray()
         self._owner, self._is_survived = os.getpid(), False
         self.close = weakref.finalize(self, _end, self._processes, self._output, self._owner)
+        ours, theirs = _terminal() if setting.prints_at_once else _pipe()
+        _in_a_thread(self._output.fill_from, ours)
         try:
-            self._process = self._start(arguments, setting, has_input)
+            self._process = self._start(arguments, setting, has_input, theirs)
         except BaseException:
             self.close()
             raise
-        _in_a_thread(self._output.fill_from, self._process.stdout)
+        finally:
+            os.close(theirs)
         self._error_reader = _in_a_thread(_keep_tail, self._process.stderr, self._errors)
 
     @property
@@ -108,7 +113,9 @@ class Child:
         words = " | ".join(one_line(line.strip()) for line in lines if line.strip())
         return f"; its standard error ends: {words}" if words else ""
 
-    def _start(self, arguments: Sequence[str], setting: Setting, has_input: bool) -> Popen[bytes]:
+    def _start(
+        self, arguments: Sequence[str], setting: Setting, has_input: bool, output: int
+    ) -> Popen[bytes]:
         group = None
         if sys.platform != "win32":
             guardian = Popen(_GUARDIAN, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
@@ -118,29 +125,42 @@ class Child:
             arguments,
             bufsize=0,
             stdin=PIPE if has_input else DEVNULL,
-            stdout=PIPE,
+            stdout=output,
             stderr=PIPE,
             cwd=setting.folder,
+            env=os.environ | _PLAIN_TERMINAL if setting.prints_at_once else None,
             process_group=group,
         )
         self._processes.append(process)
-        if sys.platform == "linux":
-            _fit_out(process, setting.most_bytes)
+        if setting.most_bytes and sys.platform == "linux":
+            import resource
+
+            for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+                with suppress(OSError, ValueError):  # it has ended, or has a lower limit already
+                    resource.prlimit(process.pid, kind, (setting.most_bytes, setting.most_bytes))
         return process
 
 
-def _fit_out(process: Popen[bytes], most_bytes: int | None) -> None:
-    import fcntl
-    import resource
+def _pipe() -> tuple[int, int]:
+    ours, theirs = os.pipe()
+    if sys.platform == "linux":
+        import fcntl
 
-    if process.stdout:
-        with suppress(OSError):  # so that it need not wait while our reader waits for the GIL
-            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
-    if not most_bytes:
-        return
-    for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
-        with suppress(OSError, ValueError):  # it has ended, or has a lower limit already
-            resource.prlimit(process.pid, kind, (most_bytes, most_bytes))
+        with suppress(OSError):  # so that a child need not wait while our reader waits for the GIL
+            fcntl.fcntl(ours, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+    return ours, theirs
+
+
+def _terminal() -> tuple[int, int]:
+    """One that passes bytes as they are, or else a pipe."""
+    if sys.platform != "win32":
+        import tty
+
+        with suppress(OSError):
+            ours, theirs = os.openpty()
+            tty.setraw(theirs)
+            return ours, theirs
+    return _pipe()
 
 
 class _Output:
@@ -151,8 +171,8 @@ class _Output:
         for _ in range(_CHUNKS_AHEAD):
             self._room.put(True)
 
-    def fill_from(self, pipe: IO[bytes]) -> None:
-        with pipe:
+    def fill_from(self, descriptor: int) -> None:
+        with open(descriptor, "rb", buffering=0) as pipe, suppress(OSError):  # as a terminal ends
             while self._room.get() and (chunk := pipe.read(_CHUNK)):
                 self._chunks.put(chunk)
         self._chunks.put(b"")

@@ -127,8 +127,9 @@ class _Command:
     @contextmanager
     def running(self, name: str, arguments: Sequence[str]) -> Iterator[Child]:
         shown = f"`{one_line(shlex.join(arguments))}`"
+        setting = Setting(self.folder, prints_at_once=not self.has(_START))
         try:
-            child = Child([self.program, *arguments[1:]], Setting(self.folder))
+            child = Child([self.program, *arguments[1:]], setting)
         except OSError as error:
             advice = _START_ADVICE.get(error.errno or 0, "")
             reason = error.strerror or error

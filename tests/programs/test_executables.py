@@ -56,6 +56,19 @@ def test_an_endless_stream_ends_with_the_run(cli, children):
     assert (terms_in("b.txt"), children.named("p")) == (squares(500), [])
 
 
+def test_a_stream_need_not_flush_its_lines(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    program = "import time; print(0, 7); print(1, '1' + '0' * 9000); time.sleep(600)"
+    assert command([sys.executable, "-Sc", program])[0:2] == [7, 10**9000]
+
+
+def test_a_stream_that_fails_gives_only_its_whole_lines(cli):
+    script("p", "seq 5000; printf 50; echo why >&2; exit 2")
+    assert command("./p")[5000] == 5000
+    status, _, err = cli("b-file exec:./p --n 5001")
+    assert (status, "exited with status 2; its standard error ends: why" in err) == (1, True)
+
+
 def test_a_term_may_have_any_length():
     script("p", r"printf '1%05000d\n' 0")
     assert command("./p {start} {stop}")[1] == 10**5000

@@ -165,10 +165,11 @@ class Session:
     def salvage(self) -> Reply:
         """Break the job off, and give what it had finished."""
         self._child.interrupt()
-        self._child.send(b'oeis_reply("salvaged", "");\n')
-        text, due = bytearray(), monotonic() + _SALVAGE_SECONDS
-        while monotonic() < due and (chunk := self._child.poll()) != b"":
-            text += chunk or b""
+        text, due, chunk = bytearray(), monotonic() + _SALVAGE_SECONDS, None
+        while monotonic() < due and chunk != b"":
+            if chunk is None:  # again, as an idle gp loses a line to the interrupt
+                self._child.send(b'oeis_reply("salvaged", "");\n')
+            text += (chunk := self._child.poll()) or b""
             start = text.find(_OPENING + b"salvaged")
             if start >= 0 and (end := text.find(_CLOSING, start)) >= 0:
                 return self._parsed(bytes(text[start + 1 : end])) or Reply()
