@@ -200,9 +200,7 @@ def carry_out(
 def _subject(request: Request, options: WriteOptions, copies: Copies) -> tuple[Definition, str]:
     sequence = resolve(request.sequence)
     path = destination(request.path, reader_of(sequence).definition.name)
-    # A file that is to be replaced tells nothing, but its folder may hold the entry.
-    in_use = os.path.join(os.path.dirname(path), "") if options.force else path
-    surroundings = Surroundings(copies, () if path == "-" else (in_use,))
+    surroundings = Surroundings(copies, () if path == "-" else (path,), is_replacing=options.force)
     definition = definition_for(sequence, surroundings, request.wishes)
     source = definition.description.file
     if source and os.path.exists(path) and os.path.realpath(source) == os.path.realpath(path):

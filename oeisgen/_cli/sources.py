@@ -98,7 +98,6 @@ def _to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Defi
     from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
 
     if _is_file(argument):
-        _refuse_a_likely_slip(argument)
         return terms_to_study(argument, wishes, surroundings)
     try:
         return definition_for(open_sequence(argument, wishes), surroundings)

@@ -60,7 +60,10 @@ def offset_of_bfile(
     """The first index of a b-file that is in use or at hand, and its path."""
     folders = _folders(file, surroundings) if name else ()
     at_hand = (os.path.join(folder, file_name(name or "")) for folder in folders)
+    replaced = [*map(os.path.realpath, surroundings.in_use if surroundings.is_replacing else ())]
     for path in filter(os.path.isfile, chain(surroundings.in_use, at_hand)):
+        if os.path.realpath(path) in replaced:
+            continue
         with suppress(PathError), open_text(path) as source:
             for item in scan_bfile(source, path):
                 if isinstance(item, TermLines) and item.indices.step > 0:

@@ -128,7 +128,10 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     number = wishes.name if wishes.name and is_a_number(wishes.name) else _number_of(program)
     choice = chosen_from(program, number, cast(Shape | None, wishes.shape))
     function = choice.function
-    name = wishes.name or _name(program, function, surroundings and surroundings.name)
+    being_checked = surroundings.name if surroundings else None
+    name = wishes.name or _name(program, function, being_checked)
+    if being_checked and name and not is_a_number(name):  # a draft is of whatever file is checked
+        name = being_checked
     if surroundings and name and not background:
         background = background_of(name, program.file, surroundings)
     meant = Interpretation(choice, name, wishes, background, surroundings)
@@ -144,7 +147,7 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     return _Given(
         name or DRAFT,
         program.make(name or DRAFT, meant.reading),
-        _with_settled_candidates(meant.wishes, surroundings),
+        _with_settled_candidates(meant.wishes._replace(name=wishes.name and name), surroundings),
         tuple(description.items()),
         origin._replace(background=background),
     )

@@ -52,6 +52,7 @@ class Surroundings(NamedTuple):
     entries: "tuple[Entry, ...]" = ()  # that are given, or are being checked
     name: str | None = None  # the A-number of the file that is being checked
     may_run: bool = True  # a command, to see its first index
+    is_replacing: bool = False  # the file in use, which then tells nothing
 
 
 def published_terms(definition: Definition) -> list[KnownTerms]:

@@ -94,12 +94,20 @@ def sequences_in(module: ModuleType, path: str) -> list[Loaded]:
 def sequences_of(program: Program) -> list[Loaded]:
     """Those that loading its file makes known. A file that is named by an A-number has one."""
     called = {name for each in program.functions for name in each.calls - {each.name}}
+    path = program.file or ""
+    # A123456_tools.py may only serve the file that defines A123456.
+    is_in_doubt = path.endswith(".py") and bool(_number_of_file(path)) and not is_numbered(path)
     sequences = []
     for each in _mains(program):
         with suppress(UsageError):  # it is not plain what the file gives
             sequence = settled(each, Wishes(), _while_loading())
-            sequences.append(Loaded(sequence, each.chosen in called))
+            sequences.append(Loaded(sequence, each.chosen in called or is_in_doubt))
     return sequences
+
+
+def is_numbered(path: str) -> bool:
+    """Whether the file is called by an A-number and nothing else."""
+    return is_a_number(Path(path).stem.upper())
 
 
 def named_instances(module: ModuleType) -> dict[str, Sequence]:

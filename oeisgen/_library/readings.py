@@ -134,15 +134,16 @@ class Interpretation:
 
     def _settle_candidates(self) -> None:
         wishes, loops = self.wishes, self._loops
-        opening = self._background.opening[:1] if self._background else ()
-        if wishes.start is None:
-            start = min([1, *opening])
-            if loops.first is not None and loops.first != start and not opening:
-                self.notices.append(
-                    f"The candidates start at 1, and not at {brief(loops.first)} as in the "
-                    "program's own loop; --start changes that."
-                )
-            wishes = wishes._replace(start=start if opening else None)
+        opening = self._background.opening if self._background else ()
+        if wishes.start is None and opening:
+            # The test may be wrong, or fail, below the point at which its own loop begins.
+            is_late = loops.first is not None and 1 < loops.first <= opening[0]
+            wishes = wishes._replace(start=loops.first if is_late else min(1, opening[0]))
+        elif wishes.start is None and loops.first not in (None, 1):
+            self.notices.append(
+                f"The candidates start at 1, and not at {brief(loops.first or 0)} as in the "
+                "program's own loop; --start changes that."
+            )
         if wishes.among is None and loops.is_over_primes:
             from oeisgen._builtin.classics import A000040
 

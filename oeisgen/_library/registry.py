@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from oeisgen._builtin.shipped import topics
 from oeisgen._errors import DefinitionError, UnknownSequenceError, UsageError
-from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
     classes_in,
@@ -85,10 +84,11 @@ def load(path: str | os.PathLike[str]) -> list[str]:
 
 def load_or_refuse(path: str | os.PathLike[str]) -> None:
     """For an option or a setting, whose user sees no list of names."""
-    name = sequence_of_file(path := os.fspath(path)) or ""
-    if load(path):
+    from oeisgen._library.program_files import is_numbered
+
+    if load(path := os.fspath(path)):
         return
-    if _is_gp_file(path) or (is_a_number(name) and b"oeisgen" not in Path(path).read_bytes()):
+    if _is_gp_file(path) or (is_numbered(path) and b"oeisgen" not in Path(path).read_bytes()):
         raise UsageError(
             f"it is not plain which sequence {path} gives; call its one main function a, isok, row "
             "or T, or load a Python file that makes the sequence with define() or pari()"

@@ -59,6 +59,8 @@ class Wishes(NamedTuple):
             description = description._replace(title=self.title)
         if self.name is not None and self.name != definition.name:
             description = description._replace(is_nameless=False)
+            if self.start is not None or self.among is not None:  # it is another sequence
+                description = description._replace(published=(), formulas=(), keywords=())
         definition = definition._replace(
             name=self.name or definition.name,
             description=description,

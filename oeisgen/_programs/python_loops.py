@@ -93,10 +93,12 @@ def _uses(
 
 def _read(use: _Use, shape: str) -> Shown:
     (variable, over), *_ = use.loops.items()
-    if name_called(over) == "primerange":
-        is_plain = shape == "filter" and [*map(ast.unparse, use.arguments)] == [variable]
-        return Shown(Loops(is_over_primes=is_plain), is_otherwise=not is_plain)
     if not (_keeps_its_candidates(use) if shape == "filter" else _passes_its_value_on(use)):
+        return Shown(is_otherwise=True)
+    is_of_candidates = shape == "filter" and [*map(ast.unparse, use.arguments)] == [variable]
+    if name_called(over) == "primerange" and is_of_candidates:
+        return Shown(Loops(_first_prime_bound(over), is_over_primes=True))
+    if name_called(over) not in ("range", "count"):
         return Shown(is_otherwise=True)
     start, _, step = _range(over, {}, needs_stop=False)
     rows = [list(_calls(use, {variable: start + turn * step})) for turn in range(_TURNS)]
@@ -106,6 +108,14 @@ def _read(use: _Use, shape: str) -> Shown:
     if values and values == list(range(values[0], values[0] + len(values))):
         return Shown(Loops(first=values[0]))
     return Shown(is_otherwise=True)
+
+
+def _first_prime_bound(primerange: ast.expr) -> int | None:
+    """None unless it leaves primes out."""
+    match primerange:
+        case ast.Call(args=[ast.Constant(int(lower)), _]) if lower > 2:
+            return lower
+    return None
 
 
 def _read_table(rows: list[list[Arguments]], shape: str) -> Shown | None:
@@ -163,13 +173,16 @@ def _value(node: ast.expr, values: dict[str, int]) -> int:
 
 
 def _passes_its_value_on(use: _Use) -> bool:
+    """For every n, and unchanged."""
+    for node in use.ancestors:
+        is_branch = isinstance(node, ast.If) and names_in(node.test) & use.loops.keys()
+        if is_branch or any(loop.ifs for loop in getattr(node, "generators", ())):
+            return False
     match use.ancestors[-1:]:
         case [ast.BinOp(ast.Constant(str()), ast.Mod())]:
             return True
-        case [ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Subscript() | ast.If()]:
+        case [ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Subscript()]:
             return False
-        case [ast.comprehension(ifs=tests)]:
-            return not tests
         case [ast.Call() as call]:
             return name_called(call) in _PASSING_ON
     return True

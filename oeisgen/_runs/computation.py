@@ -80,7 +80,8 @@ class Computation:
             if self._watch:
                 ending.callback(self._watch.close)
                 self._mind_primality_tests(self._watch)
-            reason = saved.in_order or self._reason_for_order()
+            if reason := saved.in_order or self._reason_for_order():
+                self._refuse_repeated_calls(reason)
             if self._watch and known.last >= definition.offset and saved == SavePoint():
                 reason = reason or (self._watch.suspicion() if self._can_replay() else None)
             if not (reason and self._can_replay()):
@@ -179,6 +180,7 @@ class Computation:
             self._tell_once(PROBABLE)
 
     def _heed(self, reason: str, has_jumped: bool, crew: "WorkerCrew | None") -> None:
+        self._refuse_repeated_calls(reason)
         if not self._can_replay():
             self._tell(f"Warning: these far terms are computed alone, although {reason}.")
         elif has_jumped or (crew and crew.has_split):
@@ -186,6 +188,15 @@ class Computation:
         elif crew:
             crew.stay_alone = True
             self._tell_of_order(reason, "computes the terms")
+
+    def _refuse_repeated_calls(self, reason: str) -> None:
+        """A function such as aupto(n) was written to be called once, and is called many times."""
+        owner, method = self._definition.owner, self._definition.method
+        if isinstance(owner, Recipe) and owner.hooks and isinstance(method, InChunks):
+            raise DefinitionError(
+                f"{owner.hooks[0]} cannot be called with growing arguments, as {reason}; "
+                "make that a local variable"
+            )
 
     def _tell_of_order(self, reason: str | None, work: str) -> None:
         definition = self._definition
