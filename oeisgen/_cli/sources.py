@@ -12,7 +12,13 @@ from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UnknownSequenceError, UsageError
 from oeisgen._library.known_terms import Surroundings
-from oeisgen._library.loading import classes_in, instances_in, is_sequence_class, run_file
+from oeisgen._library.loading import (
+    classes_in,
+    instances_in,
+    is_sequence_class,
+    refuse_a_script,
+    run_file,
+)
 from oeisgen._library.registry import (
     IN_A_FILE,
     canonical_name,
@@ -109,11 +115,9 @@ def _to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Defi
 
 def is_a_name(argument: str) -> bool:
     """As opposed to a program or a file."""
-    if match := IN_A_FILE.fullmatch(argument):
-        return not argument.startswith(_PREFIXES) and _has_class(*match.groups())
-    return not (
-        argument.startswith(_PREFIXES) or _GP_FILE.fullmatch(argument) or _is_file(argument)
-    )
+    if not argument.startswith(_PREFIXES) and (match := IN_A_FILE.fullmatch(argument)):
+        return _has_class(*match.groups())
+    return not (_is_program(argument) or _is_file(argument))
 
 
 def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
@@ -156,8 +160,6 @@ def _refuse_a_likely_slip(argument: str) -> None:
 def _has_class(path: str, name: str | None) -> bool:
     """Also if it is a class that the name was surely meant for."""
     if not name:
-        from oeisgen._library.program_files import refuse_a_script
-
         refuse_a_script(path)
     module = run_file(path)
     value = getattr(module, name or "", None)
@@ -167,13 +169,14 @@ def _has_class(path: str, name: str | None) -> bool:
     return bool(classes_in(module)) and not is_instance
 
 
+def _is_program(argument: str) -> bool:
+    in_a_file = IN_A_FILE.fullmatch(argument) or _GP_FILE.fullmatch(argument)
+    return bool(in_a_file) or argument.startswith(_PREFIXES)
+
+
 def _is_file(argument: str) -> bool:
     """One with terms in it."""
-    if (
-        argument.startswith(_PREFIXES)
-        or IN_A_FILE.fullmatch(argument)
-        or _GP_FILE.fullmatch(argument)
-    ):
+    if _is_program(argument):
         return False
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return find(canonical_name(argument)) is None

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from oeisgen._errors import DefinitionError, FormatError, PathError
+from oeisgen._errors import DefinitionError, FormatError, PathError, UsageError
 from oeisgen._library.own_code import is_installed
 from oeisgen._sequence.ambient import Ambient, Helpers, ambients
 from oeisgen._sequence.base import Sequence
@@ -62,12 +62,33 @@ def file_being_run() -> str | None:
 
 def _compiled(source: bytes, file: str) -> CodeType:
     """A plain program may end by printing its terms, even for ever; that part is left out."""
+    if _is_plainly_of_classes(source):
+        return compile(source, file, "exec", dont_inherit=True)
     import ast
 
     from oeisgen._programs.python_text import without_printing
 
     kept, printing = without_printing(ast.parse(source, file))
     return compile(kept if printing else source, file, "exec", dont_inherit=True)
+
+
+def _is_plainly_of_classes(source: bytes) -> bool:
+    """A quick look, which spares such a file the modules that read a program."""
+    return bool(re.search(rb"(?m)^class \w+\((Sequence|Filter|Triangle|Array)\)", source))
+
+
+def refuse_a_script(path: str) -> None:
+    """Before it is run, since it may never end."""
+    with suppress(OSError):  # which running it reports, as it does an error of syntax
+        if _is_plainly_of_classes(source := Path(path).read_bytes()):
+            return
+        from oeisgen._programs.python_text import is_only_a_script
+
+        if is_only_a_script(source):
+            raise UsageError(
+                f"{path} has no function; put its loop into `def agen():` with `yield` for each "
+                f'term, or run it as "exec:python {path}" if it prints one term to a line'
+            )
 
 
 def _is_beside(file: str, module: ModuleType) -> bool:

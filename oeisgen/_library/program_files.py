@@ -21,7 +21,7 @@ from oeisgen._library.wishes import Wishes
 from oeisgen._programs.habits import habit_of, main_functions, number_in
 from oeisgen._programs.program import Program
 from oeisgen._programs.python_function import AnyFunction, described, python_recipe, unwrapped
-from oeisgen._programs.python_text import first_comment, is_only_a_script, without_printing
+from oeisgen._programs.python_text import first_comment, without_printing
 from oeisgen._sequence.base import Sequence
 
 
@@ -69,19 +69,6 @@ def python_file(module: ModuleType, path: str, chosen: str | None = None) -> Pro
         printing=re.sub(r"\s", "", printing),
         listing=("Python", source),
     )
-
-
-def refuse_a_script(path: str) -> None:
-    """Before it is run, since it may never end."""
-    try:
-        tree = ast.parse(Path(path).read_bytes())
-    except (OSError, SyntaxError, ValueError):  # which running it reports
-        return
-    if is_only_a_script(tree):
-        raise UsageError(
-            f"{path} has no function; put its loop into `def agen():` with `yield` for each term, "
-            f'or run it as "exec:python {path}" if it prints one term to a line'
-        )
 
 
 def sequences_in(module: ModuleType, path: str) -> list[Loaded]:

@@ -80,8 +80,7 @@ class Interpretation:
     def _own_loops(self) -> Shown:
         function, source = self._function, _python_printing(self._program)
         if function and source:
-            is_called_once = self._shape == "stream"
-            return Shown() if is_called_once else shown_by(source, function.name, self._shape)
+            return shown_by(source, function, self._shape)
         return Shown(loops_over(function and function.name, self._program.printing))
 
     def _known_offset(self, name: str | None, surroundings: Surroundings | None) -> int | None:
@@ -162,6 +161,7 @@ class Interpretation:
         first = self.reading.columns.first
         return {
             "filter": f"all k for which {function}(k) holds",
+            "stream": f"all that {function} gives by its default arguments",
             "triangle": f"{function}(n, k) for k = {first}..n",
             "array": f"{function}(n, k) by {self.reading.order} antidiagonals",
         }.get(self._shape, f"simply {function}(n)")

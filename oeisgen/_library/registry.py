@@ -16,6 +16,7 @@ from oeisgen._library.loading import (
     classes_in,
     file_being_run,
     installed_classes,
+    instances_in,
     is_sequence_class,
     project_files,
     run_file,
@@ -65,14 +66,14 @@ def load(path: str | os.PathLike[str]) -> list[str]:
 
     A Python file is run. If it has no sequences of another kind, its functions are taken.
     """
+    path = os.fspath(path)
+    module = None if _is_gp_file(path) else run_file(path)
+    found = [_claim(cls) for cls in classes_in(module)] if module else []
+    if module and found and not instances_in(module):
+        return found
     from oeisgen._library.program_files import gp_file, sequences_in, sequences_of
 
-    path, found = os.fspath(path), list[str]()
-    if _is_gp_file(path):
-        others = sequences_of(gp_file(path))
-    else:
-        found += map(_claim, classes_in(module := run_file(path)))
-        others = sequences_in(module, path)
+    others = sequences_in(module, path) if module else sequences_of(gp_file(path))
     for sequence, is_helper in others:
         if not is_helper:
             found.append(_claim(sequence, os.path.realpath(path)))
@@ -84,10 +85,10 @@ def load(path: str | os.PathLike[str]) -> list[str]:
 
 def load_or_refuse(path: str | os.PathLike[str]) -> None:
     """For an option or a setting, whose user sees no list of names."""
-    from oeisgen._library.program_files import is_numbered
-
     if load(path := os.fspath(path)):
         return
+    from oeisgen._library.program_files import is_numbered
+
     if _is_gp_file(path) or (is_numbered(path) and b"oeisgen" not in Path(path).read_bytes()):
         raise UsageError(
             f"it is not plain which sequence {path} gives; call its one main function a, isok, row "

@@ -4,10 +4,11 @@ import ast
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from oeisgen._programs.habits import Loops
-from oeisgen._programs.program import Columns
+from oeisgen._programs.habits import Loops, takes_size
+from oeisgen._programs.program import Columns, Function
 from oeisgen._programs.python_effects import (
     OUTPUT,
     called_by,
@@ -58,13 +59,18 @@ def precision_set(source: str) -> str | None:
     return None
 
 
-def shown_by(source: str, function: str, shape: str) -> Shown:
+def shown_by(source: str, function: Function, shape: str) -> Shown:
     """Nothing is run: the bounds of the loops are read, as far as they are plain arithmetic."""
+    passed = {"triangle": 2, "array": 2, "stream": int(takes_size(function))}.get(shape, 1)
     readings = []
-    for node in _showing(source):
-        for use in _uses(node, function, {}, []):
+    for use in (each for node in _showing(source) for each in _uses(node, function.name, {}, [])):
+        if len(use.arguments) > passed:  # it may be of another base than the default, say
+            readings.append(Shown(is_otherwise=True))
+        elif shape == "stream":
+            readings.append(Shown(is_otherwise=_drops_first_terms(use)))
+        elif use.loops:
             with suppress(LookupError, ZeroDivisionError):  # its bounds are not written out
-                readings += [_read(use, shape)] if use.loops else []
+                readings.append(_read(use, shape))
     return min(readings, key=lambda each: each.is_otherwise, default=Shown())
 
 
@@ -82,13 +88,20 @@ def _uses(
     for loop in [node] if isinstance(node, ast.For) else getattr(node, "generators", []):
         loops = loops | ({loop.target.id: loop.iter} if isinstance(loop.target, ast.Name) else {})
     match node:
-        case ast.Call(ast.Name(name), arguments) if name == function:
-            used = set[str]().union(*map(names_in, arguments))
-            yield _Use(arguments, loops if used & loops.keys() else {}, ancestors)
+        case ast.Call(ast.Name(name), positional, keywords) if name == function:
+            arguments = [*positional, *(each.value for each in keywords)]
+            yield _Use(arguments, _loops_behind(arguments, loops), ancestors)
         case ast.Call(ast.Name("map" | "filter"), [ast.Name(name), over]) if name == function:
             yield _Use([ast.Name("n")], {"n": over}, [])
     for child in ast.iter_child_nodes(node):
         yield from _uses(child, function, loops, [*ancestors, node])
+
+
+def _loops_behind(arguments: list[ast.expr], loops: dict[str, ast.expr]) -> dict[str, ast.expr]:
+    used = set[str]().union(*map(names_in, arguments))
+    for variable, over in reversed(loops.items()):
+        used |= names_in(over) if variable in used else set()
+    return {variable: over for variable, over in loops.items() if variable in used}
 
 
 def _read(use: _Use, shape: str) -> Shown:
@@ -101,7 +114,8 @@ def _read(use: _Use, shape: str) -> Shown:
     if name_called(over) not in ("range", "count"):
         return Shown(is_otherwise=True)
     start, _, step = _range(over, {}, needs_stop=False)
-    rows = [list(_calls(use, {variable: start + turn * step})) for turn in range(_TURNS)]
+    turns = (list(_calls(use, {variable: start + turn * step})) for turn in range(2 * _TURNS))
+    rows = list(islice(dropwhile(operator.not_, turns), _TURNS))  # the first may be empty
     if shape in ("triangle", "array"):
         return _read_table(rows, shape) or Shown(is_otherwise=True)
     values = [arguments[0] for row in rows for arguments in row]
@@ -119,7 +133,7 @@ def _first_prime_bound(primerange: ast.expr) -> int | None:
 
 
 def _read_table(rows: list[list[Arguments]], shape: str) -> Shown | None:
-    if not (rows[0] and rows[1] and len(rows[0][0]) == 2):
+    if len(rows) < _TURNS or len(rows[0][0]) != 2:
         return None
     n, k = rows[0][0]
     falling = [[(n + i, k + row - i) for i in range(row + 1)] for row in range(_TURNS)]
@@ -186,6 +200,13 @@ def _passes_its_value_on(use: _Use) -> bool:
         case [ast.Call() as call]:
             return name_called(call) in _PASSING_ON
     return True
+
+
+def _drops_first_terms(use: _Use) -> bool:
+    match use.ancestors[-1:]:
+        case [ast.Subscript(slice=ast.Slice(lower=ast.Constant(first)))]:
+            return bool(first)
+    return False
 
 
 def _keeps_its_candidates(use: _Use) -> bool:

@@ -65,9 +65,12 @@ def as_script(tree: ast.Module, sequence: str) -> ast.Module | None:
     return ast.Module([*body, *ast.parse(f"print(*({shown}))").body], [])
 
 
-def is_only_a_script(tree: ast.Module) -> bool:
+def is_only_a_script(source: bytes) -> bool:
     """Whether it has loops of its own, and nothing that could be called for a term."""
-    nodes = list(ast.walk(tree))
+    try:
+        nodes = list(ast.walk(tree := ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return False
     if any(isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef) for node in nodes):
         return False
     has_loop = any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
