@@ -6,12 +6,12 @@ from html import escape
 from oeisgen._errors import UsageError
 from oeisgen._formats.names import is_a_number
 from oeisgen._numbers.integers import to_decimal
+from oeisgen._numbers.joined import JoinedDigits
 from oeisgen._numbers.packed import Digits, Words, decimals_of
 
 DIGIT_LIMIT = 1000  # per term; a soft limit of the OEIS
 UPLOAD_LIMIT = 10**7  # bytes, roughly
 _PIECE = 2**16  # bytes
-_SHORT = 60  # digits
 _WORDS = 2**12  # lines
 _FEWEST_WORDS = 500
 _WORTH_NUMPY = 150_000  # lines, which take about as long as importing it
@@ -29,16 +29,15 @@ def data_lines(first: int, terms: Sequence[int]) -> Iterator[bytes]:
         for start in range(0, len(words), _WORDS):
             yield word_lines(first + start, words.array[start : start + _WORDS])
         return
+    if isinstance(terms, JoinedDigits) and terms:
+        template = b"%d " + terms.text.replace(b",", b"\n%d ") + b"\n"
+        yield template % tuple(range(first, first + len(terms)))
+        return
     texts = decimals_of(terms)
-    width = max(len(texts[0]), len(texts[-1])) if texts else 0
-    step = _PIECE // (10 + width) + 1
+    step = _PIECE // (10 + max(map(len, texts), default=0)) + 1
     for start in range(0, len(texts), step):
-        piece, n = texts[start : start + step], first + start
-        if width <= _SHORT:  # one template is twice as quick as one for each line
-            template = "%d " + "\n%d ".join(piece) + "\n"
-            yield template.encode("ascii") % tuple(range(n, n + len(piece)))
-        else:
-            yield "".join([f"{i} {text}\n" for i, text in enumerate(piece, n)]).encode("ascii")
+        numbered = enumerate(texts[start : start + step], first + start)
+        yield "".join([f"{n} {text}\n" for n, text in numbered]).encode("ascii")
 
 
 def _as_words(first: int, terms: Sequence[int]) -> Words | None:

@@ -1,6 +1,10 @@
 """How many units to order next, so that a batch takes about so long and stays small."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from oeisgen._deadline import NEVER
+from oeisgen._numbers.joined import JoinedDigits
 from oeisgen._sequence.method import Batch, Method
 
 _MOST_BYTES = 2**20
@@ -23,10 +27,8 @@ class Pace:
 
     def _next_size(self, batch: Batch, seconds: float, most_bytes: int, most_units: float) -> int:
         values = batch.values
-        sample = [*values[:: len(values) // 16 + 1], *values[-1:]]
-        weight = len(values) * sum(map(_bytes, sample)) // max(1, len(sample))
         by_time = batch.tried * seconds / (batch.seconds + 1e-9)
-        by_memory = batch.tried * most_bytes / (weight + 1) if values else NEVER
+        by_memory = batch.tried * most_bytes / (_weight(values) + 1) if values else NEVER
         # A cost may rise abruptly, so the size at most doubles.
         return max(1, int(min(2 * self.units, most_units, by_time, by_memory)))
 
@@ -61,6 +63,13 @@ class _ProcessPace(Pace):
 def pace_for(method: Method, seconds: float) -> Pace:
     is_by_process = method.runner is not None and method.runner.starts_for_each_order
     return _ProcessPace(seconds) if is_by_process else Pace(seconds)
+
+
+def _weight(values: Sequence[Any]) -> int:
+    if isinstance(values, JoinedDigits):
+        return 40 * len(values) + len(values.text) // 2
+    sample = [*values[:: len(values) // 16 + 1], *values[-1:]]
+    return len(values) * sum(map(_bytes, sample)) // max(1, len(sample))
 
 
 def _bytes(value: int | list[int]) -> int:

@@ -143,6 +143,15 @@ def test_what_a_function_prints_is_no_term(cli):
     assert (out, "2 seen 3 seen" in err) == ("1, 4, 9\n", True)
 
 
+def test_a_program_needs_no_folder_as_a_worker_may_lack_it(monkeypatch, tmp_path):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    a = pari("a(n) = n^2")
+    monkeypatch.chdir(tmp_path)
+    gone.rmdir()
+    assert a[3] == 9
+
+
 def test_parallel_functions():
     assert pari("a(n) = parsum(k = 1, n, sigma(k))").first(3) == [1, 4, 8]
 
@@ -152,6 +161,16 @@ def test_many_cheap_terms_are_written_as_they_are(offset):
     write_bfile(pari("a(n) = (-1)^n * n^2", offset=offset), "b.txt", count=30_000)
     lines = (f"{n} {(-1) ** (n % 2) * n * n}\n" for n in range(offset, offset + 30_000))
     assert Path("b.txt").read_text() == "".join(lines)
+
+
+def test_terms_on_both_sides_of_a_machine_word():
+    terms = [(-1) ** n * (2 ** (n // 150) - n % 3) for n in range(1, 12_000)]
+    assert pari("a(n) = (-1)^n * (2^(n \\ 150) - n % 3)")[1:12_000] == terms
+
+
+def test_a_long_term_among_cheap_ones_ends_the_file():
+    write_bfile(pari("a(n) = if(n == 5000, 10^1000, n)"), "b.txt")
+    assert terms_in("b.txt") == list(range(1, 5000))
 
 
 def test_nothing_is_computed_past_the_range_or_the_digit_limit():

@@ -1,5 +1,6 @@
 \\ oeisgen's side of a gp process. Its names all begin with oeis_.
-\\ A reply stands between the bytes 2 and 3: a line of counts, a vector, and any error.
+\\ A reply stands between the bytes 2 and 3: a line of counts, one of the values that were found in
+\\ strides, one of those that followed them, and any error.
 
 oeis_proves = 0; oeis_probable = 0; oeis_serial = 0; oeis_answered = 0;
 
@@ -7,14 +8,13 @@ oeis_proves = 0; oeis_probable = 0; oeis_serial = 0; oeis_answered = 0;
 oeis_clear() = oeis_values = List(); oeis_strides = List(); oeis_tried = 0; oeis_probable = 0;
 oeis_clear();
 
-oeis_stride = 64;
+oeis_stride = 128; oeis_word = sizebyte(1); oeis_word_bits = 8 * oeis_word / 3;
 oeis_done() = oeis_stride * #oeis_strides + oeis_tried;
 
 oeis_reply(label, fault) =
 {
-  my(values = if(#oeis_strides, concat(concat(oeis_strides), Vec(oeis_values)), Vec(oeis_values)));
   print(Strchr(2), label, " ", oeis_serial, " ", oeis_done(), " ", oeis_probable);
-  print(values, "\n", fault, Strchr(3));
+  print(select(length, Vec(oeis_strides)), "\n", Vec(oeis_values), "\n", fault, Strchr(3));
   oeis_answered = oeis_serial;
 }
 
@@ -46,7 +46,8 @@ oeis_row(x) =
 }
 
 \\ Cheap units go a stride at a time, several times faster than singly. An error or a slow unit ends
-\\ the sprint, and its stride is then done singly. fromdigits is the quickest test for integers.
+\\ the sprint, and its stride is then done singly. Vecsmall and fromdigits take only integers, and
+\\ a Vecsmall is printed twice as fast.
 oeis_sprint(step, count, milliseconds) =
 {
   my(due = getwalltime() + milliseconds, is_over = 0);
@@ -58,13 +59,16 @@ oeis_sprint(step, count, milliseconds) =
 
 oeis_terms(f, first, count, milliseconds, bits, sprints) =
 {
-  my(step = i -> my(terms = apply(f, [first + i .. first + i + oeis_stride - 1]));
-    fromdigits(terms, 2); listput(oeis_strides, terms); exponent(terms) > bits);
+  my(step = i ->
+    my(terms = apply(f, [first + i .. first + i + oeis_stride - 1]), longest = exponent(terms));
+    if(longest < oeis_word_bits - 1, terms = Vecsmall(terms), fromdigits(terms, 2));
+    listput(oeis_strides, terms);
+    longest > bits);
   if(sprints && oeis_sprint(step, count, milliseconds), return);
   my(due = getwalltime() + milliseconds, term);
   for(n = first + oeis_done(), first + count - 1,
     if(type(term = f(n)) != "t_INT", term = oeis_integer(term));
-    listput(oeis_values, term);
+    listput(oeis_values, term); oeis_tried++;
     if(getwalltime() > due || exponent(term) > bits, break));
 }
 
@@ -118,19 +122,18 @@ oeis_digits(x, count) =
 
 \\ A real that misses an integer only in its last bits may be that integer, as log(1000)/log(10) is,
 \\ and then each precision rounds it down or not by chance.
-oeis_floor(x) =
+oeis_mind_tie(x) =
 {
-  my(y = floor(x));
-  if(type(x) == "t_REAL" && x,
-    my(last = exponent(x) - bitprecision(x));
-    if(last < -64 && exponent(y + 1 - x) < last + 16, error("oeis_tie")));
-  y;
+  my(last = exponent(x) - bitprecision(x));
+  if(last < -64 && exponent(1 - frac(x)) < last + 16, error("oeis_tie"));
 }
 
+oeis_nearly_1 = 1. - 2^-48;
+oeis_floor(x) = if(type(x) == "t_REAL" && frac(x) > oeis_nearly_1, oeis_mind_tie(x)); floor(x);
 oeis_ceil(x) = if(type(x) == "t_REAL", -oeis_floor(-x), ceil(x));
 
 \\ No composite below 2^64 passes gp's test for a probable prime.
-oeis_large = 2^64; oeis_word = sizebyte(1);
+oeis_large = 2^64;
 
 oeis_is_sure(p) = if(p < oeis_large, 1, oeis_proves, isprime(p), oeis_probable = 1);
 

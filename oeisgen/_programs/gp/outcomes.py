@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from oeisgen._numbers.integers import brief
-from oeisgen._numbers.packed import Digits
+from oeisgen._numbers.joined import JoinedDigits
 from oeisgen._programs.gp.code import ROUNDING
 from oeisgen._programs.gp.session import Fault, Reply
 from oeisgen._programs.program import Shape
@@ -43,7 +43,7 @@ def outcome_of(replies: list[Reply], order: Order, shape: Shape) -> Outcome:
 
 def _outcome(reply: Reply, order: Order, shape: Shape) -> Outcome:
     if shape != "filter":
-        values = reply.values if shape in ("row", "triangle") else Digits(reply.digits)
+        values = reply.values if shape in ("row", "triangle") else JoinedDigits(reply.text)
         return Outcome(values, order.start + len(values), reply.fault)
     rest, hits = order.units[reply.tried : reply.tried + 1], reply.values
     stop = rest[0] if rest else order.stop

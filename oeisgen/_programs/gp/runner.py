@@ -131,6 +131,7 @@ class GpRunner(Runner):
         begun, replies = team.begun or self._begin(team, order), list[Reply]()
         try:
             team.gather(replies)
+            self._work_ahead(team, order, replies)
         except GpEndedError as error:
             calls = self._reading.call(begun.units[0])
             calls += f" to {self._reading.call(begun.units[-1])}" * (len(begun.units) > 1)
@@ -143,7 +144,6 @@ class GpRunner(Runner):
             batch.is_probable |= team.is_probable or any(each.is_probable for each in replies)
             batch.doubt = self._doubt(outcome)
         if outcome.fault is None:
-            self._work_ahead(team, order, outcome.stop)
             return True
         can_raise = not self._has_state and team.manner.precision < _MOST_PRECISION
         if outcome.fault.kind == "e_PREC" and can_raise:
@@ -158,12 +158,15 @@ class GpRunner(Runner):
         team.begin(order, job_for(order, self._reading, sprints))
         return order
 
-    def _work_ahead(self, team: _Team, order: Order, start: int) -> None:
-        """Cheap terms take as long to write as to compute, so gp goes on meanwhile."""
-        stop = min(start + len(order.units), order.stop + order.following)
-        is_of_terms = self._reading.shape in ("term", "array")
-        if order.following and min(start - order.start, stop - start) >= _CHEAP and is_of_terms:
-            self._begin(team, order._replace(start=start, stop=stop))
+    def _work_ahead(self, team: _Team, order: Order, replies: list[Reply]) -> None:
+        """Cheap terms take as long to read and write as to compute, so gp goes on meanwhile."""
+        reply, is_of_terms = replies[0], self._reading.shape in ("term", "array")
+        if not (is_of_terms and order.following) or reply.fault or reply != replies[-1]:
+            return
+        start = order.start + reply.tried
+        count = min(len(order.units), order.stop + order.following - start)
+        if min(reply.tried, count) >= _CHEAP:
+            self._begin(team, order._replace(start=start, stop=start + count))
 
     def _catch_up(self, team: _Team, order: Order) -> None:
         team.next = self._reading.offset if team.next is None else team.next

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from oeisgen._errors import HookError, PathError
 from oeisgen._findings import one_line
-from oeisgen._numbers.integers import from_decimal, from_decimals
+from oeisgen._numbers.integers import from_decimal
+from oeisgen._numbers.joined import JoinedDigits
 from oeisgen._programs.child import Child, Setting
 from oeisgen._programs.gp.rewriting import Manner
 
@@ -24,7 +25,6 @@ NO_GP = (
 
 _OPENING, _CLOSING = b"\x02", b"\x03"
 _COUNTS = re.compile(rb"\w+ (\d+) (\d+) ([01])")
-_IN_A_VECTOR = b"0123456789-, []"
 _SALVAGE_SECONDS = 0.5
 _LONGEST_FAULT = 300  # characters
 # What became of a job, by how gp's error begins.
@@ -66,20 +66,16 @@ class Fault(NamedTuple):
 
 
 class Reply(NamedTuple):
-    vector: str = "[]"  # of integers, or of rows of them
-    tried: int = 0  # candidates
+    text: bytes = b""  # integers between commas, or rows of them in brackets
+    tried: int = 0  # terms or candidates
     is_probable: bool = False
     fault: Fault | None = None
 
     @property
-    def digits(self) -> list[str]:
-        return self.vector[1:-1].split(", ") if self.vector != "[]" else []
-
-    @property
     def values(self) -> list[Any]:
-        if not self.vector.startswith("[["):
-            return from_decimals(self.digits)
-        rows: list[list[int]] = json.loads(self.vector, parse_int=from_decimal)
+        if not self.text.startswith(b"["):
+            return list(JoinedDigits(self.text))
+        rows: list[list[int]] = json.loads(b"[%b]" % self.text, parse_int=from_decimal)
         return rows
 
 
@@ -119,6 +115,8 @@ class Session:
             "histsize": 1,
         }
         options = [word for pair in defaults.items() for word in ("-D", "{}={}".format(*pair))]
+        if setting.folder and not os.path.isdir(setting.folder):  # as on another machine
+            setting = setting._replace(folder=None)
         try:
             # -f skips the gprc, which may add colours and wrap long numbers.
             self._child = Child([find_gp(), "-q", "-f", *options], setting, has_input=True)
@@ -186,15 +184,15 @@ class Session:
 
     def _parsed(self, text: bytes) -> Reply | None:
         """None unless it is a reply to the latest job."""
-        counts, _, rest = text.partition(b"\n")
-        vector, _, fault = (part.strip() for part in rest.partition(b"\n"))
+        counts, strides, singles, fault = [*text.split(b"\n", 3), b"", b"", b""][:4]
         match = _COUNTS.fullmatch(counts.strip())
-        if not match or int(match[1]) != self._serial or vector.translate(None, _IN_A_VECTOR):
+        if not match or int(match[1]) != self._serial or _OPENING in strides + singles:
             return None
-        words = fault.decode(errors="replace")
-        return Reply(
-            vector.decode(), int(match[2]), match[3] == b"1", _fault(words) if words else None
-        )
+        parts = strides.translate(None, b"Vecsmal()[] \r"), singles.translate(None, b" \r")[1:-1]
+        values = b",".join(filter(None, parts))
+        words = fault.decode(errors="replace").strip()
+        is_probable = match[3] == b"1"
+        return Reply(values, int(match[2]), is_probable, _fault(words) if words else None)
 
 
 def _fault(text: str) -> Fault:
