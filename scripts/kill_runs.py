@@ -172,11 +172,12 @@ def survivors(mark: str) -> list[int]:
 def kill_runs(cases: list[Case], kills: int, seed: int) -> int:
     """The number of rounds that it took."""
     chance, trials = random.Random(seed), {}
+    share = -(-kills // max(1, len(cases)))  # so that every case has its turn
     with TemporaryDirectory() as folder:
         for rounds, case in enumerate(cycle(cases), start=1):
             if case not in trials:
                 trials[case] = Trial(case, Path(folder))
-            kills -= trials[case].round(chance, kills)
+            kills -= trials[case].round(chance, min(kills, share))
             if not kills:
                 return rounds
     raise ValueError("there are no cases")
