@@ -39,6 +39,7 @@ NOT_CODES = {
     "_formats/entry_page.py": "page",
     "_formats/entry_reader.py": "internal json page",
     "_formats/text.py": "replace surrogateescape",
+    "_library/wishes.py": "term",
     "_runs/fingerprint.py": "global import module",
     "_checks/verify.py": "agree indexing",
 }

@@ -13,6 +13,7 @@ from oeisgen._cli.options import (
 )
 from oeisgen._cli.printing import tell
 from oeisgen._cli.sources import open_sequence, sequence_options
+from oeisgen._errors import OeisgenError
 from oeisgen._library.known_terms import Copies, Surroundings, published_terms
 from oeisgen._library.registry import definition_for
 from oeisgen._library.wishes import Wishes
@@ -83,7 +84,11 @@ def command(
 
 
 def _text(run: Run, blocks: Iterator[Block]) -> Iterator[str]:
-    yield from _comma_separated(run, blocks)
+    try:
+        yield from _comma_separated(run, blocks)
+    except OeisgenError:
+        yield "\n" * (run.last >= run.span.first)  # so that the error has a line of its own
+        raise
     yield "\n"
 
 

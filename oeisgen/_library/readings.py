@@ -12,12 +12,12 @@ from oeisgen._programs.habits import (
     choose,
     habit_of,
     likely_shape,
-    loops_over,
     number_in,
     takes_size,
 )
+from oeisgen._programs.loops import shown_in
 from oeisgen._programs.program import Columns, Function, Program, Reading, Shape
-from oeisgen._programs.python_loops import Shown, functions_shown, precision_set, shown_by
+from oeisgen._programs.python_loops import functions_shown, precision_set
 
 _OFFSET_ADVICE = "--offset changes that."
 
@@ -61,11 +61,11 @@ class Interpretation:
         self._program, self._function, self._shape = choice
         self._background, self.wishes = background, wishes
         self.notices: list[str] = []
-        self._shown = self._own_loops()
+        self._shown = shown_in(self._program, self._function, self._shape)
         is_array = self._shown.order or (background and background.is_array)
         if is_array and self._shape == "triangle" and not wishes.shape:
             self._shape = "array"
-            self._shown = self._own_loops()
+            self._shown = shown_in(self._program, self._function, self._shape)
         offset = self._known_offset(name, surroundings)
         self.reading = self._reading(self._assumed_offset() if offset is None else offset)
         if self._shape == "filter":
@@ -76,12 +76,6 @@ class Interpretation:
     @property
     def _loops(self) -> Loops:
         return self._shown.loops
-
-    def _own_loops(self) -> Shown:
-        function, source = self._function, _python_printing(self._program)
-        if function and source:
-            return shown_by(source, function, self._shape)
-        return Shown(loops_over(function and function.name, self._program.printing))
 
     def _known_offset(self, name: str | None, surroundings: Surroundings | None) -> int | None:
         program, wished = self._program, self.wishes.offset

@@ -89,6 +89,8 @@ class Wishes(NamedTuple):
             if field in self.given and definition.first_candidate is None:
                 option = field.replace("_", "-")
                 advice = "; --from gives later terms" * (field == "start")
+                if self.shape == "filter":
+                    advice = "; a command is one only with {start} and {stop}"
                 raise UsageError(f"--{option} is for a filter, which {name} is not{advice}")
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from oeisgen._errors import UsageError
 from oeisgen._programs.program import Columns, Function, Program, Shape
+from oeisgen._sequence.layout import ReadingOrder
 
 _NUMBER = re.compile(r"(?<![0-9])[Aa]_?([0-9]{6})(?![0-9])")
 _TEST = re.compile(r"(is_?)?(ok.*|good|valid)|is([^a-z].*|a[0-9].*)?|accepts?", re.IGNORECASE)
@@ -26,6 +27,12 @@ class Loops(NamedTuple):
     columns: Columns | None = None  # of a triangle
     first_column: int | None = None
     is_over_primes: bool = False
+
+
+class Shown(NamedTuple):
+    loops: Loops = Loops()
+    order: ReadingOrder | None = None  # if they run along antidiagonals
+    is_otherwise: bool = False  # they show something else than the function's terms in order
 
 
 def number_in(name: str) -> str | None:
@@ -118,41 +125,6 @@ def choose(
     if shape not in (None, *program.own_shapes):
         raise UsageError(f"the shape of {place} can only be {' or '.join(program.own_shapes)}")
     return None, shape or program.own_shapes[0]
-
-
-def loops_over(function: str | None, printing: str) -> Loops:
-    """It knows gp's for(n=0,...) and Python's `for n in range(...)`."""
-    if function is None:
-        return Loops(_first_of_script(printing))
-    if not (call := re.search(rf"{re.escape(function)}\(([A-Za-z]\w*)(?:,(\w+))?\)", printing)):
-        return Loops()
-    n, k = call.groups()
-    end = rf"(?:(\d)\*)?{n}([-+]\d)?"
-    columns = None
-    if match := re.search(rf"for\({k}=(\d),{end},", printing):
-        columns = Columns(int(match[1]), int(match[2] or 1), int(match[3] or 0))
-    elif match := re.search(rf"for{k}inrange\((?:(\d),)?{end}\)", printing):
-        columns = Columns(int(match[1] or 0), int(match[2] or 1), int(match[3] or 0) - 1)
-    is_over_primes = bool(re.search(rf"forprime\({n}=|for{n}in(\w+\.)?primerange\(", printing))
-    first_column = _first_value(k, printing) if k else None
-    return Loops(_first_value(n, printing), columns, first_column, is_over_primes)
-
-
-def _first_value(variable: str, printing: str) -> int | None:
-    in_gp, in_python = rf"\({variable}=(-?\d+),", rf"{variable}inrange\((?:(-?\d+),)?[^,]+?\)"
-    match = re.search(f"for(?:{in_gp}|{in_python})", printing)
-    return int(match[1] or match[2] or 0) if match else None
-
-
-def _first_of_script(printing: str) -> int | None:
-    """That of a loop which prints for every n, or the first power in a generating function."""
-    if match := re.search(r"^for\(n=(-?\d+),[^,]+,print|^fornin\w+\((?:(-?\d+),)?", printing):
-        return None if re.search(r":if|\)if", printing) else int(match[1] or match[2] or 0)
-    if "O(" in printing and (
-        match := re.search(r"(?<!,)Vec\((-?(\d+\*)?[xq](\^\d+)?[*/])?", printing)
-    ):
-        return int((match[3] or "^1")[1:]) if match[1] else 0
-    return None
 
 
 def _shape_of(function: Function, shape: Shape | None) -> Shape:

@@ -74,7 +74,8 @@ class Lines:
             form = "a bare term" if self.columns == 1 else "an index and a term"
             raise PrintedError(f"printed {quoted(line.strip())} where {form} was due, for {due}")
         if isinstance(index, int) and self.n not in (None, index):
-            raise PrintedError(f"printed the index {brief(index)} where {due} was due")
+            advice = "" if self.columns else "; if that is its first index, give --offset"
+            raise PrintedError(f"printed the index {brief(index)} where {due} was due{advice}")
         self.n, self.columns = (index if isinstance(index, int) else self.n or 0) + 1, columns
         return from_decimal(match[2])
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from oeisgen._programs.habits import Loops, takes_size
+from oeisgen._programs.habits import Loops, Shown, takes_size
 from oeisgen._programs.program import Columns, Function
 from oeisgen._programs.python_effects import (
     OUTPUT,
@@ -19,7 +19,6 @@ from oeisgen._programs.python_effects import (
     with_procedures,
 )
 from oeisgen._programs.python_text import without_printing
-from oeisgen._sequence.layout import ReadingOrder
 
 Arguments = tuple[int, ...]
 
@@ -32,12 +31,6 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Mult: operator.mul,
     ast.FloorDiv: operator.floordiv,
 }
-
-
-class Shown(NamedTuple):
-    loops: Loops = Loops()
-    order: ReadingOrder | None = None  # if they run along antidiagonals
-    is_otherwise: bool = False  # they show something else than the function's terms in order
 
 
 class _Use(NamedTuple):

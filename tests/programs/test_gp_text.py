@@ -66,6 +66,37 @@ def test_a_loop_tells_the_offset_and_the_columns():
     assert (a.offset, a[0], t.offset, t.first(6)) == (0, 0, 1, [10, 20, 21, 30, 31, 32])
 
 
+@pytest.mark.parametrize(
+    ("loop", "terms"),
+    [
+        ("for(n = 0, 9, for(k = 0, n, print(T(n - k, k))))", [0, 10, 1, 20, 11, 2]),
+        ("for(n = 1, 9, for(k = 1, n, print(T(k, n - k + 1))))", [11, 12, 21, 13, 22, 31]),
+    ],
+)
+def test_a_loop_along_antidiagonals_makes_an_array(loop, terms):
+    assert pari(f"T(n, k) = 10*n + k\n{loop}").first(6) == terms
+
+
+def test_a_vector_of_its_terms_tells_the_offset():
+    assert pari("a(n) = n^2\nvector(9, n, a(n - 1))").offset == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a(n) = n; for(n = 1, 9, print(a(2*n + 1)))",
+        "isok(k) = k%3; forstep(k = 1, 99, 2, if(isok(k), print(k)))",
+        "T(n, k) = n; for(n = 0, 9, for(k = 0, n\\2, print(T(n, k))))",
+    ],
+)
+def test_a_loop_that_prints_something_else_draws_a_warning(cli, text):
+    assert "own loop prints something else" in cli("terms", f"gp:{text}").err
+
+
+def test_an_error_has_a_line_of_its_own(cli):
+    assert cli("terms", "gp:a(n) = 2/n")[:2] == (1, "2, 1\n")
+
+
 def test_the_last_terms_of_a_vector_may_be_wrong():
     spoilt_end = "first(n) = my(v = vector(n, i, i^2)); v[n] = 0; v"
     assert pari(spoilt_end).first(100) == [n * n for n in range(1, 101)]

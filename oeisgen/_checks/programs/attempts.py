@@ -11,11 +11,11 @@ from oeisgen._programs.habits import (
     fits,
     habit_of,
     likely_shape,
-    loops_over,
     main_functions,
     number_in,
     takes_size,
 )
+from oeisgen._programs.loops import shown_in
 from oeisgen._programs.program import Columns, Function, Program, Reading, Shape
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.hooks import definition_of
@@ -83,7 +83,7 @@ def _of_script(program: Program, subject: Subject) -> Iterator[Attempt]:
     reading = Reading("stream", None, offset, Columns(offset), heeds_indices=False)
     if "cons" in subject.keywords:
         reading = reading._replace(digits=min(subject.size, _MOST_DIGITS))
-    yield from _of_stream(reading, subject, True, loops_over(None, program.printing).first)
+    yield from _of_stream(reading, subject, True, shown_in(program, None, "stream").loops.first)
 
 
 def _of_stream(
@@ -103,11 +103,11 @@ def _of_stream(
 def _of_function(
     function: Function, program: Program, subject: Subject, is_main: bool
 ) -> Iterator[Attempt]:
-    loops, habit = loops_over(function.name, program.printing), habit_of(function)
+    habit = habit_of(function)
     offset, is_table = subject.background.offset, bool(subject.keywords & {"tabl", "tabf"})
     for shape in _shapes_of(function):
         reading = Reading(shape, function.name, offset, Columns(offset), heeds_indices=False)
-        is_sure = is_main and shape == habit
+        is_sure, loops = is_main and shape == habit, shown_in(program, function, shape).loops
         if shape == "term":
             yield from _of_term(reading, is_sure, loops)
         elif shape == "filter":

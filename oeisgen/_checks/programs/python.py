@@ -18,6 +18,7 @@ from oeisgen._deadline import cut_off
 from oeisgen._errors import FormatError, HookError, OeisgenError
 from oeisgen._numbers.integers import to_decimal
 from oeisgen._programs.child import Child, Setting
+from oeisgen._programs.habits import habit_of
 from oeisgen._programs.printed import Lines, PrintedError, loose_terms
 from oeisgen._programs.program import Function, Program, Reading
 from oeisgen._programs.python_function import python_recipe
@@ -50,7 +51,7 @@ def python_program(text: str, name: str) -> Program:
         raise FormatError(_PLACE, error.lineno, f"{error.msg}, in Python 3") from None
     except (ValueError, RecursionError, MemoryError) as error:
         raise FormatError(_PLACE, None, str(error) or "it is nested too deeply") from None
-    printing = ";".join(map(ast.unparse, without_printing(tree)[1] or tree.body[-1:]))
+    printing = ";".join(map(ast.unparse, without_printing(tree)[1]))
     return Program(
         _no_recipe,
         tuple({function.name: function for function in _functions_in(tree)}.values()),
@@ -128,13 +129,14 @@ def _functions_in(tree: ast.Module) -> Iterator[Function]:
                 names = tuple(each.arg for each in (*arguments.posonlyargs, *arguments.args))
                 required = len(names) - len(arguments.defaults)
                 inner = list(ast.walk(node))
-                yield Function(
+                function = Function(
                     name,
                     names[:required],
                     names[required:],
                     frozenset(each.id for each in inner if isinstance(each, ast.Name)),
-                    streams=any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inner),
                 )
+                yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inner)
+                yield function._replace(streams=yields and habit_of(function) != "row")
 
 
 def _no_recipe(name: str, reading: Reading) -> NoReturn:

@@ -1,0 +1,60 @@
+"""What the statements with which a gp program shows its terms imply. They come without spaces."""
+
+import re
+
+from oeisgen._programs.habits import Loops, Shown
+from oeisgen._programs.program import Columns
+
+_NAME = r"[A-Za-z]\w*"
+
+
+def shown_in_gp(printing: str, function: str | None, shape: str) -> Shown:
+    if function is None:
+        return Shown(Loops(_first_of_script(printing)))
+    call = re.search(rf"\b{function}\(((?:[^()]|\([^()]*\))*)\)", printing)
+    if call is None or shape == "stream":
+        return Shown()
+    if shape in ("triangle", "array"):
+        return _of_table(call[1], printing)
+    if not (plain := re.fullmatch(rf"({_NAME})([-+][0-9]+)?", call[1])):
+        return Shown(is_otherwise=not call[1].isdigit())
+    first, is_over_primes = _first_value(plain[1], printing), f"forprime({plain[1]}=" in printing
+    skips = re.search(rf"for(step|composite)\({plain[1]}=", printing) is not None
+    first = None if first is None else first + int(plain[2] or 0)
+    loops = Loops(first, is_over_primes=is_over_primes)
+    return Shown(loops, is_otherwise=skips or (is_over_primes and shape != "filter"))
+
+
+def _of_table(arguments: str, printing: str) -> Shown:
+    n, _, k = arguments.partition(",")
+    for inner, other in ((k, n), (n, k)):
+        if rest := re.fullmatch(rf"({_NAME})-{re.escape(inner)}(\+1)?", other):
+            first = _first_value(inner, printing)
+            is_plain = first == len(rest[2] or "") // 2 == _first_value(rest[1], printing)
+            loops = Loops(first, first_column=first) if is_plain else Loops()
+            return Shown(loops, "rising" if inner == k else "falling", not is_plain)
+    if not (re.fullmatch(_NAME, n) and re.fullmatch(_NAME, k)):
+        return Shown(is_otherwise=True)
+    loops = Loops(_first_value(n, printing), first_column=_first_value(k, printing))
+    if bounds := re.search(rf"for\({k}=([0-9]),(?:([0-9])\*)?{n}([-+][0-9])?,", printing):
+        columns = Columns(int(bounds[1]), int(bounds[2] or 1), int(bounds[3] or 0))
+        return Shown(loops._replace(columns=columns))
+    return Shown(
+        loops, is_otherwise=re.search(rf"for\({k}=[^,]*,[^,]*\b{n}\b", printing) is not None
+    )
+
+
+def _first_value(variable: str, printing: str) -> int | None:
+    if match := re.search(rf"for\({variable}=(-?[0-9]+),", printing):
+        return int(match[1])
+    return 1 if re.search(rf"vector\([^,]+,{variable},(?!{variable}--)", printing) else None
+
+
+def _first_of_script(printing: str) -> int | None:
+    """That of a loop which prints for every n, or the first power in a generating function."""
+    if match := re.match(r"for\(n=(-?[0-9]+),[^,]+,print", printing):
+        return int(match[1])
+    series = re.search(r"(?<!,)Vec\((-?([0-9]+\*)?[xq](\^[0-9]+)?[*/])?", printing)
+    if series and "O(" in printing:
+        return int((series[3] or "^1")[1:]) if series[1] else 0
+    return None
