@@ -31,7 +31,17 @@ _TRAPPINGS = [
     (r"^[ \t]*(\\[a-z].*|#+ *)$", ""),
 ]
 _CONTINUING = frozenset({"=", "+", "-", "*", "/", "^", "&&", "||", "->", "=="})
-_SHOWING = frozenset({"for", "forprime", "print", "print1", "vector", "select", "apply"})
+_SHOWING = (
+    "for",
+    "forprime",
+    "forstep",
+    "forcomposite",
+    "print",
+    "print1",
+    "vector",
+    "select",
+    "apply",
+)
 
 
 class Group(NamedTuple):
@@ -196,12 +206,17 @@ def _split(nodes: list[Node]) -> Iterator[list[Node]]:
 
 def _shows(step: list[Node], definition: FunctionText) -> bool:
     """Whether it is a loop over a function's terms, which takes nothing from that one's caller."""
-    match step:
-        case [str(loop), Group("(", [first, *others]), *_] if loop in _SHOWING:
-            own = tokens_in(first[:1] if loop.startswith("for") else others[0] if others else [])
-            variables = _variables(definition) - own
-            return definition.name in tokens_in(step) and not variables & tokens_in(step)
-    return False
+    if step[0] not in _SHOWING or definition.name not in (tokens := tokens_in(step)):
+        return False
+    own: set[str] = set()
+    for nodes in sequences_in(step):
+        match nodes:
+            case [str(loop), Group("(", [first, second, *_]), *_] if loop in _SHOWING:
+                own |= tokens_in(
+                    first[:1] if loop.startswith("for") else second * (loop == "vector")
+                )
+                own |= tokens_in(first[:1]) if first[1:2] == ["->"] else set()
+    return not (_variables(definition) - own) & tokens
 
 
 def _continues(earlier: list[Node], nodes: list[Node]) -> bool:
