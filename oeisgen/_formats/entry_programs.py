@@ -6,18 +6,26 @@ from typing import NamedTuple
 from oeisgen._formats.entry import Entry, Field
 from oeisgen._formats.names import DATE
 
+NO_CODE = "it is only a comment"
+
 _OF_FIELD = {"p": "Maple", "t": "Mathematica"}
 _RUNNABLE = re.compile(r" *\((?:(pari|gp)|python|sympy)\b[^()]{0,60}\):? *", re.IGNORECASE)
 _OTHER = re.compile(
     r"\(((?:[A-Z][A-Za-z]|[A-Z]\b|nauty|bc\b|sh\b|bash|awk)[^()]{0,60})\):?(?: +|$)"
 )
 _SIGNED = re.compile(rf"{DATE}\W*$")
+_PROSE = re.compile(r"(?m)/\*(?s:.*?)\*/|^[ \t]*(\\\\|# |#$|#?[Ss]ee ).*")
 
 
 class Listing(NamedTuple):
     line: int | None
     language: str
     text: str
+
+    @property
+    def has_code(self) -> bool:
+        """Unlike "See Links section"."""
+        return bool(_PROSE.sub("", self.text).strip())
 
 
 def programs_in(entry: Entry) -> list[Listing]:

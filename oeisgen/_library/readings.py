@@ -19,6 +19,7 @@ from oeisgen._programs.loops import shown_in
 from oeisgen._programs.program import Columns, Function, Program, Reading, Shape
 from oeisgen._programs.python_loops import functions_shown, precision_set
 
+_NO_ZEROS = "Vec leaves out the leading zeros of a series"
 _OFFSET_ADVICE = "--offset changes that."
 
 
@@ -98,7 +99,9 @@ class Interpretation:
     def _assumed_offset(self) -> int:
         shape, first = self._shape, self._loops.first
         is_over_n = shape != "filter" and not (shape == "stream" and self._program.functions)
-        if first is not None and is_over_n:
+        if first is not None and self._shown.is_series:
+            offset, notice = first, f"n starts at {brief(first)}, which is a guess: {_NO_ZEROS}"
+        elif first is not None and is_over_n:
             offset, notice = first, f"n starts at {brief(first)}, as in the program's own loop"
         elif self._program.is_list:
             offset, notice = 0, "The terms have no indices, so n starts at 0"
@@ -145,6 +148,12 @@ class Interpretation:
         self.wishes = wishes
 
     def _warn_of_printing(self) -> None:
+        power, offset = self._loops.first or 0, self.reading.offset
+        if self._shown.is_series and power > offset:
+            self.notices.append(
+                f"Warning: {_NO_ZEROS}, so the coefficient of x^{power} seems to be taken for "
+                f"a({brief(offset)}); concat can put the zeros back."
+            )
         if self._shown.is_otherwise and self._function and self.wishes.among is None:
             self.notices.append(
                 f"Warning: the terms are {self._in_words(self._function.name)}, but the program's "

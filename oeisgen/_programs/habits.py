@@ -33,6 +33,7 @@ class Shown(NamedTuple):
     loops: Loops = Loops()
     order: ReadingOrder | None = None  # if they run along antidiagonals
     is_otherwise: bool = False  # they show something else than the function's terms in order
+    is_series: bool = False  # whose first power is only guessed from its text
 
 
 def number_in(name: str) -> str | None:

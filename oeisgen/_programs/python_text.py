@@ -18,6 +18,7 @@ from oeisgen._programs.python_effects import (
     names_in,
     reached_by,
 )
+from oeisgen._programs.python_growth import shown_as_it_grows
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _PLAIN_BASES = frozenset({*vars(builtins), "NamedTuple", "Enum", "IntEnum", "Counter"})
@@ -57,6 +58,8 @@ def as_script(tree: ast.Module, sequence: str) -> ast.Module | None:
         return tree
     names = set[str]().union(*map(bound_by, statements))
     if name := next((each for each in (f"{sequence}_list", sequence) if each in names), None):
+        if growing := shown_as_it_grows(tree, name):
+            return growing
         shown = name
     elif body and isinstance(last := body[-1], ast.Expr):
         body, shown = body[:-1], ast.unparse(last.value)

@@ -120,7 +120,6 @@ def test_the_b_file_beside_is_compared(gp):
         ("a(n) = n/2", "a(1) gives the fraction 1/2"),
         ("a(n) = other(n)", "not a function in function call"),
         ("a(n) = (n", "this ( is never closed"),
-        ("\\\\ See the link.", "nothing in it but comments"),
         ("a(n) = quit", "gp has quit"),
     ],
 )
@@ -193,3 +192,46 @@ def test_pytest_runs_programs_only_with_its_flag(gp, pytester):
     path = write_entry("(PARI) a(n) = n + 1", [0, 1])
     assert pytester.runpytest("--oeis", path).ret == 0
     assert pytester.runpytest("--oeis", path, "--oeis-run-programs").ret == 1
+
+
+@pytest.mark.parametrize(
+    ("program", "terms", "reason"),
+    [
+        ("f(n) = n^2\na(n) = f(n) + 1", SQUARES, "a(0) = 1,"),
+        ("a(n) = n^2 + (n==15)\nb(n) = n^2", SQUARES, "a(15) = 226,"),
+        ('a(n) = (n+1)^2\nfor(n=0, 30, print1(a(n), ", "))', SQUARES, "a(0) = 1,"),
+        ("isok(k) = k > 1", PRIMES, "a(2) = 4,"),
+    ],
+)
+def test_no_other_reading_excuses_a_wrong_function(gp, program, terms, reason):
+    [result] = results(f"(PARI) {program}", terms)
+    assert (result.verdict, reason in result.reason) == ("differs", True)
+
+
+def test_the_reason_tells_if_it_is_not_the_main_function_that_agrees(gp):
+    [result] = results("(PARI) a(n) = n + 1\nb(n) = a(n-1)^2")
+    assert result[2:] == ("agrees", 20, "by b, and not by a")
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["(PARI) \\\\ See Links.", "(PARI) See Links.", "(PARI) /* A\nlink */", "(Python) # see link"],
+)
+def test_a_pointer_to_a_program_is_no_finding(program):
+    report = check(write_entry(program), run_programs=True)
+    assert report.results[0].programs[0].verdict == "not-run"
+    assert not [each for each in report.findings if each.code.startswith("program-")]
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "A999999_list = [n*n for n in range(10**12)]",
+        "A999999_list, n = [0], 1\nwhile len(A999999_list) < 10**12:\n"
+        "    A999999_list.append(A999999_list[-1] + n)\n    n += 2",
+        "A999999_list = []\nfor n in range(20): A999999_list.append((19-n)**2)\n"
+        "A999999_list.sort()",
+    ],
+)
+def test_a_list_is_compared_as_it_grows_unless_it_is_changed_later(program):
+    assert results(f"(Python)\n{program}")[0][2:4] == ("agrees", 20)

@@ -136,3 +136,41 @@ def test_a_fault_in_the_text_has_its_line(text, line, words):
 def test_a_doubt_is_a_question(text, words):
     with pytest.raises(UsageError, match=words):
         pari(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a(n) = n^2; [a(n) | n <- [0..20]]",
+        "a(n) = n^2; apply(a, [0..20])",
+        "a(n) = n^2; apply(n -> a(n), [0..20])",
+        "apply({a(n) = n^2}, [0..20])",
+        "a(n) = n^2; vector(20, n, n--; a(n))",
+        "vector(20, n, n--; n^2)",
+        'a(n) = n^2; for(n = 0, 20, t = a(n); print(n " " t))',
+        'a(n) = n^2; for(n = 0, 20, write("b.txt", n, " ", a(n)))',
+    ],
+)
+def test_each_kind_of_loop_tells_the_offset(cli, text):
+    _, out, err = cli("terms --count 3", f"gp:{text}")
+    assert (out, "n starts at 0" in err, "Warning" in err) == ("0, 1, 4\n", True, False)
+
+
+def test_a_comprehension_over_a_smaller_row_is_part_of_the_function():
+    rows = pari("row(n) = if(n == 0, return([1])); [k + 1 | k <- concat(0, row(n - 1))]")
+    assert rows.first(6) == [1, 1, 2, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "body", ["if(a(n) == 6, print(n))", "if(isprime(a(n)), print(n))", "print(2*a(n))"]
+)
+def test_a_loop_that_works_on_the_terms_draws_a_warning(cli, body):
+    text = f"gp:a(n) = sigma(n); for(n = 1, 9, {body})"
+    assert "own loop prints something else" in cli("terms", text).err
+
+
+def test_the_zeros_that_a_series_lacks_are_spoken_of(cli):
+    assert "which is a guess: Vec leaves" in cli("terms", "gp:Vec(1/(1-x) - 1 + O(x^50))").err
+    series = "gp:Vec(x^2/(1-x) + O(x^50))"
+    assert "x^2 seems to be taken for a(0)" in cli("terms --offset 0", series).err
+    assert cli("terms --offset 2", series).err == ""

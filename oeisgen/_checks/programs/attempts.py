@@ -24,6 +24,7 @@ from oeisgen._sequence.layout import ReadingOrder
 _MOST_FUNCTIONS = 4
 _MOST_LEFT_OUT = 2  # first terms that are there by convention, and that a loop does not print
 _MOST_DIGITS = 10**5
+_PRIME_PARAMETERS = (("p",), ("q",), ("P",))
 _CORNERS = ((0, 0), (1, 1), (1, 0), (0, 1), (2, 1), (2, 0), (2, 2), (1, 2))  # a table's first n, k
 
 
@@ -46,6 +47,7 @@ class Attempt(NamedTuple):
     remark: str = ""  # what was assumed
     unsure_tail: int = 0  # so many of its last terms may be spoilt by its precision
     shift: int = 0  # from the reading's indices to the entry's
+    is_helper: bool = False  # its function is called by the main one
 
     @property
     def first(self) -> int:
@@ -69,13 +71,24 @@ def attempts_at(program: Program, subject: Subject) -> list[Attempt]:
     for function in mains[:_MOST_FUNCTIONS]:
         attempts += _of_function(function, program, subject, is_main=len(mains) == 1)
     if program.own_shapes:
-        attempts += _of_script(program, subject)
+        of_script = list(_of_script(program, subject))
+        # A loop that prints a(n) itself leaves no room to renumber what it prints.
+        attempts += of_script[:1] if _shows_terms_of(mains, program) else of_script
     for function in others[:_MOST_FUNCTIONS]:
-        attempts += _of_function(function, program, subject, is_main=False)
+        is_helper = any(function.name in main.calls for main in mains)
+        for attempt in _of_function(function, program, subject, is_main=False):
+            attempts.append(attempt._replace(is_helper=is_helper))
     distinct: dict[Attempt, Attempt] = {}
     for attempt in sorted(attempts, key=lambda attempt: not attempt.is_sure):
         distinct.setdefault(attempt._replace(is_sure=False, remark=""), attempt)
     return list(distinct.values())
+
+
+def _shows_terms_of(mains: list[Function], program: Program) -> bool:
+    if len(mains) != 1 or habit_of(mains[0]) != "term":
+        return False
+    shown = shown_in(program, mains[0], "term")
+    return shown.loops.first is not None and not shown.is_otherwise
 
 
 def _of_script(program: Program, subject: Subject) -> Iterator[Attempt]:
@@ -111,6 +124,8 @@ def _of_function(
         if shape == "term":
             yield from _of_term(reading, is_sure, loops)
         elif shape == "filter":
+            takes_primes = function.required[:1] in _PRIME_PARAMETERS
+            loops = loops._replace(is_over_primes=loops.is_over_primes or takes_primes)
             yield from _of_filter(reading, subject, is_sure, loops)
         elif shape == "stream":
             sized = reading._replace(takes_size=takes_size(function))
@@ -157,7 +172,7 @@ def _of_filter(
         yield Attempt(reading, False, loops.first, remark=f"from k = {loops.first} on")
     if terms[0] > 1:
         yield Attempt(reading, False, 2, remark="from k = 2 on")
-    if all(is_prime(term) for term in terms if term.bit_length() < 1000):
+    if loops.is_over_primes and all(is_prime(term) for term in terms if term.bit_length() < 1000):
         for start in dict.fromkeys((2, min(3, terms[0]))):
             yield Attempt(reading, False, start, is_among_primes=True, remark="on primes only")
 

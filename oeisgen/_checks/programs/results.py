@@ -6,7 +6,7 @@ from oeisgen._checks.evidence import CheckOptions
 from oeisgen._checks.report import ProgramResult
 from oeisgen._findings import Remark
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.entry_programs import programs_in
+from oeisgen._formats.entry_programs import NO_CODE, programs_in
 from oeisgen._numbers.integers import counted
 from oeisgen._sequence.known import KnownTerms
 
@@ -34,7 +34,7 @@ def program_remarks(results: list[ProgramResult]) -> Iterator[Remark]:
             yield line, "error", "program-differs", f"the {language} program differs: {reason}"
         elif verdict == "failed":
             yield line, "warning", "program-failed", f"the {language} program failed: {reason}"
-        elif verdict == "not-run" and language == "PARI" and reason != _UNASKED:
+        elif verdict == "not-run" and language == "PARI" and reason not in (_UNASKED, NO_CODE):
             yield line, "warning", "program-not-run", f"the PARI program was not run: {reason}"
 
 

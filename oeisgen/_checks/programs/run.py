@@ -11,7 +11,7 @@ from oeisgen._checks.programs.python import python_program, python_terms
 from oeisgen._checks.programs.trial import Trial, Verdict
 from oeisgen._errors import FormatError, PathError
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.entry_programs import Listing
+from oeisgen._formats.entry_programs import NO_CODE, Listing
 from oeisgen._library.background import Background
 from oeisgen._programs.child import Setting
 from oeisgen._programs.gp.program import gp_program_on_trial
@@ -35,10 +35,13 @@ def verdicts_on(
     seconds: float,
 ) -> Iterator[Verdict]:
     """The programs share the `seconds`, and each leaves what it does not use to the later ones."""
-    deadline, left = monotonic() + seconds, sum(each.language in RUNNABLE for each in listings)
+    deadline = monotonic() + seconds
+    left = sum(each.language in RUNNABLE and each.has_code for each in listings)
     for listing in listings:
         if listing.language not in RUNNABLE:
             yield Verdict("not-run", 0, "only PARI and Python are run")
+        elif not listing.has_code:
+            yield Verdict("not-run", 0, NO_CODE)
         elif entry.offset is None or not terms:
             yield Verdict("not-run", 0, "the entry has no terms or no offset")
         else:

@@ -61,12 +61,14 @@ class Trial:
             if outcomes and monotonic() >= self.deadline:
                 break
             patience = (self.deadline - monotonic()) / (1 if attempt is attempts[-1] else 2)
-            disputed = [each.next for each in outcomes if self._differs(each)]
-            if disputed:
+            differing = [each for each in outcomes if self._differs(each)]
+            if any(_is_beside_the_point(attempt, each) for each in differing):
+                continue
+            if disputed := [each.next for each in differing]:
                 patience = min(patience, _SECOND_CHANCE)
             outcome = self._run(attempt, launch, patience, max(disputed, default=attempt.first))
             if self._agrees(outcome) and self._outweighs(outcome, outcomes):
-                return Verdict("agrees", outcome.agreed, self._remark(outcome))
+                return Verdict("agrees", outcome.agreed, self._remark(outcome, differing))
             outcomes.append(outcome)
         if not outcomes:
             return Verdict("failed", 0, "it has no function that could give the terms")
@@ -145,8 +147,10 @@ class Trial:
         is_meant = outcome.attempt.is_sure or outcome.agreed >= _PLAINLY_MEANT
         return outcome.difference is not None and is_meant
 
-    def _remark(self, outcome: _Outcome) -> str:
-        remarks = [outcome.attempt.remark]
+    def _remark(self, outcome: _Outcome, differing: list[_Outcome]) -> str:
+        remarks, function = [outcome.attempt.remark], outcome.attempt.reading.function
+        if differing and (other := differing[0].attempt.reading.function) != function:
+            remarks.append(f"by {function or 'its output'}, and not by {other or 'its output'}")
         if outcome.next <= self.last:
             ending = "its time ran out" if outcome.is_late else "it gives no more terms"
             remarks.append(outcome.failure or ending)
@@ -157,6 +161,14 @@ class Trial:
             return "no way of calling it that was tried gives the terms"
         ending = "in its time" if outcome.is_late else "in all"
         return outcome.failure or f"it gives {counted(outcome.agreed, 'term')} {ending}"
+
+
+def _is_beside_the_point(attempt: Attempt, differing: _Outcome) -> bool:
+    """Another function's right terms do not excuse one that is plainly meant to give them."""
+    ours, theirs = attempt.reading, differing.attempt.reading
+    if None in (ours.function, theirs.function) or ours.function == theirs.function:
+        return False
+    return differing.agreed >= _PLAINLY_MEANT or (attempt.is_helper and ours.shape == theirs.shape)
 
 
 def _less_the_last(chunks: Chunks, count: int) -> Chunks:

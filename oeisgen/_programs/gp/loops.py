@@ -6,11 +6,16 @@ from oeisgen._programs.habits import Loops, Shown
 from oeisgen._programs.program import Columns
 
 _NAME = r"[A-Za-z]\w*"
+_FROM = r"\[(-?[0-9]+)\.\."
+_SHOWS = r"print\w*|write\w*|Str|concat"
 
 
 def shown_in_gp(printing: str, function: str | None, shape: str) -> Shown:
     if function is None:
-        return Shown(Loops(_first_of_script(printing)))
+        return _of_script(printing)
+    mapped = rf"\b(?:apply|select)\({function}(?:\({_NAME}\)=.*)?,{_FROM}"
+    if shape in ("term", "filter", "row") and (match := re.search(mapped, printing)):
+        return Shown(Loops(int(match[1])))
     call = re.search(rf"\b{function}\(((?:[^()]|\([^()]*\))*)\)", printing)
     if call is None or shape == "stream":
         return Shown()
@@ -22,7 +27,19 @@ def shown_in_gp(printing: str, function: str | None, shape: str) -> Shown:
     skips = re.search(rf"for(step|composite)\({plain[1]}=", printing) is not None
     first = None if first is None else first + int(plain[2] or 0)
     loops = Loops(first, is_over_primes=is_over_primes)
-    return Shown(loops, is_otherwise=skips or (is_over_primes and shape != "filter"))
+    skips |= is_over_primes and shape != "filter"
+    return Shown(loops, is_otherwise=skips or (shape == "term" and _is_worked_on(call)))
+
+
+def _is_worked_on(call: re.Match[str]) -> bool:
+    """As in print1(a(n)^2) or if(a(n) == 0, print1(n)), which do not show a(n)."""
+    before, after = call.string[: call.start()], call.string[call.end() :]
+    if wrapper := re.search(rf"({_NAME})\($", before):
+        if not re.fullmatch(_SHOWS, wrapper[1]):
+            return True
+    elif re.search(r"([-+*/\\%^<>!#&]=?|==)$", before.removesuffix("->")):
+        return True
+    return re.match(r"[-+*/\\%^<>&\[]|[=!]=|!", after) is not None
 
 
 def _of_table(arguments: str, printing: str) -> Shown:
@@ -47,14 +64,21 @@ def _of_table(arguments: str, printing: str) -> Shown:
 def _first_value(variable: str, printing: str) -> int | None:
     if match := re.search(rf"for\({variable}=(-?[0-9]+),", printing):
         return int(match[1])
-    return 1 if re.search(rf"vector\([^,]+,{variable},(?!{variable}--)", printing) else None
-
-
-def _first_of_script(printing: str) -> int | None:
-    """That of a loop which prints for every n, or the first power in a generating function."""
-    if match := re.match(r"for\(n=(-?[0-9]+),[^,]+,print", printing):
+    if match := re.search(rf"\b{variable}(?:<-|->.*,){_FROM}", printing):
         return int(match[1])
+    if match := re.search(rf"vector\([^,]+,{variable},({variable}--;)?", printing):
+        return 0 if match[1] else 1
+    return None
+
+
+def _of_script(printing: str) -> Shown:
+    """A loop which prints for every n, or the first power in a generating function."""
+    if match := re.match(r"for\(n=(-?[0-9]+),[^,]+,print", printing):
+        return Shown(Loops(int(match[1])))
+    if re.match(r"vector\([^,]+,n,n--;", printing):
+        return Shown(Loops(0))
     series = re.search(r"(?<!,)Vec\((-?([0-9]+\*)?[xq](\^[0-9]+)?[*/])?", printing)
     if series and "O(" in printing:
-        return int((series[3] or "^1")[1:]) if series[1] else 0
-    return None
+        power = int((series[3] or "^1")[1:]) if series[1] else 0
+        return Shown(Loops(power), is_series=True)
+    return Shown()

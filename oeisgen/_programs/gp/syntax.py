@@ -6,6 +6,7 @@ definition that runs over several lines without braces. It is read as its author
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from oeisgen._errors import FormatError
@@ -206,10 +207,13 @@ def _split(nodes: list[Node]) -> Iterator[list[Node]]:
 
 def _shows(step: list[Node], definition: FunctionText) -> bool:
     """Whether it is a loop over a function's terms, which takes nothing from that one's caller."""
-    if step[0] not in _SHOWING or definition.name not in (tokens := tokens_in(step)):
+    tokens = tokens_in(step)
+    is_comprehension = len(step) == 1 and "<-" in tokens
+    if not (is_comprehension or step[0] in _SHOWING) or definition.name not in tokens:
         return False
     own: set[str] = set()
     for nodes in sequences_in(step):
+        own |= tokens_in([name for name, arrow in pairwise(nodes) if arrow == "<-"])
         match nodes:
             case [str(loop), Group("(", [first, second, *_]), *_] if loop in _SHOWING:
                 own |= tokens_in(
