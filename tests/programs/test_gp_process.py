@@ -86,6 +86,7 @@ def test_long_terms_from_reals_get_the_precision_that_they_need():
     [
         "a(n) = floor(log(10^n) / log(10))",
         "a(n) = ceil(-log(10^n) / log(10))",
+        "a(n) = truncate(-log(10^n) / log(10))",
         "a(n) = #contfrac(Pi)",
         "\\p 5\na(n) = (1. + 10^(-10 * n) > 1)",
         "isok(k) = #contfrac(2^(k / (k + 1))) > 60",
@@ -302,3 +303,8 @@ def test_without_gp_one_line_says_so(cli, monkeypatch, named, words):
     monkeypatch.setenv("OEISGEN_GP", named)
     status, _, err = cli("b-file 'gp:a(n) = n'")
     assert (status, err.count("\n"), words in err, os.listdir()) == (2, 1, True, [])
+
+
+@pytest.mark.parametrize("rest", ["", ", &e"])
+def test_truncate_rounds_toward_zero(rest):
+    assert pari(f"a(n) = truncate((-1)^n * n * sqrt(2){rest})").first(4) == [-1, 2, -4, 5]

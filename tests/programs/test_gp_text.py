@@ -174,3 +174,11 @@ def test_the_zeros_that_a_series_lacks_are_spoken_of(cli):
     series = "gp:Vec(x^2/(1-x) + O(x^50))"
     assert "x^2 seems to be taken for a(0)" in cli("terms --offset 0", series).err
     assert cli("terms --offset 2", series).err == ""
+
+
+def test_two_slashes_begin_a_comment_only_before_prose():
+    assert pari("// squares\na(n) = n^2 // _Your Name_").first(6) == SQUARES
+    assert pari("a(n) = n^2 // the squares").first(6) == SQUARES
+    for text in ("a(n) = n^2//2", "a(n) = n^2 // n"):
+        with pytest.raises(OeisgenError, match="syntax error"):
+            pari(text).first(3)

@@ -67,7 +67,9 @@ def _minding_ties(nodes: list[Node]) -> list[Node]:
     for node in nodes:
         if isinstance(node, Group):
             node = Group(node.bracket, [_minding_ties(part) for part in node.parts])
-        minding.append(f"oeis_{node}" if node in ("floor", "ceil") else node)
+            if minding[-1:] == ["oeis_truncate"] and len(node.parts) > 1:
+                minding[-1] = "truncate"  # only gp's own can take &e
+        minding.append(f"oeis_{node}" if node in ("floor", "ceil", "truncate") else node)
     return minding
 
 
