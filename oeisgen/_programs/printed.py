@@ -92,7 +92,10 @@ def loose_terms(chunks: Iterable[bytes], offset: int | None) -> Iterator[list[in
             if _is_in_pairs(opening, has_ended=False) is not None:
                 break
     except BaseException:  # such as the time limit, which the terms so far precede
-        yield from _terms_of([opening], _is_in_pairs(opening, has_ended=True), offset)
+        is_in_pairs = _is_in_pairs(opening, has_ended=True)
+        if is_in_pairs or re.fullmatch(rf"\s*{_INTEGER}[ \t]+", opening):
+            opening = opening[: opening.rfind("\n") + 1]  # the rest may be an index
+        yield from _terms_of([opening], is_in_pairs, offset)
         raise
     yield from _terms_of(chain([opening], texts), _is_in_pairs(opening, has_ended=True), offset)
 

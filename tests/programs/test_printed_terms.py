@@ -1,0 +1,19 @@
+import pytest
+
+from oeisgen._programs.printed import loose_terms
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [(b"1 ", []), (b"1 5", []), (b"1 5\n2 10\n3 ", [5, 10]), (b"5, ", [5]), (b"5\n", [5])],
+)
+def test_an_index_that_waits_for_its_term_is_no_term(printed, expected):
+    def output():
+        yield printed
+        raise TimeoutError
+
+    terms = []
+    with pytest.raises(TimeoutError):
+        for chunk in loose_terms(output(), None):
+            terms += chunk
+    assert terms == expected
