@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pytest
 
 from oeisgen._programs.printed import loose_terms
@@ -14,6 +16,5 @@ def test_an_index_that_waits_for_its_term_is_no_term(printed, expected):
 
     terms = []
     with pytest.raises(TimeoutError):
-        for chunk in loose_terms(output(), None):
-            terms += chunk
+        terms.extend(chain.from_iterable(loose_terms(output(), None)))
     assert terms == expected
