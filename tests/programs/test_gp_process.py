@@ -87,6 +87,7 @@ def test_long_terms_from_reals_get_the_precision_that_they_need():
         "a(n) = floor(log(10^n) / log(10))",
         "a(n) = ceil(-log(10^n) / log(10))",
         "a(n) = truncate(-log(10^n) / log(10))",
+        "a(n) = 1 + log(10^n) \\ log(10)",
         "a(n) = #contfrac(Pi)",
         "\\p 5\na(n) = (1. + 10^(-10 * n) > 1)",
         "isok(k) = #contfrac(2^(k / (k + 1))) > 60",
@@ -95,6 +96,11 @@ def test_long_terms_from_reals_get_the_precision_that_they_need():
 def test_terms_that_rest_on_rounding_are_refused(program):
     with pytest.raises(OeisgenError, match="realprecision"):
         pari(program).first(3)
+
+
+def test_a_quotient_of_reals_keeps_its_meaning():
+    program = "a(n) = -n * 10 \\ sqrt(2) + 7 \\ 2 \\ Pi^0 + 2 * n^2 \\/ Pi"
+    assert pari(program).first(3) == [-8 + 3 + 1, -15 + 3 + 3, -22 + 3 + 6]
 
 
 def test_a_real_that_is_whole_may_be_rounded_down():

@@ -131,6 +131,7 @@ oeis_mind_tie(x) =
 oeis_nearly_1 = 1. - 2^-48;
 oeis_floor(x) = if(type(x) == "t_REAL" && frac(x) > oeis_nearly_1, oeis_mind_tie(x)); floor(x);
 oeis_ceil(x) = if(type(x) == "t_REAL", -oeis_floor(-x), ceil(x));
+oeis_mind_quotient(x, y) = if(type(x) == "t_REAL" || type(y) == "t_REAL", oeis_floor(x / y)); 1;
 oeis_truncate(x) = if(type(x) == "t_REAL", sign(x) * oeis_floor(abs(x)), truncate(x));
 
 \\ No composite below 2^64 passes gp's test for a probable prime.

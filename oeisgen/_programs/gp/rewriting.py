@@ -19,6 +19,7 @@ _LEAST_PRECISION = {
     "localbitprec": 64,
 }
 _PRINTS = {"write": "print", "write1": "print1", "filewrite": "print", "filewrite1": "print1"}
+_CHANGING = re.compile(r"\+\+|--|(<<|>>|\\/|[-+*/%\\])?=")
 _REAL = re.compile(
     r"[0-9]*\.[0-9].*|[0-9]+[.eE].*|Pi|Euler|Catalan|sqrtn?|exp(m1)?|log(1p)?|a?(sin|cos|tan)h?"
     r"|cotanh?|sinc|arg|agm|(ln|inc)?gam(ma)?[ch]?|psi|zeta.*|lfun.*|erfc|eint1|lambertw|bessel.*"
@@ -70,7 +71,29 @@ def _minding_ties(nodes: list[Node]) -> list[Node]:
             if minding[-1:] == ["oeis_truncate"] and len(node.parts) > 1:
                 minding[-1] = "truncate"  # only gp's own can take &e
         minding.append(f"oeis_{node}" if node in ("floor", "ceil", "truncate") else node)
+    for place in reversed(range(len(minding))):
+        if minding[place] == "\\":
+            minding = _minding_quotient(minding, place)
     return minding
+
+
+def _minding_quotient(nodes: list[Node], place: int) -> list[Node]:
+    """x \\ y rounds down as floor does. A factor 1 looks at it first, if it may be of reals."""
+    first, last = place, place + 1
+    while first and (_is_in_factor(nodes[first - 1]) or nodes[first - 1] in ("*", "/", "%", "\\")):
+        first -= 1
+    while last < len(nodes) and _is_in_factor(nodes[last]):
+        last += 1
+    operands = [nodes[first:place], nodes[place + 1 : last]]
+    is_plain = all(operands) and nodes[first - 2 : first - 1] != ["^"]
+    has_effects = any(map(_CHANGING.fullmatch, tokens_in(nodes[first:last])))
+    if not is_plain or has_effects or not may_use_reals(nodes[first:last]):
+        return nodes
+    return [*nodes[:first], "oeis_mind_quotient", Group("(", operands), "*", *nodes[first:]]
+
+
+def _is_in_factor(node: Node) -> bool:
+    return isinstance(node, Group) or bool(re.fullmatch(r"[\w.]+|[\^!#~']", node))
 
 
 def _rewritten(nodes: list[Node], manner: Manner) -> list[Node]:
