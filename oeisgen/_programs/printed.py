@@ -117,7 +117,8 @@ def _is_in_pairs(opening: str, has_ended: bool) -> bool | None:
     """None if it is too early to tell."""
     *lines, unfinished = map(_WORD.findall, opening.split("\n"))
     lines = [words for words in lines if words][:_PAIR_LINES]
-    if len(unfinished) > 2 or any(len(words) != 2 for words in lines):
+    awaits_third = len(unfinished) == 2 and opening.rstrip(" ").endswith(",")
+    if awaits_third or len(unfinished) > 2 or any(len(words) != 2 for words in lines):
         return False
     if len(lines) < _PAIR_LINES and not has_ended:
         return None

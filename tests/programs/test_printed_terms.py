@@ -18,3 +18,8 @@ def test_an_index_that_waits_for_its_term_is_no_term(printed, expected):
     with pytest.raises(TimeoutError):
         terms.extend(chain.from_iterable(loose_terms(output(), None)))
     assert terms == expected
+
+
+def test_two_terms_with_their_commas_need_not_wait_for_a_third():
+    output = iter([b"5, 7, ", b"9, "])
+    assert (next(loose_terms(output, None)), list(output)) == ([5, 7], [b"9, "])
