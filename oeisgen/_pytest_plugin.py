@@ -13,6 +13,8 @@ _REMARK = "oeisgen"
 _SWITCHES = {
     "strict": "fail on warnings too",
     "require_generator": "fail unless every term was recomputed",
+    "require_formulas": "fail unless every formula line of an entry holds",
+    "no_formulas": "do not test the formulas and examples of entries",
     "run_programs": "run the PARI and Python programs in entries; this is no sandbox",
 }
 _NUMBERS = {

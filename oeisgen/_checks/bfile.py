@@ -36,7 +36,9 @@ def check_bfile(source: Text, path: str, options: CheckOptions) -> Result:
     collector.extend(evidence.findings())
     if path is not STANDARD_INPUT:
         _check_name_and_size(collector, name)
-    return collector.result(name, count, comparison, options.require_generator, evidence.notices)
+    return collector.result(
+        name, count, comparison.extent(), options.require_generator, evidence.notices
+    )
 
 
 def _compare(

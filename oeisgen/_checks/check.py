@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from oeisgen._checks.bfile import check_bfile
 from oeisgen._checks.discovery import find_files, holds_entries
-from oeisgen._checks.entry import check_entries
+from oeisgen._checks.entry import Finishing, check_entries
+from oeisgen._checks.formulas.dispatch import Dispatcher
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT, CheckOptions
 from oeisgen._checks.fix import fix_file
 from oeisgen._checks.report import Report, Result
@@ -34,6 +36,8 @@ def check(
     cache: AnyPath | None = None,
     jobs: int | None = None,
     run_programs: bool = False,
+    require_formulas: bool = False,
+    no_formulas: bool = False,
 ) -> Report:
     """Check b-files and entries, or folders of them; the options are those of `oeisgen check`.
 
@@ -41,6 +45,8 @@ def check(
     exist or a folder with nothing to check, raises an error. `run_programs` runs the PARI and
     Python programs in entries, with your rights: it is no sandbox.
     """
+    if require_formulas and no_formulas:
+        raise UsageError("formulas cannot be both required and skipped")
     files = find_files(paths)
     if fix and not all(map(os.path.isfile, files)):
         raise UsageError("only a regular file can be fixed, not standard input or a pipe")
@@ -57,9 +63,13 @@ def check(
         time_limit=checked_time_limit(time_limit),
         require_generator=require_generator,
         run_programs=run_programs,
+        require_formulas=require_formulas,
     )
-    one_file = _fix_and_check if fix else _check_file
-    return Report([result for file in files for result in one_file(file, options)], strict)
+    with Dispatcher(options.workforce) as dispatcher:
+        options = replace(options, formulas=None if no_formulas else dispatcher)
+        begun = [(_fixed(file) if fix else "", list(_check_file(file, options))) for file in files]
+        results = [(note, finish()) for note, of_file in begun for finish in of_file]
+    return Report([replace(each, summary=each.summary + note) for note, each in results], strict)
 
 
 def sequence_name(sequence: str | int) -> str:
@@ -76,20 +86,20 @@ def _name_of(sequence: SequenceLike) -> str | None:
     return name if is_a_number(name) or not carried_by(resolve(sequence)) else None
 
 
-def _check_file(path: str, options: CheckOptions) -> Iterator[Result]:
+def _check_file(path: str, options: CheckOptions) -> Iterator[Finishing]:
     try:
         with open_text(path) as source:
             head, source = peek(source)
             if holds_entries(path, head):
                 yield from check_entries(source, path, options)
             else:
-                yield check_bfile(source, path, options)
+                result = check_bfile(source, path, options)
+                yield lambda: result
     except PathError as error:
-        yield Result.of_failure(path, None, "unreadable", error)
+        yield partial(Result.of_failure, path, None, "unreadable", error)
     except (DefinitionError, HookError) as error:
-        yield Result.of_failure(path, None, "generator", error)
+        yield partial(Result.of_failure, path, None, "generator", error)
 
 
-def _fix_and_check(path: str, options: CheckOptions) -> Iterator[Result]:
-    note = f"; fixed {', '.join(codes)}" if (codes := fix_file(path)) else ""
-    return (replace(each, summary=each.summary + note) for each in _check_file(path, options))
+def _fixed(path: str) -> str:
+    return f"; fixed {', '.join(codes)}" if (codes := fix_file(path)) else ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from oeisgen._checks.comparison import Comparison
+from oeisgen._checks.comparison import Extent
 from oeisgen._checks.report import Result
 from oeisgen._findings import Finding, Severity
 from oeisgen._numbers.integers import counted
@@ -43,17 +43,15 @@ class Collector:
         self,
         sequence: str | None,
         terms: int,
-        comparison: Comparison,
+        extent: Extent,
         require_generator: bool,
         notices: Iterable[str] = (),
     ) -> Result:
-        if require_generator and terms and not comparison.has_generator:
+        if require_generator and terms and not extent.has_generator:
             missing = f"for {sequence}" if sequence else "without a sequence; give --sequence"
             self.add(None, "error", "no-generator", f"there is no generator {missing}")
         findings = self.findings()
         verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"
         subject = counted(terms, "term") + (f" of {sequence}" if sequence else "")
-        summary = ". ".join(
-            [f"{verdict}: {subject}; {comparison.summary()}", *dict.fromkeys(notices)]
-        )
-        return Result(self.path, sequence, findings, comparison.compared, summary)
+        summary = ". ".join([f"{verdict}: {subject}; {extent.summary}", *dict.fromkeys(notices)])
+        return Result(self.path, sequence, findings, extent.compared, summary)

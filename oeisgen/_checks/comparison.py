@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._numbers.integers import brief, counted
@@ -86,6 +87,14 @@ class _Record:
         return fits
 
 
+class Extent(NamedTuple):
+    """What a file was compared with, without the terms themselves."""
+
+    compared: Compared
+    has_generator: bool
+    summary: str
+
+
 class Comparison:
     """Feed it the terms in ascending order, then ask for the findings."""
 
@@ -102,10 +111,6 @@ class Comparison:
     @property
     def has_sources(self) -> bool:
         return bool(self._records)
-
-    @property
-    def has_generator(self) -> bool:
-        return self._generator is not None
 
     def take(self, block: Block, line_of: LineOf) -> None:
         head = self._head or Block(block.first, [])
@@ -144,7 +149,10 @@ class Comparison:
             yield from self._wrong_term(records, first)
         yield from self._beyond_the_generator(incomplete)
 
-    def summary(self) -> str:
+    def extent(self) -> Extent:
+        return Extent(self.compared, self._generator is not None, self._summary())
+
+    def _summary(self) -> str:
         parts = [f"{record.compared} with {record.source.label}" for record in self._records]
         if not parts:
             return "checked for format only: there is no generator and no published term"

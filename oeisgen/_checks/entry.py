@@ -1,9 +1,11 @@
 """Checking entries: their fields, their offset, and their DATA against every source."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from oeisgen._checks.collector import Collector
@@ -14,16 +16,22 @@ from oeisgen._checks.entry_signatures import signature_remarks
 from oeisgen._checks.entry_style import style_remarks
 from oeisgen._checks.evidence import CheckOptions, Evidence
 from oeisgen._checks.programs.results import program_remarks, program_results, program_summary
-from oeisgen._checks.report import Result
+from oeisgen._checks.report import FormulaResult, Result
+from oeisgen._checks.formulas.dispatch import Awaited
+from oeisgen._checks.formulas.examples import example_remarks
+from oeisgen._checks.formulas.remarks import formula_remarks, formula_summary
+from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._findings import Finding, Remark
 from oeisgen._formats.entry import ORDER, SIGNED_DATA_TAGS, Entry, scan_data
 from oeisgen._formats.entry_reader import NO_ENTRY, scan_entries
 from oeisgen._formats.entry_writer import second_offset
 from oeisgen._formats.names import is_a_number, sequence_of_file
-from oeisgen._formats.text import Text
+from oeisgen._formats.text import STANDARD_INPUT, Text
 from oeisgen._numbers.integers import brief
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.known import KnownTerms
+
+Finishing = Callable[[], Result]  # it may have to wait for a worker
 
 _REQUIRED = {
     "I": "identification line",
@@ -36,8 +44,8 @@ _REQUIRED = {
 _SEARCH = 10_000  # terms beyond DATA in which the second offset number is sought
 
 
-def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Result]:
-    """A result for each entry in a file."""
+def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Finishing]:
+    """For each entry in a file."""
     collector = Collector(path)
     held: tuple[Entry, Collector] | None = None  # until it is known whether another follows
     earlier: set[str] = set()
@@ -52,7 +60,9 @@ def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Re
     if held is None:
         if not collector.has_errors:
             collector.add(None, "error", "no-entry", NO_ENTRY)
-        yield collector.result(options.sequence, 0, Comparison(path, None, []), False)
+        yield partial(
+            collector.result, options.sequence, 0, Comparison(path, None, []).extent(), False
+        )
         return
     leftover = collector.findings()
     entry, collector = held
@@ -65,14 +75,14 @@ def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Re
     yield _check(entry, collector, options)
 
 
-def _check(entry: Entry, collector: Collector, options: CheckOptions) -> Result:
+def _check(entry: Entry, collector: Collector, options: CheckOptions) -> Finishing:
     with closing(Evidence(options, entry.sequence, collector.path, entry)) as evidence:
         return _check_against(entry, evidence, collector, options)
 
 
 def _check_against(
     entry: Entry, evidence: Evidence, collector: Collector, options: CheckOptions
-) -> Result:
+) -> Finishing:
     path, name = collector.path, entry.sequence
     bfile, generator = evidence.bfile_beside(), evidence.generator
     published = evidence.for_entry() + ([bfile] if bfile else [])
@@ -99,12 +109,37 @@ def _check_against(
         signature_remarks(entry),
         () if PLACEHOLDERS.intersection(entry.keywords) else style_remarks(entry),
         program_remarks(programs),
+        example_remarks(entry, terms, options.require_formulas) if options.formulas else (),
     ):
         collector.extend(Finding(path, *remark) for remark in remarks)
     collector.extend(evidence.findings())
-    notices = evidence.notices + [program_summary(programs)] * options.run_programs
-    result = collector.result(name, len(terms), comparison, options.require_generator, notices)
-    return replace(result, programs=programs)
+    awaited = _formulas_of(entry, terms, path, bfile, options)
+    extent, told = comparison.extent(), evidence.notices
+
+    def finish() -> Result:
+        formulas = awaited()
+        remarks = formula_remarks(formulas, options.require_formulas)
+        collector.extend(Finding(path, *remark) for remark in remarks)
+        notices = [*told, *formula_summary(formulas)]
+        notices += [program_summary(programs)] * options.run_programs
+        result = collector.result(name, len(terms), extent, options.require_generator, notices)
+        return replace(result, formulas=formulas, programs=programs)
+
+    return finish
+
+
+def _formulas_of(
+    entry: Entry, terms: list[int], path: str, bfile: StoredTerms | None, options: CheckOptions
+) -> Awaited:
+    if options.formulas is None:
+        return list[FormulaResult]
+    from oeisgen._checks.formulas.lines import Job
+
+    folder = None if path is STANDARD_INPUT else os.path.dirname(path)
+    job = Job(
+        entry, terms, folder, bfile.path if bfile else None, options.copies, options.time_limit
+    )
+    return options.formulas.submit(job)
 
 
 def _sound_data(entry: Entry) -> list[tuple[int | None, int]]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from oeisgen._checks.formulas.dispatch import Dispatcher
 from oeisgen._errors import DefinitionError, PathError
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.entry import Entry
@@ -31,6 +32,8 @@ class CheckOptions:
     time_limit: float = DEFAULT_TIME_LIMIT
     require_generator: bool = False
     run_programs: bool = False
+    require_formulas: bool = False
+    formulas: Dispatcher | None = None  # None if they are not to be tested
     workforce: Workforce = Workforce()  # noqa: RUF009
 
     @property

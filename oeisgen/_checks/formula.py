@@ -1,19 +1,32 @@
 """A user's formula against the terms of a sequence or a file."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, islice
 
+from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import Report, Result
-from oeisgen._deadline import gather_in_time
+from oeisgen._deadline import NEVER, PATIENCE, gather_in_time
 from oeisgen._errors import UsageError
 from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
-from oeisgen._formulas.terms import MAX_TERMS
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.prose.reading import Topic
+from oeisgen._formulas.resolution import resolved
+from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.tree import is_a_number
 from oeisgen._formulas.trial import Trial, Verdict
+from oeisgen._formulas.values.number_theory import MAX_INDEX
+from oeisgen._formulas.verdicts import Line
+from oeisgen._library.known_terms import Copies
 from oeisgen._library.registry import SequenceLike, canonical_name, definition_for, names
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.listed import Listed
-from oeisgen._sequence.span import plan_span
+from oeisgen._sequence.loop import blocks_on_demand
+from oeisgen._sequence.span import Demand, Span, plan_span
 
 _DEFAULT_COUNT = 1000
 _FAULTS = {
@@ -22,9 +35,14 @@ _FAULTS = {
     "undecided": ("formula-undecided", "the formula is undecided at"),
     "ended": ("ends-early", "the formula cannot be tested at"),
 }
+_FIRST_TERMS = 60  # on which the reading of a formula is chosen
+_OF_CELLS = re.compile(r"\b[TAat] ?\([^()]*,")
+_NUMERICAL = "its sides agree numerically, which is no proof"
 
 
-def verify_one(sources: tuple[SequenceLike | BFile, ...], formula: str, n: int | None) -> Report:
+def verify_one(
+    sources: tuple[SequenceLike | BFile, ...], formula: str, n: int | None, copies: Copies
+) -> Report:
     """What `verify` does when it is given a formula."""
     if len(sources) != 1:
         raise UsageError("a formula is tested on exactly one sequence or BFile")
@@ -32,21 +50,81 @@ def verify_one(sources: tuple[SequenceLike | BFile, ...], formula: str, n: int |
         subject = Listed("b-file", source.offset, source.terms).definition()
     else:
         subject = definition_for(source)
-    return Report([verify_formula(subject, formula, n)])
+    return Report([verify_formula(subject, formula, n, copies)])
 
 
-def verify_formula(subject: Definition, formula: str, n: int | None) -> Result:
+def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies) -> Result:
     """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows."""
-    if not isinstance(formula, str):
-        raise UsageError(f"a formula must be a string, not {formula!r}")
-
-    def resolve(name: str) -> Definition:
-        return subject if canonical_name(name) == subject.name else definition_for(name)
-
-    trial, is_computed = (
-        Trial(formula, subject, names(), resolve),
-        not subject.description.is_listed,
+    if not isinstance(text, str):
+        raise UsageError(f"a formula must be a string, not {text!r}")
+    terms, choices = Terms.computed(subject), Choices(is_strict=True)
+    if _OF_CELLS.search(text) and not terms.is_table:
+        terms = replace(terms, keywords=terms.keywords | {"tabl"})
+    line = _line(text, terms, copies)
+    formula = line.read(choices)
+    if formula.unread or not formula.claims:
+        raise formula.unread or UnreadError("it has no claim, such as a(n) = n^2", 1)
+    formula = resolved(formula, [], line.topic, line.resolve, choices)
+    trial = Trial(formula, terms, line.resolve, choices)
+    return (
+        _by_index(trial, subject, n) if trial.is_in_n else _as_in_an_entry(line, terms, subject, n)
     )
+
+
+def _line(text: str, subject: Terms, copies: Copies) -> Line:
+    at_hand = Sequences(copies, ".").resolver(subject)
+    drafts = {subject.name, *(name for name in names() if not is_a_number(name))}
+
+    def resolve(name: str) -> Terms:
+        if name in drafts:
+            return subject if name == subject.name else Terms.computed(definition_for(name))
+        try:
+            return at_hand(name)
+        except UnreadError:
+            if is_a_number(name):
+                definition_for(name)  # which tells the nearest names
+            raise
+
+    own = [word for word in re.findall("[Aa][0-9]+", text) if canonical_name(word) == subject.name]
+    is_table = subject.is_table and bool(re.search(rf"{_OF_CELLS.pattern}|\.f\.|column", text))
+    is_constant = re.match(r"\W*(Conjecture: *)?(Equals|Decimal)", text) is not None
+    is_constant &= "cons" in subject.keywords or all(
+        0 <= each <= 9 for each in subject.first(20 * is_constant)
+    )
+    letters = [
+        "a",
+        subject.name,
+        *own,
+        *(_OF_CELLS.findall(text) and [_OF_CELLS.findall(text)[0][0]]),
+    ]
+    return Line(text, Topic(letters, is_table, is_constant, drafts), resolve, is_strict=True)
+
+
+def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None) -> Result:
+    """For generating functions, tables and the like, which need all their terms at hand."""
+    last, is_computed = _last_index(subject, n, subject.offset), not subject.description.is_listed
+    blocks = blocks_on_demand(subject, Demand(Span(subject.offset, last)))
+    values = islice(chain.from_iterable(block.terms for block in blocks), last + 1 - subject.offset)
+    is_patient = n is not None or not is_computed
+    terms = replace(
+        terms, values=list(values) if is_patient else gather_in_time(values)[0], later=None
+    )
+    seconds = NEVER if n is not None else PATIENCE
+    outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds)
+    if outcome.verdict == "unread" and terms.values[_FIRST_TERMS:]:
+        outcome = line.verdict(terms, seconds)
+    elif outcome.verdict == "holds":
+        outcome = line.further(terms, _FIRST_TERMS, seconds)
+    fault = {
+        "fails": ("formula-fails", f"the formula fails: {outcome.reason}"),
+        "unread": ("formula-untested", f"the formula is not tested: {outcome.reason}"),
+    }.get(outcome.verdict)
+    notes = [_NUMERICAL] * outcome.is_numerical
+    return _result(subject, outcome.tested, counted(outcome.tested, "term"), fault, notes)
+
+
+def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
+    is_computed = not subject.description.is_listed
     last = _last_index(subject, n, max(trial.first, subject.offset))
     verdicts: Iterable[Verdict] = trial.verdicts(last)
     late = None
@@ -67,15 +145,16 @@ def verify_formula(subject: Definition, formula: str, n: int | None) -> Result:
         fault = "formula-untested", "no term came in time" if late else idle
     if trial.untested and not fault:
         remarks.insert(0, f"not tested on any n: part {', '.join(map(str, trial.untested))}")
-    return _result(subject.name, is_computed, held, fault, remarks)
-
-
-def _result(
-    name: str, is_computed: bool, held: list[range], fault: tuple[str, str] | None, notes: list[str]
-) -> Result:
     count = sum(map(len, held))
     ranges = ", ".join(f"{brief(run[0])}..{brief(run[-1])}" for run in held)
     extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
+    return _result(subject, count, extent, fault, remarks + [_NUMERICAL] * trial.is_numerical)
+
+
+def _result(
+    subject: Definition, count: int, extent: str, fault: tuple[str, str] | None, notes: list[str]
+) -> Result:
+    name, is_computed = subject.name, not subject.description.is_listed
     verdict = "not verified: the formula held" if fault else "ok: the formula holds"
     summary = "; ".join([f"{verdict} for {extent}", *notes])
     findings = [Finding(name, None, "error", *fault)] if fault else []
@@ -85,8 +164,8 @@ def _result(
 
 def _last_index(subject: Definition, n: int | None, first: int) -> int:
     if n is not None:
-        require_integer("n", n, minimum=subject.offset, limit=subject.offset + MAX_TERMS - 1)
-    count = MAX_TERMS if subject.description.is_listed else _DEFAULT_COUNT
+        require_integer("n", n, minimum=subject.offset, limit=subject.offset + MAX_INDEX - 1)
+    count = MAX_INDEX if subject.description.is_listed else _DEFAULT_COUNT
     return plan_span(subject, n=n, default_last=first + count - 1).last or 0
 
 

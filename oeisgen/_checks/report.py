@@ -11,6 +11,18 @@ _MOST_LISTED = 100  # findings of one file, and files; more would stall a notebo
 _COLORS = {"error": "#d32f2f", "warning": "#b26a00"}
 
 
+class FormulaResult(NamedTuple):
+    """`tested` counts the terms that agreed. `reason` may be empty."""
+
+    line: int | None
+    text: str
+    verdict: str
+    tested: int
+    reason: str
+    conjecture: bool
+    continues: bool  # the formula of the line before
+
+
 class ProgramResult(NamedTuple):
     """`tested` counts the terms that were compared. `reason` may be empty."""
 
@@ -31,7 +43,8 @@ class Result:
     compared: Compared
     summary: str
     traceback: str = ""  # from a user's code
-    programs: list[ProgramResult] | None = None  # of an entry
+    formulas: list[FormulaResult] | None = None  # of an entry
+    programs: list[ProgramResult] | None = None
 
     @classmethod
     def of_failure(cls, path: str, sequence: str | None, code: str, error: Exception) -> "Result":
@@ -87,7 +100,8 @@ class Report:
                 "compared": dict(result.compared),
                 "summary": result.summary,
             }
-            | ({} if result.programs is None else {"programs": _records(result.programs)})
+            | _records("formulas", result.formulas)
+            | _records("programs", result.programs)
             for result in self.results
         ]
         return {"files": files}
@@ -109,8 +123,8 @@ class Report:
         printer.text(str(self))
 
 
-def _records(programs: list[ProgramResult]) -> list[dict[str, Any]]:
-    return [program._asdict() for program in programs]
+def _records(key: str, items: list[FormulaResult] | list[ProgramResult] | None) -> dict[str, Any]:
+    return {} if items is None else {key: [item._asdict() for item in items]}
 
 
 def _finding_html(finding: Finding) -> str:

@@ -51,7 +51,7 @@ def verify(
     if formula is not None:
         from oeisgen._checks.formula import verify_one
 
-        return verify_one(sequences, formula, n)
+        return verify_one(sequences, formula, n, Copies.at(cache, oeisdata))
     named = [each for each in sequences if not isinstance(each, BFile)]
     if n is not None or len(named) < len(sequences):
         raise UsageError("n and a BFile go with a formula")

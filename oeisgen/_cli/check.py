@@ -21,6 +21,8 @@ from oeisgen._numbers.integers import counted
 @click.option("--entry", metavar="FILE", help="An entry whose DATA the terms must agree with.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--require-generator", is_flag=True, help="Fail unless every term was recomputed.")
+@click.option("--require-formulas", is_flag=True, help="Fail unless every formula line holds.")
+@click.option("--no-formulas", is_flag=True, help="Do not test formulas and examples.")
 @time_limit_option(DEFAULT_TIME_LIMIT, "Of computing for each file; 0 lifts the limit.")
 @click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
 @click.option(
@@ -38,6 +40,8 @@ def command(
     entry: str | None,
     strict: bool,
     require_generator: bool,
+    require_formulas: bool,
+    no_formulas: bool,
     time_limit: float,
     fix: bool,
     run_programs: bool,
@@ -50,7 +54,8 @@ def command(
     """Check b-files and entries, offline.
 
     PATH is a file, a folder, or - for standard input. Besides the format, the offset and the terms
-    are compared with the generator and with every published term at hand.
+    are compared with the generator and with every published term at hand. An entry's formulas and
+    examples are tested against its terms.
 
     \b
     Examples:
@@ -66,6 +71,8 @@ def command(
         entry=entry,
         strict=strict,
         require_generator=require_generator,
+        require_formulas=require_formulas,
+        no_formulas=no_formulas,
         time_limit=time_limit,
         fix=fix,
         oeisdata=oeisdata,

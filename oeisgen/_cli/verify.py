@@ -36,14 +36,15 @@ def command(
 
     Without SEQ, every known sequence is verified. Entries and b-files at hand are compared too.
 
-    A formula is tested on one SEQ or FILE, exactly, up to the first n at which it fails. It may use
-    + - * / ^ ! mod floor ceiling sqrt exp log binomial gcd prime Pi e, a(n-1) and A060644(n).
+    A formula is tested on one SEQ or FILE, up to the first n at which it fails. Write it as in an
+    entry: a closed form, a recurrence, a sum, a generating function, or a formula for T(n,k).
 
     \b
     Examples:
       oeisgen verify A390860
       oeisgen verify A366451 --formula "A060644(n) - n" --n 10000
       oeisgen verify b000045.txt --formula "a(n) = a(n-1) + a(n-2) for n >= 2"
+      oeisgen verify A000041 --formula "G.f.: Product_{k>=1} 1/(1 - x^k)"
     """
     copies = Copies.at(cache, oeisdata, is_for_command=True)
     if formula:
@@ -72,4 +73,4 @@ def _test_formulas(
     if len(sequences) != 1:
         raise UsageError("--formula takes exactly one SEQ or FILE")
     subject = open_for_study(sequences[0], wishes, Surroundings(copies))
-    return Report([verify_formula(subject, formula, n) for formula in formulas])
+    return Report([verify_formula(subject, formula, n, copies) for formula in formulas])

@@ -1,17 +1,33 @@
-"""A formula tried on one n after another, up to the first at which it does not hold."""
+"""A formula in n alone, tried on one n after another up to the first at which it does not hold.
 
+Nothing is passed over here, as it is in an entry's line: a user wants to know just where it holds.
+"""
+
+import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from oeisgen._errors import LimitError, UsageError
-from oeisgen._formulas.evaluation import Point, are_equal, describe
-from oeisgen._formulas.syntax import A_OF_N, Claim, Expression, Node, is_sequence, parse
-from oeisgen._formulas.terms import BeforeStartError, PastEndError, Resolver, TermLookup
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.comparing import Comparer
+from oeisgen._formulas.context import Variables
+from oeisgen._formulas.errors import BeforeStartError, PastEndError
+from oeisgen._formulas.evaluation import Evaluator
+from oeisgen._formulas.formula import OF_SEQUENCES, Claim, Formula
+from oeisgen._formulas.points import MAX_LEAD, Points
+from oeisgen._formulas.terms import Resolver, Terms
+from oeisgen._formulas.testing import links_of, supplying
+from oeisgen._formulas.tree import N, integer_in, name_of, nodes_in, operands_of
+from oeisgen._formulas.verdicts import MOST_BITS
 from oeisgen._numbers.integers import brief
-from oeisgen._numbers.reals import UndecidedError, UndefinedError
-from oeisgen._sequence.definition import Definition
+from oeisgen._numbers.reals import UndecidedError, UndefinedError, giving_up_at
 
-_MAX_LEAD = 1000  # how far below the offset a stated range is followed
+# Without these, a value is either known exactly or left undecided. With them, two sides that agree
+# in many digits are taken as equal, and the report says so.
+_NUMERICAL = re.compile(
+    r"(?i)(arc|a)?(sin|cos|tan|cot|sec|csc)h?|gamma|zeta|sum|product|about|bessel.|hyperg.*|ei|erfc?"
+)
 
 
 class Verdict(NamedTuple):
@@ -22,35 +38,58 @@ class Verdict(NamedTuple):
     reason: str = ""
 
 
-class Trial:
-    """A parsed formula about a sequence. It may use the `names` that `resolve` knows."""
+class _Part:
+    def __init__(self, claim: Claim, context: Evaluator, is_exact: bool) -> None:
+        if not context.uses_subject(claim.statement) and not context.has_helpers:
+            raise UsageError("the equation says nothing about the sequence: it has no a(...)")
+        points, left = Points(claim, context), operands_of(claim.statement)[0]
+        self.is_in_n = points.integers in ([], ["n"]) and not (points.formal or points.is_of_cells)
+        self.comparers = [Comparer(each.statement, context, is_exact) for each in links_of(claim)]
+        self.condition = None if claim.condition is None else context.compile(claim.condition)
+        self.is_otherwise, self.has_begun = claim.is_otherwise, False
+        is_one_term = name_of(left) == "a" and not points.integers
+        self.only = integer_in(operands_of(left)[0]) if is_one_term else None
+        self.low = points.stated.get("n", self.only)
+        self.is_for_n = left == N or name_of(left) != "a" or operands_of(left) == (N,)
 
+    def covers(self, n: int, offset: int) -> bool:
+        if self.only not in (None, n) or (self.low is None and n < offset):
+            return False
+        return self.condition is None or bool(self.condition({"n": n}))
+
+
+class Trial:
     def __init__(
-        self, formula: str, subject: Definition, names: list[str], resolve: Resolver
+        self, formula: Formula, subject: Terms, resolve: Resolver, choices: Choices
     ) -> None:
-        self._claims, self._terms = (
-            parse(formula, {subject.name, *names}),
-            TermLookup(subject, resolve),
-        )
-        self._begun: set[int] = set()  # the claims that have had a value, by position
-        self._offset = subject.offset
-        lows = [subject.offset if claim.low is None else claim.low for claim in self._claims]
-        self.first = max(subject.offset - _MAX_LEAD, min(lows))
-        for claim in self._claims:
-            used = {each for side in claim.sides for each in _sequences(side)}
-            if not list(filter(self._terms.is_subject, sorted(used))):
-                raise UsageError("the equation says nothing about the sequence: it has no a(...)")
+        links = [link for claim in formula.claims for link in links_of(claim)]
+        supplied = supplying(links) if formula.has_exceptions else []
+        self._context = Evaluator(formula, supplied, subject, resolve, choices)
+        trees = [each.statement for each in (*formula.claims, *formula.definitions)]
+        calls = {each.name for tree in trees for each in nodes_in(tree) if each.operands}
+        self._is_exact = not any(map(_NUMERICAL.fullmatch, calls))
+        self._parts = [_Part(claim, self._context, self._is_exact) for claim in formula.claims]
+        self._has_exceptions, self._offset = formula.has_exceptions, subject.offset
+        self.is_in_n = calls.isdisjoint(OF_SEQUENCES) and all(each.is_in_n for each in self._parts)
+        lows = [subject.offset if part.low is None else part.low for part in self._parts]
+        self.first = max(subject.offset - MAX_LEAD, min(lows, default=subject.offset))
 
     @property
     def untested(self) -> list[int]:
         """The claims, counted from 1, that have held for no n so far."""
-        return [place + 1 for place in range(len(self._claims)) if place not in self._begun]
+        return [place for place, part in enumerate(self._parts, 1) if not part.has_begun]
+
+    @property
+    def is_numerical(self) -> bool:
+        comparers = (comparer for part in self._parts for comparer in part.comparers)
+        return not self._is_exact and any(comparer.is_numerical for comparer in comparers)
 
     def verdicts(self, last: int) -> Iterator[Verdict]:
         """One for each n that the formula speaks of. Only the last can be other than "holds"."""
         for n in range(self.first, last + 1):
             try:
-                verdict = self._verdict(n)
+                with nullcontext() if self._is_exact else giving_up_at(16 * MOST_BITS):
+                    verdict = self._verdict(n)
             except PastEndError as error:
                 verdict = Verdict(n, "ended", str(error))
             except UndefinedError as error:
@@ -59,42 +98,32 @@ class Trial:
                 verdict = Verdict(n, "undecided", str(error))
             except LimitError as error:
                 raise LimitError(f"at n = {brief(n)}, {error}") from None
+            except RecursionError:
+                raise LimitError(f"at n = {brief(n)}, the formula recurses too deeply") from None
             if verdict is not None:
                 yield verdict
                 if verdict.outcome != "holds":
                     return
 
     def _verdict(self, n: int) -> Verdict | None:
-        verdict = None
-        for position, claim in enumerate(self._claims):
-            if not claim.covers(n) or (claim.low is None and n < self._offset):
-                continue
+        verdict, point = None, Variables({"n": n})
+        self._context.steps = 0
+        for part in self._parts_at(n):
             try:
-                difference = self._difference(claim, n)
+                differences = [comparer.at(point).difference for comparer in part.comparers]
             except BeforeStartError:
                 # With no start stated among the indices, a formula begins where its terms do.
-                if (claim.low is None or n < self._offset) and position not in self._begun:
+                if (part.low is None or n < self._offset) and not part.has_begun:
                     continue
                 raise
-            if difference is not None:
+            for difference in filter(None, differences):
                 return Verdict(n, "fails", difference)
-            self._begun.add(position)
-            verdict = Verdict(n, "holds")
+            part.has_begun, verdict = True, Verdict(n, "holds")
         return verdict
 
-    def _difference(self, claim: Claim, n: int) -> str | None:
-        left, *others = map(Point(n, self._terms).evaluate, claim.sides)
-        right = next((value for value in others if not are_equal(left, value)), None)
-        if right is None:
-            return None
-        if claim.sides[0] == A_OF_N:
-            return f"a({brief(n)}) = {describe(left)}, but the formula gives {describe(right)}"
-        return f"the left side is {describe(left)}, but the right side is {describe(right)}"
-
-
-def _sequences(expression: Expression) -> Iterator[str]:
-    if isinstance(expression, Node):
-        if is_sequence(expression.name):
-            yield expression.name
-        for operand in expression.operands:
-            yield from _sequences(operand)
+    def _parts_at(self, n: int) -> list[_Part]:
+        """A first term that is joined to a rule, as by "with", is an exception to it."""
+        parts = [part for part in self._parts if part.covers(n, self._offset)]
+        if self._has_exceptions and any(part.only is not None for part in parts):
+            parts = [part for part in parts if part.only is not None or not part.is_for_n]
+        return [part for part in parts if not part.is_otherwise] or parts

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
+from oeisgen._deadline import check_clock
 from oeisgen._errors import LimitError
 
 MAX_PRECISION = 2**20  # bits
@@ -73,7 +74,32 @@ class Log(Enclosed):
         self.factor, self.base = factor, base
 
 
+class PiTimes(Enclosed):
+    """factor*Pi, for a factor other than 0."""
+
+    def __init__(self, factor: fmpq) -> None:
+        super().__init__(lambda: arb.pi() * factor)
+        self.factor = factor
+
+
 Real = fmpq | Enclosed
+
+
+class _Limit(threading.local):
+    bits = math.inf
+
+
+_limit = _Limit()
+
+
+@contextmanager
+def giving_up_at(bits: int) -> Iterator[None]:
+    """Meanwhile this thread leaves a question undecided sooner."""
+    before, _limit.bits = _limit.bits, bits
+    try:
+        yield
+    finally:
+        _limit.bits = before
 
 
 @contextmanager
@@ -104,16 +130,14 @@ def through(function: str, *values: Real) -> Enclosed:
 def sign(value: Real, question: str) -> int:
     if isinstance(value, fmpq):
         return (value > 0) - (value < 0)
-    return _settle(
-        value, lambda x: 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None, question
-    )
+    return settle(value, lambda x: 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None, question)
 
 
 def floor(value: Real) -> fmpq:
     if isinstance(value, fmpq):
         return fmpq(value.floor())
     question = "which side of an integer a value is on"
-    return fmpq(_settle(value, lambda x: x.floor().unique_fmpz(), question))
+    return fmpq(settle(value, lambda x: x.floor().unique_fmpz(), question))
 
 
 def magnitude(value: Real) -> fmpz:
@@ -125,7 +149,7 @@ def magnitude(value: Real) -> fmpz:
 
     if isinstance(value, fmpq):
         return abs(value).ceil()
-    return _settle(value, bound, "the size of a value")
+    return settle(value, bound, "the size of a value")
 
 
 def digits(value: Enclosed) -> str:
@@ -136,12 +160,14 @@ def digits(value: Enclosed) -> str:
             return x.str(15, radius=False)
         return "0" if x.rel_one_accuracy_bits() > 1000 else None
 
-    return _settle(value, text, "the digits of a value")
+    return settle(value, text, "the digits of a value")
 
 
-def _settle(value: Enclosed, answer: Callable[[arb], Answer | None], question: str) -> Answer:
-    bits = 64
-    while bits <= MAX_PRECISION:
+def settle(value: Enclosed, answer: Callable[[arb], Answer | None], question: str) -> Answer:
+    """The first answer other than None, at a rising precision."""
+    bits, most = 64, min(MAX_PRECISION, _limit.bits)
+    while bits <= most:
+        check_clock()
         with working_precision(bits):
             try:
                 enclosure = value.ball()
@@ -150,4 +176,4 @@ def _settle(value: Enclosed, answer: Callable[[arb], Answer | None], question: s
             if enclosure.is_finite() and (result := answer(enclosure)) is not None:
                 return result
         bits *= 4
-    raise UndecidedError(f"{MAX_PRECISION} bits do not tell {question}")
+    raise UndecidedError(f"{most} bits do not tell {question}")

@@ -8,6 +8,7 @@ from flint import fmpq, fmpz
 from oeisgen._errors import LimitError
 from oeisgen._numbers.reals import (
     Log,
+    PiTimes,
     Real,
     Surd,
     UndefinedError,
@@ -21,6 +22,8 @@ from oeisgen._numbers.reals import (
 MAX_BITS = 10**7
 _MAX_ROOTS = 16  # unlike square roots in one exact value
 _SMALL = 200  # primes and roots that are tried; missing one only leaves a question undecided
+# 4*sin(k*Pi/12) for k = 0..6, as the factor of each square root
+_SINES = ({}, {6: 1, 2: -1}, {1: 2}, {2: 2}, {3: 2}, {6: 1, 2: 1}, {1: 4})
 
 ZERO, ONE = fmpq(0), fmpq(1)
 
@@ -39,6 +42,8 @@ def add(x: Real, y: Real) -> Real:
         return _bounded(sum_of_roots([*left, *right]))
     if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
         return multiply(x.factor + y.factor, Log(ONE, x.base))
+    if isinstance(x, PiTimes) and isinstance(y, PiTimes):
+        return multiply(x.factor + y.factor, PiTimes(ONE))
     return through("Add", x, y)
 
 
@@ -56,6 +61,8 @@ def multiply(x: Real, y: Real) -> Real:
             return x
         if isinstance(y, Log):
             return Log(x * y.factor, y.base)
+        if isinstance(y, PiTimes):
+            return PiTimes(x * y.factor)
     if (left := _roots(x)) and (right := _roots(y)):
         pairs = ((m, k, m.gcd(k), c * d) for (m, c), (k, d) in product(left, right))
         return _bounded(sum_of_roots((m * k // g**2, c * g) for m, k, g, c in pairs))
@@ -107,6 +114,21 @@ def log(x: Real) -> Real:
     if x < 1:
         return negate(log(1 / x))
     return ZERO if x == 1 else _reduced_log(x)
+
+
+def circular(name: str, x: Real) -> Real | None:
+    """sin, cos or tan, where it is a sum of square roots: at multiples of Pi/12."""
+    if not (isinstance(x, PiTimes) and (12 * x.factor).q == 1 and name in ("sin", "cos", "tan")):
+        return None
+    twelfths = int((12 * x.factor).p)
+    sine, cosine = _sine(twelfths), _sine(twelfths + 6)
+    return divide(sine, cosine) if name == "tan" else sine if name == "sin" else cosine
+
+
+def _sine(twelfths: int) -> Real:
+    half_turns, rest = divmod(twelfths, 12)
+    quarters = _SINES[min(rest, 12 - rest)].items()
+    return sum_of_roots((fmpz(m), fmpq(-c if half_turns % 2 else c, 4)) for m, c in quarters)
 
 
 def _reduced_log(base: fmpq) -> Log:

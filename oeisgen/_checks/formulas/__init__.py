@@ -1,0 +1,1 @@
+"""An entry's formulas and examples against its terms."""

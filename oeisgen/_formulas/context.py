@@ -1,0 +1,49 @@
+"""What the names in a formula stand for while it is evaluated, and the limits on its work."""
+
+from collections.abc import Callable
+
+from oeisgen._deadline import check_clock
+from oeisgen._errors import LimitError
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.terms import Resolver, Table, Terms
+from oeisgen._formulas.tree import Expression
+from oeisgen._formulas.values.operations import Value
+
+Variables = dict[str, Value]
+Compiled = Callable[[Variables], Value]
+
+MAX_STEPS = 10**6  # of sums, products and searches, at one n
+
+
+class Context:
+    def __init__(self, subject: Terms, resolve: Resolver, choices: Choices) -> None:
+        self.subject, self.choices, self._resolve = subject, choices, resolve
+        self.steps = 0
+        self.depth_limit, self.is_cut = 0, False  # for a helper that recurses without end
+        self.used: set[int] = set()  # the indices of the terms that sums have taken
+        self.is_estimated = False  # the tail of some endless sum was
+        self._sequences, self._tables = {"a": subject}, dict[str, Table]()
+
+    def compile(self, expression: Expression, is_in_loop: bool = False) -> Compiled:
+        """In a loop, a cell beside a table's rows is 0."""
+        raise NotImplementedError
+
+    def symbols_of(self, expression: Expression) -> dict[str, None]:
+        """Its free variables and constants, with those of the helpers that it uses."""
+        raise NotImplementedError
+
+    def sequence(self, name: str) -> Terms:
+        if name not in self._sequences:
+            self._sequences[name] = self._resolve(name)
+        return self._sequences[name]
+
+    def table(self, name: str) -> Table:
+        if name not in self._tables:
+            self._tables[name] = Table(self.sequence(name), self.choices)
+        return self._tables[name]
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise LimitError(f"the formula is out of reach: the limit is {MAX_STEPS} steps")
+        check_clock()

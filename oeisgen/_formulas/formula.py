@@ -1,0 +1,36 @@
+"""What a line says, once it has been read."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.tree import Expression, Node
+
+SUBJECT = Node("a")
+GENERATING = ("gf", "egf", "lgf", "dgf")  # each takes a sequence's name, and then the variables
+OF_LINES = ("column_gf", "column_egf", "row_gf", "row_egf")  # and these a row or column between
+OF_SEQUENCES = (*GENERATING, *OF_LINES, "constant", "matrix", "nth", "is_among")
+
+
+class Claim(NamedTuple):
+    """A statement, or one case of a helper's definition."""
+
+    statement: Expression
+    condition: Expression | None = None
+    is_otherwise: bool = False  # it is for whatever the other cases leave
+    sentence: int = 0
+
+
+@dataclass
+class Formula:
+    """An alias is a call that lacks its last arguments, as `gf(a)` is for A in A(x)."""
+
+    claims: list[Claim] = field(default_factory=list)
+    definitions: list[Claim] = field(default_factory=list)
+    aliases: dict[str, Node] = field(default_factory=dict)
+    described: set[str] = field(default_factory=set)  # names that are defined only in words
+    multiplicative: set[str] = field(default_factory=set)  # helpers, given at prime powers
+    default_generating: Node | None = None  # what A stands for, after a label
+    column: Expression | None = None  # of a table, if a(n) is a term of that
+    unread: UnreadError | None = None  # of a sentence that is missing from these
+    has_exceptions: bool = False  # first terms are joined to a rule by more than a semicolon

@@ -1,0 +1,1 @@
+"""From the text of a claim to its tree, and back."""

@@ -1,0 +1,279 @@
+"""Comparisons, congruences and properties, joined by "and" and "or"."""
+
+import re
+from fractions import Fraction
+from itertools import pairwise
+
+from oeisgen._formulas.syntax.grammar import Grammar
+from oeisgen._formulas.tree import (
+    INFINITY,
+    Expression,
+    Node,
+    integer_in,
+    is_call,
+    is_condition,
+    is_symbol,
+    joined,
+    name_of,
+    node,
+    operands_of,
+)
+from oeisgen._formulas.values.functions import PROPERTIES
+
+ORDERINGS = ("<", "<=", ">", ">=")
+RELATIONS = (*ORDERINGS, "=", "==", "!=", "|", "||")
+
+_ADJECTIVE = re.compile(
+    rf"(?:an? +)?(?:perfect +(?=square|cube))?(non-?)?({'|'.join(PROPERTIES)})s?\b(?![(_])"
+    r"(?: +(?:numbers?|integers?|values of|indices)\b)?".replace("primepower", "prime +power"),
+)
+_IS = re.compile(r"(?:is|are)( +not)?\b")
+_MULTIPLE = re.compile(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
+_POWER = re.compile(r"an? +power +of\b")
+_IN_WORDS = {
+    re.compile(r"divides\b"): "|",
+    re.compile(r"(?:is +)?congruent +to\b"): "==",
+    re.compile(r"(?:is +)?greater +than\b(?! +or)"): ">",
+    re.compile(r"(?:is +)?less +than\b(?! +or)"): "<",
+    re.compile(r"(?:is +)?equal +to\b|equals\b|is +given +by\b"): "=",
+    re.compile(r"is +(?=the +(?:numerator|denominator|coefficient|least|smallest|largest))"): "=",
+    re.compile(r"(?:is +)?not +equal +to\b"): "!=",
+}
+_NOT_DIVIDING = re.compile(r"(?:does +not|doesn't) +divide\b")
+_COPRIME = re.compile(r"(?:coprime|relatively +prime) +(?:to|with)\b")
+_MEMBER = re.compile(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
+_ARE_COPRIME = re.compile(r"([a-z]) *(?:,|and) *([a-z]) +(?:are +)?(?:coprime|relatively +prime)\b")
+_UP_TO = re.compile(
+    r"(?:, *[0-9]+ *)*,? *\.\.\.? *,? *(?=[\w(])(?!(?!oo|inf)[a-z]{2,}\b(?!\()|(?!Inf)[A-Z][a-z]|[aT]\([^()]*\) *=)|to\b"
+)
+_ANY_INTEGER = re.compile(r"in +[ZN]\b")
+_QUANTIFIER = re.compile(r"(?:(?:all|any|every|each|integers?) +)+")
+_MODULUS = re.compile(r"\( *mod(?:ulo)?\b")
+_IFF = re.compile(r",? *(?:iff\b|<=>|if +and +only +if\b)")
+_ONWARD = re.compile(r"(?:, *[0-9]+ *)*,? *\.\.\.?")
+_LISTED = re.compile(
+    r"(?:, *(?:or +|and +)?|or +|and +)(?=-?[0-9]+ *(?:[,.;)}]|or\b|and\b|\(?mod|$))"
+)
+
+
+def logic(p: Grammar) -> Expression:
+    first = _Conditions(p).either()
+    if is_condition(first) and p.phrase(_IFF):
+        return node("iff", first, condition(p))
+    if is_condition(first) and p.take("=>", "implies"):
+        return node("or", node("not", first), p.logic())
+    return first
+
+
+def condition(p: Grammar) -> Expression:
+    """As after "for" or "if"."""
+    p.phrase(_QUANTIFIER)
+    found = _Conditions(p, is_expected=True).either()
+    if is_symbol(found):
+        return node("is_integer", found)
+    if not is_condition(found):
+        raise p.unexpected("a condition such as n >= 2")
+    return found
+
+
+class _Conditions:
+    """`subject` is what a bare property speaks of, as in "k is odd and > 5"."""
+
+    def __init__(self, p: Grammar, is_expected: bool = False) -> None:
+        self._p, self._is_expected = p, is_expected
+        self._subject: Expression | None = None
+
+    def either(self) -> Expression:
+        options = [self._both()]
+        while is_condition(options[0]) and (more := self._p.attempt(lambda: self._after("or"))):
+            options.append(more)
+        return joined("or", options)
+
+    def _both(self) -> Expression:
+        parts = [self._single()]
+        while is_condition(parts[0]) and (more := self._p.attempt(lambda: self._after("and"))):
+            parts.append(more)
+        return joined("and", parts)
+
+    def _after(self, word: str) -> Expression | None:
+        """An equation for a term is no part of a condition, but the next claim."""
+        p = self._p
+        if word == "or":
+            p.take(",")
+        if not p.take(word):
+            return None
+        p.phrase(_QUANTIFIER)
+        found = self._both() if word == "or" else self._single()
+        left = operands_of(found)[0] if name_of(found) == "=" else None
+        is_claim = left is not None and is_call(left) and len(name_of(left)) in (1, 2, 7)
+        is_foreign = left is not None and not self._is_expected
+        return found if is_condition(found) and not (is_claim or is_foreign) else None
+
+    def _single(self) -> Expression:
+        p = self._p
+        if p.next == "not":
+            with p.nested():
+                p.advance()
+                return node("not", self._single())
+        if pair := p.phrase(_ARE_COPRIME):
+            return node("=", node("gcd", Node(pair[1]), Node(pair[2])), Fraction(1))
+        if p.sees(_ADJECTIVE):
+            return self._adjectives_first()
+        if self._subject is not None and p.next in (*ORDERINGS, "is"):
+            return self._about(self._subject)
+        variables = p.attempt(self._several_variables) if p.ahead(1) in (",", "and") else None
+        if variables:
+            return variables
+        self._subject = p.expression()
+        return self._about(self._subject)
+
+    def _adjectives_first(self) -> Expression:
+        """As in "odd primes p > 3"."""
+        p, start = self._p, self._p.position
+        while p.phrase(_ADJECTIVE):
+            pass
+        if len(p.next) == 1 and p.next.isalpha():
+            self._subject = p.expression()
+        if self._subject is None:
+            raise p.unexpected("a variable")
+        end, p.position = p.position, start
+        parts = self._adjectives(self._subject)
+        p.position = end
+        if p.next in RELATIONS:
+            parts.append(self._about(self._subject))
+        return joined("and", parts)
+
+    def _several_variables(self) -> Expression | None:
+        """As in "n, k >= 0"."""
+        p, variables = self._p, list[Expression]()
+        while len(p.next) == 1 and p.next.isalpha():
+            variables.append(Node(p.advance()))
+            if not p.take(",", "and"):
+                break
+        start, parts = p.position, list[Expression]()
+        for variable in variables if self._is_expected and variables[1:] else ():
+            p.position = start
+            parts.append(self._about(variable))
+        return joined("and", parts) if parts and all(map(is_condition, parts)) else None
+
+    def _about(self, left: Expression) -> Expression:
+        p = self._p
+        if p.phrase(_ANY_INTEGER):
+            return node("is_integer", left)
+        if p.phrase(_NOT_DIVIDING):
+            return node("not", node("|", left, p.expression()))
+        if member := p.phrase(_MEMBER):
+            among = node("is_among", Node(member[2]), left)
+            return node("not", among) if member[1] else among
+        if p.next in ("in", "=", "==") and p.ahead(1) == "{" and p.ahead(2).isdigit():
+            p.position += 2
+            values = [p.expression()]
+            while p.take(","):
+                values.append(p.expression())
+            p.expect("}")
+            return _one_of(left, values, self._modulus())
+        if (chain := self._chain(left)) is not None:
+            return chain
+        return p.attempt(lambda: self._property(left)) or left
+
+    def _property(self, subject: Expression) -> Expression | None:
+        p = self._p
+        verb, found = p.phrase(_IS), None
+        if multiple := p.phrase(_MULTIPLE):
+            found = node("|", p.expression(), subject)
+            found = node("not", found) if multiple[1] else found
+        elif p.phrase(_POWER):
+            found = node("is_power", subject, p.expression())
+        elif p.phrase(_COPRIME):
+            found = node("=", node("gcd", subject, p.expression()), Fraction(1))
+        elif parts := self._adjectives(subject):
+            parts += [self._about(subject)] if p.next in ORDERINGS else []
+            return node("not", joined("and", parts)) if verb and verb[1] else joined("and", parts)
+        return node("not", found) if found and verb and verb[1] else found
+
+    def _adjectives(self, subject: Expression) -> list[Expression]:
+        parts: list[Expression] = []
+        while adjective := self._p.phrase(_ADJECTIVE):
+            part = node(f"is_{''.join(adjective[2].split())}", subject)
+            parts.append(node("not", part) if adjective[1] else part)
+        return parts
+
+    def _chain(self, left: Expression) -> Expression | None:
+        p, sides, signs = self._p, [left], list[str]()
+        while sign := self._sign():
+            signs.append(sign)
+            sides.append(p.expression())
+        if not signs:
+            return None
+        if signs in (["="], ["=="], ["!="]):
+            return self._equation(left, signs[0], sides[1])
+        if set(signs) <= {"=", "=="}:
+            modulus = self._modulus()
+            links = [node("==", *pair, modulus) for pair in pairwise(sides)] if modulus else []
+            return joined("and", [*links]) if links else Node("=", tuple(sides))
+        return joined("and", _links(sides, signs))
+
+    def _sign(self) -> str | None:
+        p = self._p
+        if p.next in RELATIONS:
+            return p.advance()
+        words = _IN_WORDS.items() if p.next.isalpha() else ()
+        return next((sign for pattern, sign in words if p.phrase(pattern)), None)
+
+    def _equation(self, left: Expression, sign: str, right: Expression) -> Expression:
+        p = self._p
+        if sign == "=" and is_symbol(left):
+            if p.phrase(_UP_TO):
+                return _range(left, right, p.expression())
+            if p.phrase(_ONWARD):
+                return node(">=", left, right)
+        if self._is_expected or sign == "==":
+            return self._listed(left, sign, right)
+        if modulus := self._modulus():
+            return _negated(node("==", left, right, modulus), sign)
+        return node(sign, left, right)
+
+    def _listed(self, left: Expression, sign: str, first: Expression) -> Expression:
+        """As in "n == 0 or 3 (mod 4)" and "n = 1, 2"."""
+        values = [first]
+        while integer_in(values[-1]) is not None and self._p.phrase(_LISTED):
+            values.append(self._p.expression())
+        modulus = self._modulus()
+        is_remainder = name_of(values[-1]) == "mod" and name_of(left) != "mod"
+        if is_remainder and modulus is None:
+            values[-1], modulus = operands_of(values[-1])
+        if modulus is None and sign == "!=" and not values[1:]:
+            return node("!=", left, first)
+        return _negated(_one_of(left, values, modulus), sign)
+
+    def _modulus(self) -> Expression | None:
+        if not self._p.phrase(_MODULUS):
+            return None
+        modulus = self._p.expression()
+        self._p.expect(")")
+        return modulus
+
+
+def _one_of(left: Expression, values: list[Expression], modulus: Expression | None) -> Expression:
+    if modulus is None:
+        return joined("or", [node("=", left, each) for each in values])
+    return joined("or", [node("==", left, each, modulus) for each in values])
+
+
+def _negated(positive: Expression, sign: str) -> Expression:
+    return node("not", positive) if sign == "!=" else positive
+
+
+def _range(variable: Expression, low: Expression, high: Expression) -> Expression:
+    parts: list[Expression] = [node("<=", low, variable)]
+    return joined("and", parts if high == INFINITY else [*parts, node("<=", variable, high)])
+
+
+def _links(sides: list[Expression], signs: list[str]) -> list[Expression]:
+    links: list[Expression] = []
+    for sign, (left, right) in zip(signs, pairwise(sides), strict=True):
+        if sign == "||":  # p^e divides n, and no higher power does
+            links += node("|", left, right), node("is_unitary", left, right)
+        else:
+            links.append(node("=" if sign == "==" else sign, left, right))
+    return links

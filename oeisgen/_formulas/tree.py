@@ -1,0 +1,123 @@
+"""The tree of a formula.
+
+A number is a Fraction, which is never negative. A Node without operands is a variable or a
+constant, and one that is named by a word is a call. The others are:
+
+    "+", "*"              flat, with "-" and "/" around an operand for its negative and reciprocal
+    "^", "!", "!!", "mod"
+    "=", "!=", "<", "<=", ">", ">=", "|"    only "=" may have more than two sides
+    "=="                  a congruence: two sides and the modulus
+    "and", "or", "not", "iff", "[]"         the last is 1 if its condition holds, and otherwise 0
+    a name in LOOPS       the variables in a "list", the condition on them, and the body
+    "[^]"                 a variable, an exponent, and the series of which that is the coefficient
+    "d/d", "Integral"     a variable and a series
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+LOOPS = ("Sum", "Product", "Min", "Max", "Gcd", "Lcm")
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "|")
+CONNECTIVES = ("and", "or", "not", "iff")
+
+_A_NUMBER = re.compile(r"[Aa][0-9]+")
+
+
+class Node(NamedTuple):
+    name: str
+    operands: tuple["Node | Fraction", ...] = ()
+
+
+Expression = Node | Fraction
+
+N, K, X, INFINITY = Node("n"), Node("k"), Node("x"), Node("oo")
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+def node(name: str, *operands: Expression) -> Node:
+    return Node(name, operands)
+
+
+def joined(name: str, operands: list[Expression]) -> Expression:
+    return Node(name, tuple(operands)) if operands[1:] else operands[0]
+
+
+def number(value: int) -> Expression:
+    return Fraction(value) if value >= 0 else node("-", Fraction(-value))
+
+
+def name_of(expression: Expression) -> str:
+    return expression.name if isinstance(expression, Node) else ""
+
+
+def operands_of(expression: Expression) -> tuple[Expression, ...]:
+    return expression.operands if isinstance(expression, Node) else ()
+
+
+def is_symbol(expression: Expression) -> bool:
+    return isinstance(expression, Node) and not expression.operands
+
+
+def is_call(expression: Expression) -> bool:
+    name = name_of(expression)
+    is_syntax = name in (*LOOPS, *CONNECTIVES, "mod", "list", "Integral")
+    return bool(operands_of(expression)) and name.isidentifier() and not is_syntax
+
+
+def is_condition(expression: Expression) -> bool:
+    name = name_of(expression)
+    return name in (*COMPARISONS, *CONNECTIVES, "==") or name.startswith("is_")
+
+
+def is_a_number(name: str) -> bool:
+    """With or without its leading zeros."""
+    return _A_NUMBER.fullmatch(name) is not None
+
+
+def nodes_in(expression: Expression) -> Iterator[Node]:
+    pending = [expression]
+    while pending:
+        if isinstance(each := pending.pop(), Node):
+            yield each
+            pending += reversed(each.operands)
+
+
+def symbols_in(expression: Expression) -> dict[str, None]:
+    """Those that it does not bind itself, as an ordered set."""
+    if not isinstance(expression, Node):
+        return {}
+    if not expression.operands:
+        return {} if expression.name == "list" else {expression.name: None}
+    symbols: dict[str, None] = {}
+    for operand in expression.operands:
+        symbols |= symbols_in(operand)
+    if expression.name in (*LOOPS, "[^]"):
+        for bound in symbols_in(expression.operands[0]):
+            del symbols[bound]
+    return symbols
+
+
+def conjuncts_of(condition: Expression | None) -> list[Expression]:
+    if condition is None:
+        return []
+    if name_of(condition) != "and":
+        return [condition]
+    return [inner for each in operands_of(condition) for inner in conjuncts_of(each)]
+
+
+def rewritten(expression: Expression, change: Callable[[Node], Expression]) -> Expression:
+    """With `change` applied to each node, from the leaves up."""
+    if not isinstance(expression, Node):
+        return expression
+    operands = tuple(rewritten(each, change) for each in expression.operands)
+    return change(Node(expression.name, operands))
+
+
+def integer_in(expression: Expression) -> int | None:
+    """If it is one as written."""
+    if isinstance(expression, Fraction):
+        return expression.numerator if expression.denominator == 1 else None
+    value = integer_in(expression.operands[0]) if expression.name == "-" else None
+    return value and -value

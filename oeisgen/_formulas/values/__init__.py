@@ -1,0 +1,1 @@
+"""What formulas compute with: numbers, power series and Dirichlet series."""

@@ -1,0 +1,121 @@
+"""Arithmetic and digit functions."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache
+from math import prod
+
+import gmpy2
+
+from oeisgen._errors import LimitError
+from oeisgen._formulas.errors import BeforeStartError
+from oeisgen._formulas.values.arithmetic import check_size
+from oeisgen._formulas.values.operations import Value, add, power
+from oeisgen._numbers.factoring import prime_factors
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.reals import UndefinedError
+
+MAX_INDEX = 10**7  # of a prime, or of a term after the first
+
+_PAGE = 2**13  # primes
+_MOST_DIVISORS = 10**6
+_MOST_FACTORED, _MOST_TESTED = 10**36, 2**4000  # more could take seconds, with no way to stop
+
+
+def within(value: int, limit: int, taker: str, least: int | None = 0) -> int:
+    if least is not None and value < least:
+        raise UndefinedError(f"{taker} has no value at {brief(value)}")
+    if abs(value) > limit:
+        raise LimitError(f"{taker}({brief(value)}) is out of reach: the limit is {brief(limit)}")
+    return value
+
+
+@lru_cache(2**12)
+def factors(n: int) -> dict[int, int]:
+    return dict(sorted(prime_factors(within(n, _MOST_FACTORED, "factoring", 1)).items()))
+
+
+@lru_cache(2**10)
+def divisors(n: int) -> list[int]:
+    within(prod(e + 1 for e in factors(n).values()), _MOST_DIVISORS, "the number of divisors")
+    found = [1]
+    for p, e in factors(n).items():
+        found = [d * p**i for i in range(e + 1) for d in found]
+    return sorted(found)
+
+
+def multiplicative(at_prime_power: Callable[[int, int], int]) -> Callable[[int], int]:
+    return lambda n: prod(at_prime_power(p, e) for p, e in factors(n).items())
+
+
+def sigma(n: int, k: int = 1) -> Value:
+    total: Value = 0
+    for d in divisors(n):
+        total = add(total, power(d, k))
+    return total
+
+
+def prime(index: int) -> int:
+    if index < 1:
+        raise BeforeStartError(f"there is no prime({brief(index)})")
+    page, place = divmod(within(index, MAX_INDEX, "prime") - 1, _PAGE)
+    return _primes(page)[place]
+
+
+def prime_count(x: int) -> int:
+    from oeisgen._numbers.primes import count_primes
+
+    if x <= _primes(0)[-1]:
+        return bisect_right(_primes(0), x)
+    return count_primes(within(x, 10**10, "primepi"))
+
+
+def is_prime(n: int) -> bool:
+    """Above 2^64, whether it is a probable prime."""
+    return n > 1 and bool(gmpy2.is_prime(within(n, _MOST_TESTED, "a test for a prime")))
+
+
+def next_prime(n: int) -> int:
+    return int(gmpy2.next_prime(within(n, 2**1000, "nextprime")))
+
+
+def previous_prime(n: int) -> int:
+    return int(gmpy2.prev_prime(within(n, 2**1000, "prevprime", 3)))
+
+
+def valuation(n: int, base: int) -> int:
+    if not n or base < 2:
+        raise UndefinedError(f"there is no valuation of {brief(n)} at {brief(base)}")
+    return int(gmpy2.remove(n, base)[1])
+
+
+def digits(n: int, base: int = 10) -> list[int]:
+    check_size(100 * within(n, n, "a function of digits").bit_length())
+    return [int(digit, 36) for digit in gmpy2.digits(n, within(base, 36, "a base", 2))]
+
+
+def reversal(n: int, base: int = 10) -> int:
+    value = 0
+    for digit in reversed(digits(n, base)):
+        value = value * base + digit
+    return value
+
+
+def concatenation(*numbers: int) -> int:
+    return int(gmpy2.mpz("".join(str(digit) for each in numbers for digit in digits(each))))
+
+
+def is_power(n: int, base: int) -> bool:
+    return n > 0 and (n == 1 or (base > 1 and gmpy2.remove(n, base)[0] == 1))
+
+
+@lru_cache(16)
+def _primes(page: int) -> list[int]:
+    from oeisgen._numbers.primes import prime_blocks
+
+    first, found = page * _PAGE + 1, list[int]()
+    for index, primes in prime_blocks(first):
+        found += primes[max(0, first - index) :].tolist()
+        if len(found) >= _PAGE:
+            break
+    return found[:_PAGE]

@@ -1,0 +1,206 @@
+"""What a formula makes of a sequence as a whole: generating functions, transforms, a constant."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from itertools import cycle, islice
+
+from flint import fmpq
+
+from oeisgen._formulas.context import Compiled, Context, Variables
+from oeisgen._formulas.errors import BeforeStartError, OutsideTableError, PastEndError, UnreadError
+from oeisgen._formulas.terms import Table, Terms
+from oeisgen._formulas.transforms import TRANSFORMS, Numbers
+from oeisgen._formulas.tree import Expression, Node, name_of, operands_of
+from oeisgen._formulas.values.combinatorics import factorial
+from oeisgen._formulas.values.dirichlet import Abscissa
+from oeisgen._formulas.values.operations import (
+    Value,
+    add,
+    divide,
+    integer,
+    multiply,
+    plain,
+    power,
+    rational,
+)
+from oeisgen._formulas.values.series import Series
+
+Divisor = Callable[[int], Value] | None  # of the n-th term
+
+_SPACED = re.compile(
+    r"x\^\(?[2-9]\*?n|\b(even|odd|nonzero) (powers|terms|coeff|indi)|aerat|\(2\*?n *[-+]? *1?\)!"
+)
+_MOST_TRANSFORMED = 2000  # terms
+_FROM_1 = ("euler", "inverse_euler", "moebius", "inverse_moebius", "dirichlet")
+
+
+def compile_whole(call: Node, context: Context) -> Compiled:
+    kind, (target, *rest) = call
+    arguments = list(map(context.compile, rest))
+    if kind == "nth":
+        return _nth(target, arguments[0], context)
+    name = name_of(target)
+    terms = context.sequence(name)
+    if kind == "constant":
+        constant = terms.constant()
+        return lambda variables: constant
+    forms: dict[tuple[str, int], Callable[..., Value]] = {
+        ("gf", 1): lambda x: _of_sequence(terms, x, None, context),
+        ("egf", 1): lambda x: _of_sequence(terms, x, factorial, context),
+        ("lgf", 1): lambda x: _of_sequence(terms, x, lambda n: n or 1, context),
+        ("dgf", 1): lambda s: _dirichlet(terms.first, terms.offset, s),
+        ("gf", 2): lambda x, y: _of_table(context.table(name), x, y, 0),
+        ("egf", 2): lambda x, y: _of_table(
+            context.table(name), x, y, 1 + context.choices.pick("k!")
+        ),
+        ("matrix", 2): lambda n, k: _in_step(terms, context.table("a"), n, k),
+        ("column_gf", 2): lambda k, x: _of_line(context, name, None, k, x, False),
+        ("column_egf", 2): lambda k, x: _of_line(context, name, None, k, x, True),
+        ("row_egf", 2): lambda n, x: _of_line(context, name, n, None, x, True),
+        ("row_gf", 2): lambda n, x: _of_line(context, name, n, None, x, False),
+    }
+    if (form := forms.get((kind, len(arguments)))) is None:
+        raise UnreadError(f"it has a generating function in {len(arguments)} variables")
+    return lambda variables: form(*(argument(variables) for argument in arguments))
+
+
+def _of_sequence(terms: Terms, x: Value, divisor: Divisor, context: Context) -> Value:
+    """Its name may tell that its terms are those of the even or the odd powers alone."""
+    if not (isinstance(x, Series) and _SPACED.search(terms.title)):
+        return _of_terms(terms.first, terms.offset, x, divisor)
+    context.choices.guess("its terms may be those of only some of the powers")
+    if not (pick := context.choices.pick("spacing", 4)):
+        return _of_terms(terms.first, terms.offset, x, divisor)
+    spread = [each for term in terms.first(x.size) for each in (term, 0)]
+    return _of_terms(lambda count: spread, 2 * terms.offset + (0, 1, -1)[pick - 1], x, divisor)
+
+
+def _of_terms(first: Callable[[int], list[int]], low: int, x: Value, divisor: Divisor) -> Value:
+    if not isinstance(x, Series):
+        raise UnreadError("it takes a generating function at a number")
+    weighted = [
+        rational(divide(term, divisor(n)), x.noun) if divisor else fmpq(term)
+        for n, term in enumerate(first(x.size), low)
+    ]
+    return Series.of_terms(weighted, low, x.size).composed_with(x)
+
+
+def _dirichlet(first: Callable[[int], list[int]], offset: int, s: Value) -> Value:
+    if not isinstance(s, Abscissa) or abs(offset) > s.size:
+        raise UnreadError("it takes a Dirichlet series at a number")
+    return s.series_of(([0] * (offset - 1) + first(s.size + 1))[max(0, 1 - offset) :])
+
+
+def _of_table(table: Table, x: Value, y: Value, factorials: int) -> Value:
+    """A triangle's has the variable of its rows as a series, and an array's has both."""
+    x, y = (x, y) if isinstance(x, Series) else (y, x)
+    if (
+        not isinstance(x, Series)
+        or x.valuation <= 0
+        or (table.is_array and not isinstance(y, Series))
+    ):
+        raise UnreadError("it takes a generating function at a number")
+    total, rows = x.like(0), min(table.whole_rows, x.size)
+    powers = cache(lambda which, exponent: power((x, y)[which], exponent))
+    for row in range(rows):
+        for n, k, term in table.cells(row):
+            scale = multiply(
+                factorial(n) if factorials else 1, factorial(k) if factorials > 1 else 1
+            )
+            total = total.plus(multiply(powers(0, n), multiply(powers(1, k), divide(term, scale))))
+    if isinstance(y, Series) and table.is_array:
+        corner = table.first_row * x.low + table.first_column * y.low
+        return total.truncated(corner + rows * min(x.low, y.low))
+    return total.truncated((table.first_row + rows) * x.low)
+
+
+def _in_step(terms: Terms, subject: Table, n: Value, k: Value) -> Value:
+    row, column = (
+        integer(n, "a row") - subject.first_row,
+        integer(k, "a column") - subject.first_column,
+    )
+    return terms.term(terms.offset + row * (row + 1) // 2 + column) if 0 <= column <= row else 0
+
+
+def _of_line(
+    context: Context, name: str, n: Value | None, k: Value | None, x: Value, is_exponential: bool
+) -> Value:
+    """Of a row or a column. That of a column may begin with x^0 or at its own row."""
+    table, cells = context.table(name), list[int]()
+    fixed = integer(k if n is None else n, "a row or column")  # type: ignore[arg-type]
+    low = table.first_row if n is None else table.first_column
+    if fixed < (table.first_column if n is None else table.first_row):
+        raise BeforeStartError("there is no such row or column")
+    with suppress(PastEndError):
+        for other in range(low, low + 2 * table.whole_rows + table.width):
+            try:
+                cells.append(table.cell(other, fixed) if n is None else table.cell(fixed, other))
+            except OutsideTableError:
+                cells.append(0)
+    if not any(cells) and not table.is_array:
+        raise PastEndError("there is no such row or column")
+    if context.choices.pick("first power of a line"):
+        cells, low = (
+            cells[0 if table.is_array or n is not None else fixed - table.first_column :],
+            0,
+        )
+    return _of_terms(lambda count: cells[:count], low, x, factorial if is_exponential else None)
+
+
+def _nth(listing: Expression, index: Compiled, context: Context) -> Compiled:
+    """A transform has no indices, so it is laid beside the terms in a few likely ways."""
+    subject, choices = context.subject, context.choices
+    if subject.is_table:
+        choices.guess("a table may be transformed as a matrix")
+    terms = _listed(listing, min(len(subject.values) + 4, _MOST_TRANSFORMED), context)
+    zeros = next((place for place, term in enumerate(subject.values) if term), 0)
+    shifts = list(dict.fromkeys((0, 1, -1, -zeros, 1 - zeros)))
+    is_of_subject = Node("a") in operands_of(listing)
+    shift = 0 if is_of_subject else shifts[choices.pick("alignment", len(shifts))]
+
+    def term(variables: Variables) -> Value:
+        place = integer(index(variables), "an index") - subject.offset + shift
+        if place < 0:
+            raise BeforeStartError("the transform has no term there")
+        if place >= len(terms):
+            raise PastEndError("the transform has no term there")
+        return plain(terms[place])
+
+    return term
+
+
+def _listed(listing: Expression, count: int, context: Context, is_from_1: bool = False) -> Numbers:
+    name, operands = name_of(listing), operands_of(listing)
+    if name in ("list", "periodic", "finite"):
+        items = [each for each in operands if each != Node("etc")]
+        terms = [rational(context.compile(each)({}), "a list") for each in items]
+        if name == "periodic":
+            return list(islice(cycle(terms), count))
+        if name == "finite":
+            terms += [fmpq()] * count
+        elif len(items) < len(operands) and len(terms) > 2 and len(set(terms[-2:])) == 1:
+            context.choices.guess("the last term of a list is taken to repeat")
+            terms += terms[-1:] * count
+        return terms[:count]
+    if name in ("row_sums", "antidiagonal_sums"):
+        return _row_sums(context, name_of(operands[0]), name == "row_sums")
+    if name in TRANSFORMS:
+        count *= 2 if name == "bisection" else 1
+        sources = [_listed(each, count, context, name in _FROM_1) for each in operands]
+        return TRANSFORMS[name](*sources) if all(sources) else []
+    sequence = context.sequence(name)
+    is_skipped = (is_from_1 and sequence.offset == 0) != context.choices.pick(f"start of {name}")
+    return list(map(fmpq, sequence.first(count + 1)[int(is_skipped) :]))
+
+
+def _row_sums(context: Context, name: str, is_by_rows: bool) -> Numbers:
+    table = context.table(name)
+    sums: list[Value] = [0] * table.whole_rows
+    for row in range(len(sums)):
+        for place, (_, _, term) in enumerate(table.cells(row)):
+            line = row if is_by_rows or table.is_array else row + place
+            if line < len(sums):
+                sums[line] = add(sums[line], term)
+    return [rational(each, "a sum") for each in sums]
