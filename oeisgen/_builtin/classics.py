@@ -112,7 +112,7 @@ class A005117(Filter):
     """
 
     keywords = ("nonn", "easy", "core")
-    formulas = ("Lim_{n->oo} a(n)/n = Pi^2/6.",)
+    formulas = ("a(n) = min{k > a(n-1) : mu(k) != 0} for n > 1.",)
     crossrefs = ("A000040",)
 
     def accepts(self, k: int) -> bool:

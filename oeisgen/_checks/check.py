@@ -8,9 +8,9 @@ from functools import partial
 from oeisgen._checks.bfile import check_bfile
 from oeisgen._checks.discovery import find_files, holds_entries
 from oeisgen._checks.entry import Finishing, check_entries
-from oeisgen._checks.formulas.dispatch import Dispatcher
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT, CheckOptions
 from oeisgen._checks.fix import fix_file
+from oeisgen._checks.formulas.dispatch import Dispatcher
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import DefinitionError, FormatError, HookError, PathError, UsageError

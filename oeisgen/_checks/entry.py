@@ -15,17 +15,17 @@ from oeisgen._checks.entry_links import link_remarks
 from oeisgen._checks.entry_signatures import signature_remarks
 from oeisgen._checks.entry_style import style_remarks
 from oeisgen._checks.evidence import CheckOptions, Evidence
-from oeisgen._checks.programs.results import program_remarks, program_results, program_summary
-from oeisgen._checks.report import FormulaResult, Result
 from oeisgen._checks.formulas.dispatch import Awaited
 from oeisgen._checks.formulas.examples import example_remarks
 from oeisgen._checks.formulas.remarks import formula_remarks, formula_summary
-from oeisgen._formats.stored_terms import StoredTerms
+from oeisgen._checks.programs.results import program_remarks, program_results, program_summary
+from oeisgen._checks.report import FormulaResult, Result
 from oeisgen._findings import Finding, Remark
 from oeisgen._formats.entry import ORDER, SIGNED_DATA_TAGS, Entry, scan_data
 from oeisgen._formats.entry_reader import NO_ENTRY, scan_entries
 from oeisgen._formats.entry_writer import second_offset
 from oeisgen._formats.names import is_a_number, sequence_of_file
+from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formats.text import STANDARD_INPUT, Text
 from oeisgen._numbers.integers import brief
 from oeisgen._sequence.block import Block

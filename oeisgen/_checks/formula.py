@@ -65,7 +65,7 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
     if formula.unread or not formula.claims:
         raise formula.unread or UnreadError("it has no claim, such as a(n) = n^2", 1)
     formula = resolved(formula, [], line.topic, line.resolve, choices)
-    trial = Trial(formula, terms, line.resolve, choices)
+    trial = Trial(formula, replace(terms, name="a"), line.resolve, choices)
     return (
         _by_index(trial, subject, n) if trial.is_in_n else _as_in_an_entry(line, terms, subject, n)
     )
@@ -110,11 +110,8 @@ def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None
         terms, values=list(values) if is_patient else gather_in_time(values)[0], later=None
     )
     seconds = NEVER if n is not None else PATIENCE
-    outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds)
-    if outcome.verdict == "unread" and terms.values[_FIRST_TERMS:]:
-        outcome = line.verdict(terms, seconds)
-    elif outcome.verdict == "holds":
-        outcome = line.further(terms, _FIRST_TERMS, seconds)
+    outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds, {})
+    outcome = line.further(outcome, terms, _FIRST_TERMS, seconds)
     fault = {
         "fails": ("formula-fails", f"the formula fails: {outcome.reason}"),
         "unread": ("formula-untested", f"the formula is not tested: {outcome.reason}"),

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import ceil, inf, log10
+from math import ceil, inf
+from os.path import commonprefix
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -10,13 +11,13 @@ from flint import arb, fmpq
 from oeisgen._formulas.context import Context, Variables
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import SUBJECT
-from oeisgen._formulas.tree import Expression, name_of, nodes_in, operands_of
+from oeisgen._formulas.tree import Expression, name_of, node, nodes_in, operands_of
 from oeisgen._formulas.values import operations as op
 from oeisgen._formulas.values.combinatorics import factorial
 from oeisgen._formulas.values.dirichlet import Dirichlet
 from oeisgen._formulas.values.operations import Value, describe
 from oeisgen._formulas.values.series import Series
-from oeisgen._numbers.integers import brief
+from oeisgen._numbers.integers import brief, from_decimal, to_decimal
 from oeisgen._numbers.reals import Enclosed, ball, working_precision
 
 _SIGNS = ("<", "<=", ">", ">=", "!=", "==", "|")
@@ -44,6 +45,7 @@ class Comparer:
         self._truth = None if self._is_equation else context.compile(statement)
         self._left = operands_of(statement)[0]
         self._are_equal: Callable[[Value, Value], bool] = op.are_equal if is_exact else op.are_close
+        self._uses_digits = node("constant", SUBJECT) in nodes_in(statement)
         self.is_numerical = False
 
     def at(self, variables: Variables) -> Comparison:
@@ -60,7 +62,7 @@ class Comparer:
             return self._of_digits(right)
         self.is_numerical |= isinstance(op.subtract(left, right), Enclosed)
         if self._are_equal(left, right):
-            return AGREES
+            return self._digits_in_common(left, right) if self._uses_digits else AGREES
         if name_of(self._left) != "a":
             return Comparison(
                 f"the left side is {describe(left)}, but the right side is {describe(right)}"
@@ -70,6 +72,14 @@ class Comparer:
         ]
         term = f"{'T' if indices[1:] else 'a'}({', '.join(indices)})"
         return Comparison(f"{term} = {describe(left)}, but the formula gives {describe(right)}")
+
+    def _digits_in_common(self, left: Value, right: Value) -> Comparison:
+        subject = self._context.subject
+        with working_precision(4 * len(subject.values) + 128):
+            bits = min(ball(op.real(side)).rel_accuracy_bits() for side in (left, right))
+        return Comparison(
+            None, range(subject.offset, subject.offset + min(bits * 3 // 10, len(subject.values)))
+        )
 
     def _untruth(self, variables: Variables) -> str:
         if not self._sides:
@@ -126,6 +136,8 @@ class Comparer:
         """As far as the value is known. The digits are cut off, and those of its absolute value."""
         subject, number = self._context.subject, op.real(value)
         digits, offset = subject.values, subject.offset
+        if not all(0 <= digit <= 9 for digit in digits) or abs(offset) > 10**5:
+            raise UnreadError("the terms are not the digits of a number")
         self.is_numerical |= self._context.is_estimated
         with working_precision(4 * len(digits) + 128):
             scaled = abs(ball(number)) * arb(10) ** (len(digits) - offset)
@@ -136,16 +148,15 @@ class Comparer:
             )
         if isinstance(number, fmpq):
             low = high = int((abs(number) * fmpq(10) ** (len(digits) - offset)).floor())
-        sure = len(digits) - (int(log10(high - low)) + 2 if high - low > 1 else 0)
-        listed, unit = 0, 10 ** len(digits)
-        for count, digit in enumerate(digits[: max(0, sure)]):
-            listed, unit = 10 * listed + digit, unit // 10
-            if not low // unit <= listed <= high // unit:
-                given = low // unit - (listed - digit)
-                text = f"a({brief(offset + count)}) = {digit}, but the formula gives "
-                text += str(given) if 0 <= given <= 9 else describe(value)
-                return Comparison(text, range(offset, offset + count), offset + count)
-        return Comparison(None, range(offset, offset + max(0, sure)))
+        sure = max(0, len(digits) - (len(to_decimal(high - low)) + 1 if high - low > 1 else 0))
+        listed, unit = "".join(map(str, digits[:sure])), 10 ** (len(digits) - sure)
+        if not sure or low // unit <= from_decimal(listed) <= high // unit:
+            return Comparison(None, range(offset, offset + sure))
+        given = to_decimal(low // unit).rjust(sure, "0")
+        count = len(commonprefix([listed, given])) * (len(given) == sure)
+        text = f"a({brief(offset + count)}) = {digits[count]}, but the formula gives "
+        text += given[count] if len(given) == sure else describe(value)
+        return Comparison(text, range(offset, offset + count), offset + count)
 
 
 def _of_dirichlet_series(ours: Dirichlet, theirs: Dirichlet) -> Comparison:

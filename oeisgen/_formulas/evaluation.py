@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -37,10 +38,12 @@ from oeisgen._formulas.values.functions import (
     PROPERTIES,
     Function,
     function_named,
+    is_function_name,
 )
 from oeisgen._formulas.values.operations import Value
 from oeisgen._formulas.values.series import Series
 from oeisgen._formulas.whole_sequences import compile_whole
+from oeisgen._numbers.integers import counted
 from oeisgen._numbers.reals import Enclosed, UndefinedError
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -138,7 +141,7 @@ class Evaluator(Context):
     def has_term(self, indices: tuple[Any, ...]) -> bool:
         """Whether the subject has one there, as opposed to a value that a claim supplies."""
         try:
-            (self.table("a").cell if indices[1:] else self.subject.term)(*indices)  # type: ignore[operator]
+            (self.table("a").cell if indices[1:] else self.subject.term)(*indices)
         except (BeforeStartError, TypeError):
             return False
         return True
@@ -207,19 +210,16 @@ class Evaluator(Context):
         return combinatorics.binomial(upper, lower)
 
     def _term(self, name: str, arguments: list[Compiled], is_in_loop: bool) -> Compiled:
+        if is_function_name(name) and not name[0].isupper():
+            raise UnreadError(f"{name} does not take {counted(len(arguments), 'argument')}")
         if name in self._described and not is_a_number(name):
             raise UnreadError(f"{name} is defined only in words")
         terms = self.sequence(name)
         if len(arguments) > 2:
             raise UnreadError(f"{quoted(name)} has {len(arguments)} arguments")
         look_up: Callable[..., int] = self.table(name).cell if arguments[1:] else terms.term
-        supplied = (
-            self._prepared(("a", len(arguments)))
-            if (name, len(arguments)) in self._helpers
-            else None
-        )
-
-        is_counted = is_in_loop and name == "a"
+        key, is_counted = (name, len(arguments)), is_in_loop and name == "a"
+        supplied = self._prepared(key) if key in self._helpers else None
 
         def term(variables: Variables) -> Value:
             indices: list[Any] = [argument(variables) for argument in arguments]
@@ -227,20 +227,16 @@ class Evaluator(Context):
                 if type(indices[0]) is not int or type(indices[-1]) is not int:
                     return self._at_other_than_integers(name, look_up, indices)
                 value = look_up(*indices)
-                if is_counted:
-                    self.used.add(indices[0])
-                return op.of_int(value)
             except BeforeStartError as error:
-                if is_in_loop and isinstance(error, OutsideTableError) and not supplied:
+                with suppress(BeforeStartError):
+                    if supplied:
+                        return supplied.value(tuple(indices), variables)
+                if is_in_loop and isinstance(error, OutsideTableError):
                     return 0
-                if supplied is None:
-                    raise
-                try:
-                    return supplied.value(tuple(indices), variables)
-                except BeforeStartError:
-                    if is_in_loop and isinstance(error, OutsideTableError):
-                        return 0
-                    raise error from None
+                raise
+            if is_counted:
+                self.used.add(indices[0])
+            return op.of_int(value)
 
         return term
 
@@ -322,7 +318,7 @@ class Evaluator(Context):
             others = [
                 each for each in variables.values() if isinstance(each, Series) and each is not x
             ]
-            if not (isinstance(x, Series) and x.low == 1 and x.poly == 1) or others:
+            if not (isinstance(x, Series) and x.low == 1 and x.poly.is_one()) or others:
                 raise UnreadError("it differentiates or integrates by other than its variable")
             series = x.like(body(variables))
             return series.derivative() if operation.name == "d/d" else series.integral()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import count
+from typing import cast
 
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.endless import endless_formal, endless_number
@@ -15,6 +16,7 @@ from oeisgen._formulas.tree import (
     joined,
     name_of,
     node,
+    nodes_in,
     operands_of,
     symbols_in,
 )
@@ -101,6 +103,8 @@ class _Domain:
         is_left, is_right = (self.variable in symbols_in(side) for side in (left, right))
         if is_left == is_right or (is_right and (right != variable or sign in "|=")):
             return False
+        if is_left and sign != "|" and not _is_at_least(left, variable):
+            return False
         if left == _MINUS_INFINITY or right == INFINITY:
             self._is_two_sided |= left == _MINUS_INFINITY
             return True
@@ -115,7 +119,7 @@ class _Domain:
             self._highs.append(_bound(other, floor, 0))
         elif is_right:
             self._lows.append(_bound(other, floor, 1) if sign == "<" else _bound(other, ceiling, 0))
-        else:  # as in k^2 <= n too, where the left side is taken to be at least k
+        else:  # as in k^2 <= n too
             is_strict = sign == "<" and is_exact
             self._highs.append(_bound(other, ceiling, -1) if is_strict else _bound(other, floor, 0))
         return is_exact
@@ -160,8 +164,9 @@ def _combined(kind: str, terms: list[Value] | list[Value | None]) -> Value:
         balls = [each for each in values if type(each) is Enclosed]
         exact = [each for each in values if type(each) is not Enclosed] if balls else values
         exact += [through("Add" if kind == "Sum" else "Mul", *balls)] if balls else []
-        return reduce(add, exact, 0) if kind == "Sum" else reduce(multiply, exact, 1)
-    if not values or (function := function_named(kind, len(values))) is None:
+        combine, neutral = (add, 0) if kind == "Sum" else (multiply, 1)
+        return reduce(combine, exact, cast(Value, neutral))
+    if not values or (function := function_named(kind, 2)) is None:
         raise UndefinedError(f"it takes the {kind.lower()} of no numbers")
     return function(*values)
 
@@ -186,6 +191,12 @@ def _bound(
     limit: Compiled, rounded: Callable[[Value], Value], step: int
 ) -> Callable[[Variables], int]:
     return lambda variables: integer(rounded(limit(variables)), "a bound") + step
+
+
+def _is_at_least(side: Expression, variable: Node) -> bool:
+    """Whether it is plainly no less than the variable, as 2*k + 1 and prime(k) are."""
+    kinds = {each.name for each in nodes_in(side) if each.operands}
+    return kinds <= {"+", "*", "^", "!", "prime"} and variable in nodes_in(side)
 
 
 def _ascending(part: Expression) -> Expression:

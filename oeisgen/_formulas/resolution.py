@@ -34,7 +34,9 @@ def resolved(
     """A name that it uses and does not define may be `borrowed` from another line."""
     formula = replace(formula, definitions=list(formula.definitions), aliases=dict(formula.aliases))
     _borrow(formula, borrowed, topic, choices)
-    if not formula.claims and len(formula.definitions) == 1:
+    if topic.is_constant:
+        _take_for_constant(formula, topic, choices)
+    elif not formula.claims and len(formula.definitions) == 1:
         _take_for_subject(formula, choices)
     definitions, claims = _split_definitions(formula, resolve)
     formula.definitions = definitions
@@ -44,6 +46,17 @@ def resolved(
     for name in formula.multiplicative:
         formula.definitions = _as_multiplicative(name, formula.definitions)
     return formula
+
+
+def _take_for_constant(formula: Formula, topic: Topic, choices: Choices) -> None:
+    """An equation that does not name the constant most likely has it for its value."""
+    [first, *others] = [*formula.claims, *formula.definitions] or [Claim(SUBJECT)]
+    names = {each.name for claim in (first, *others) for each in nodes_in(claim.statement)}
+    if name_of(first.statement) == "=" and names.isdisjoint(topic.letters):
+        choices.guess("it may be of another number")
+        sides = operands_of(first.statement)
+        claim = first._replace(statement=node("=", topic.value, *sides[not formula.claims :]))
+        formula.claims = [claim, *formula.claims[1:]]
 
 
 def _take_for_subject(formula: Formula, choices: Choices) -> None:
@@ -219,17 +232,18 @@ class _Names:
         return node(call.name, *call.operands, *letters[:count])
 
     def _of_subject(self, operands: tuple[Expression, ...]) -> Node:
-        column = self._formula.column
-        return node("a", *operands, *[column] * (column is not None and len(operands) == 1))  # type: ignore[list-item]
+        if self._formula.column is not None and len(operands) == 1:
+            return node("a", *operands, self._formula.column)
+        return node("a", *operands)
 
     def _completed(self, name: str) -> Node:
         """A bare name of a function or a sequence."""
         if (name, 1) in self._heads and self._letters:
             return node(name, self._letters[0])
-        if not is_a_number(name):
+        if not (is_a_number(name) and len(name) == len("A000000")):
             return Node(name)
         if _is_constant(name, self._resolve):
-            return node("constant", Node(name))
+            return node("constant", SUBJECT if name in self._topic.letters else Node(name))
         self._choices.guess(f"{name} is taken term by term")
         name = "a" if name in self._topic.letters else name
         if self._letters:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate, count
@@ -77,10 +78,9 @@ class Terms:
     def first(self, wanted: int) -> list[int]:
         """As many of them as there are."""
         terms = self.values[:wanted]
-        try:
-            terms += map(self.term, range(self.offset + len(terms), self.offset + wanted))
-        except PastEndError:
-            pass
+        with suppress(PastEndError):
+            for n in range(self.offset + len(terms), self.offset + wanted):
+                terms.append(self.term(n))
         return terms
 
     def constant(self) -> Enclosed:

@@ -45,6 +45,7 @@ class Outcome:
     is_numerical: bool = False
     holds_from: int | None = None  # of a claim in n that fails only at first
     may_be_shifted: bool = False
+    lacks_terms: bool = False
 
 
 @dataclass
@@ -84,9 +85,11 @@ def tested(formula: Formula, subject: Terms, resolve: Resolver, choices: Choices
         return Outcome("unread", count, formula.unread.reason)
     for trial in trials:
         if len(trial.tally.agreed) < trial.needed:
-            return Outcome("unread", count, trial.shortfall())
+            return Outcome("unread", count, trial.shortfall(), lacks_terms=True)
     if count < ENOUGH:
-        return Outcome("unread", count, f"it speaks of only {counted(count, 'term')} at hand")
+        return Outcome(
+            "unread", count, f"it speaks of only {counted(count, 'term')} at hand", lacks_terms=True
+        )
     is_numerical = any(trial.comparer.is_numerical for trial in trials)
     return Outcome("holds", count, is_numerical=is_numerical)
 

@@ -14,7 +14,7 @@ constant, and one that is named by a word is a call. The others are:
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -107,12 +107,12 @@ def conjuncts_of(condition: Expression | None) -> list[Expression]:
     return [inner for each in operands_of(condition) for inner in conjuncts_of(each)]
 
 
-def rewritten(expression: Expression, change: Callable[[Node], Expression]) -> Expression:
-    """With `change` applied to each node, from the leaves up."""
-    if not isinstance(expression, Node):
-        return expression
-    operands = tuple(rewritten(each, change) for each in expression.operands)
-    return change(Node(expression.name, operands))
+def substituted(expression: Expression, symbol: Node, value: Expression) -> Expression:
+    if not isinstance(expression, Node) or expression == symbol:
+        return value if expression == symbol else expression
+    return node(
+        expression.name, *(substituted(each, symbol, value) for each in expression.operands)
+    )
 
 
 def integer_in(expression: Expression) -> int | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import NamedTuple
 
-from oeisgen._deadline import NEVER, TimeUp, cut_off
+from oeisgen._deadline import TimeUp, cut_off
 from oeisgen._errors import LimitError
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
@@ -62,20 +62,24 @@ class Line:
             return not (formula.claims or formula.definitions or formula.unread or formula.aliases)
         return False
 
-    def verdict(self, subject: Terms, seconds: float = NEVER) -> Outcome:
-        """On these terms. `further` then goes on with the reading that has held."""
+    def verdict(self, subject: Terms, seconds: float, layouts: dict[str, int]) -> Outcome:
+        """On these terms. `further` then goes on with the reading that has held.
+
+        `layouts` are those of tables under which an earlier line has held. It learns this one's.
+        """
         deadline = monotonic() + seconds
         attempts: list[_Attempt] = []
-        pending: list[dict[str, int]] = [{}]
+        pending: list[dict[str, int]] = [dict(layouts), {}][: 1 + bool(layouts)]
         for picks in pending:
             attempts.append(attempt := self._in_stages(picks, subject, deadline))
             if attempt.outcome.verdict == "holds":
-                self._held = attempt
+                self._held, picks = attempt, attempt.choices.picks
+                layouts |= {topic: picks[topic] for topic in picks if topic.startswith("layout")}
                 return attempt.outcome
             if len(attempts) >= _MOST_READINGS or monotonic() > deadline:
                 break
             pending += (each for each in _neighbours(attempt.choices) if each not in pending)
-        best = max(attempts, key=_merit)
+        best = max(attempts, key=lambda each: _merit(each.outcome, each is attempts[0]))
         if best.outcome.verdict == "unread":
             return best.outcome
         if any(
@@ -90,21 +94,30 @@ class Line:
             reason=best.outcome.reason + self._hint(attempts[0], best, subject, deadline),
         )
 
-    def further(self, subject: Terms, done: int, seconds: float) -> Outcome:
-        """On more than the `done` terms, as far as the time allows."""
-        deadline, outcome = monotonic() + seconds, self._held.outcome
-        while done < len(subject.values):
-            done = min(_GROWTH * done, len(subject.values))
+    def further(self, outcome: Outcome, subject: Terms, done: int, seconds: float) -> Outcome:
+        """On more than the `done` terms that gave this outcome, as far as the time allows."""
+        deadline = monotonic() + seconds
+        while done < len(subject.values) and (left := deadline - monotonic()) > 0:
+            terms = _first(subject, done := _GROWTH * done)
+            if outcome.lacks_terms:
+                more = self.verdict(terms, left, {})
+                outcome = more if more.verdict != "unread" or more.lacks_terms else outcome
+                continue
+            if outcome.verdict != "holds":
+                break
             try:
-                more = self._attempt(self._held.choices.picks, _first(subject, done), deadline)
+                more, choices, _ = self._attempt(self._held.choices.picks, terms, deadline)
             except TimeUp:
                 break
-            if more.outcome.verdict == "fails" and not (self.doubt or _is_rounded(more.choices)):
-                return more.outcome
-            if more.outcome.verdict != "holds":
+            if more.verdict == "unread" or (more.verdict == "fails" and self._doubt_of(choices)):
                 break
-            outcome = more.outcome
+            outcome = more
         return outcome
+
+    def _doubt_of(self, choices: Choices) -> bool:
+        """DATA has borne out any other guess, but not these."""
+        is_inexact = any("decimals" in each or "extrapolated" in each for each in choices.guesses)
+        return is_inexact or self.doubt is not None
 
     def _in_stages(self, picks: dict[str, int], subject: Terms, deadline: float) -> _Attempt:
         """If time or size forbids all the terms, fewer may still do."""
@@ -172,12 +185,6 @@ def _neighbours(choices: Choices) -> Iterator[dict[str, int]]:
             yield from (choices.picks | {topic: pick} for pick in range(1, count))
 
 
-def _merit(attempt: _Attempt) -> tuple[bool, int]:
+def _merit(outcome: Outcome, is_first: bool) -> tuple[bool, int]:
     """The first reading stands, unless another gets clearly further."""
-    outcome = attempt.outcome
-    is_first = not attempt.choices.picks
     return is_first or outcome.tested >= ENOUGH, outcome.tested + ENOUGH * is_first
-
-
-def _is_rounded(choices: Choices) -> bool:
-    return any("decimals" in guess for guess in choices.guesses)

@@ -11,7 +11,7 @@ from oeisgen._numbers.integers import brief, from_decimal
 from oeisgen._sequence.layout import Layout
 
 _NUMBER = r"-?[0-9]{1,1000}"
-_TERM = re.compile(rf"(?:([aTA])\( *(-?[0-9]{{1,9}}) *(?:, *([0-9]{{1,9}}) *)?\) *= *)")
+_TERM = re.compile(r"(?:([aTA])\( *(-?[0-9]{1,9}) *(?:, *([0-9]{1,9}) *)?\) *= *)")
 _PLAIN = re.compile(
     rf"({_NUMBER}) *(?=[,;:]|\.(?![0-9.])|$| (?:because|since|as|and|is the|=) |= ?[-0-9(]| \([a-z])"
 )

@@ -22,7 +22,7 @@ from oeisgen._formulas.verdicts import Line
 from oeisgen._library.known_terms import Copies
 
 _MOST_TERMS, _MOST_DIGITS = 10**5, 10**7  # of a b-file
-_DATA_SHARE, _BFILE_SHARE = 60, 20  # one line takes at most this part of the time limit
+_DATA_SHARE, _BFILE_SHARE = 60, 30  # one line takes at most this part of the time limit
 _LEAST_SECONDS = 0.25
 _MOST_LENDERS = 30  # lines
 _TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *[a-z]+ *\)")
@@ -48,17 +48,20 @@ def formula_results(job: Job) -> list[FormulaResult]:
     subject = sequences.of_entry(entry, job.terms)
     subject = replace(subject, row_lengths=row_lengths(entry, job.terms))
     deadline, lines = monotonic() + job.seconds, _lines(passages, subject, sequences)
-    outcomes = []
+    outcomes, layouts = list[Outcome](), dict[str, int]()
     for place, line in enumerate(lines):
         share = min(job.seconds / _DATA_SHARE, (deadline - monotonic()) / (len(lines) - place))
         outcomes.append(
-            line.verdict(subject, max(share, _LEAST_SECONDS * (monotonic() < deadline)))
+            line.verdict(subject, max(share, _LEAST_SECONDS * (monotonic() < deadline)), layouts)
         )
-    held = [place for place, outcome in enumerate(outcomes) if outcome.verdict == "holds"]
-    if held and (longer := _with_bfile(subject, job.bfile)):
-        for count, place in enumerate(held):
-            share = min(job.seconds / _BFILE_SHARE, (deadline - monotonic()) / (len(held) - count))
-            outcomes[place] = lines[place].further(longer, len(subject.values), share)
+    going_on = [i for i, each in enumerate(outcomes) if each.verdict == "holds" or each.lacks_terms]
+    if going_on and (longer := _with_bfile(subject, job.bfile)):
+        for count, place in enumerate(going_on):
+            left = (deadline - monotonic()) / (len(going_on) - count)
+            share = min(job.seconds / _BFILE_SHARE, left)
+            outcomes[place] = lines[place].further(
+                outcomes[place], longer, len(subject.values), share
+            )
     first = 0 if outcomes[0].verdict != "unread" else 1  # a name need not be a formula
     said = [place for place in range(first, len(lines)) if not lines[place].is_empty]
     return [result for place in said for result in _results(passages[place], outcomes[place])]
@@ -90,7 +93,7 @@ def _lines(passages: list[Passage], subject: Terms, sequences: Sequences) -> lis
 def _topic(text: str, subject: Terms) -> Topic:
     letters = ["a", subject.name]
     if subject.is_table:
-        used = _TWO_ARGUMENTS.findall(subject.title)[:1] + ["T", "A", "t"]
+        used = [*_TWO_ARGUMENTS.findall(subject.title)[:1], "T", "A", "t"]
         letters += [
             each for each in used if re.search(rf"\b{each} ?\([^()]*(\([^()]*\)[^()]*)*,", text)
         ][:1]

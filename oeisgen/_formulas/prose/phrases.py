@@ -68,7 +68,7 @@ EXPLAINED = re.compile(
     rf"(?P<names>{_ITEM}(?:(?:, *|,? +and +){_ITEM})*) *(?:(?:is|are|denotes?|being|stands for)\b|=)"
     r" *(?!(?:not +)?(?:an? +)?(?:odd|even|prime|square|multiple|power|divisible|squarefree|positive)"
     r"(?: *[,.;]| *$| +(?:of|by|and|or)\b))"
-    r"(?P<words>(?:(?:the|an?) |[a-z]-th\b|(?:[oe]\.)?g\.f\.|[A-Za-z']{4,}[ -]+[A-Za-z]{2}|A[0-9]{6} *(?=[.,;]|and|$)"
+    r"(?P<words>(?:(?:the|an?) |[a-z]-th\b|(?:[oe]\.)?g\.f\.|[A-Za-z']{4,}[ -]+[A-Za-z]{2}|sum of|A[0-9]{6}(?= *(?:[.,;]|and|$))"
     r"|[A-Za-z]{6,}(?:-\w+)* *(?=[.,;]|$)|[^\W\d]{4,} )"
     rf".*?)(?=(?:,|,? +and|;) +{_ITEM} *(?:=|is\b|are\b)|, +(?:for +)?[a-z] *[<>]|\.(?: +[A-Z]|$)|$)"
 )

@@ -28,6 +28,7 @@ from oeisgen._formulas.tree import (
     node,
     nodes_in,
     operands_of,
+    substituted,
     symbols_in,
 )
 from oeisgen._formulas.values.functions import is_function_name
@@ -38,6 +39,7 @@ _DEFINING_WORDS = ("where", "with", "With", "let", "Let", "here", "Here", "Defin
 _OTHERWISE = ("otherwise", "Otherwise", "else", "Else", "elsewhere")
 _STOPS = (".", ";", "")
 _COLUMN = re.compile(r"(?:column +)?k *= *([0-9]+) *:")
+_SEVERAL_BOUNDED = re.compile(r"[a-z](?: *, *[a-z])+ *[<>]")
 _EXCEPT = re.compile(r"[Ee]xcept(?: +(?:for|when|if|at|that))?")
 _LABEL = re.compile(r"(?:[A-Za-z][A-Za-z'-]* +)*[A-Za-z][a-z]+ *:")
 _NARROWING = re.compile(r"(?i)\b(column|row|diagonal|odd|even|prime|if|without|shift|offset)")
@@ -306,7 +308,9 @@ class _Reader:
         )
         meaning = phrases.meaning_of(explained["words"])
         is_cubic = meaning == Node("cubic")
-        if any(name in (*self._topic.letters, "n", "k") for name in names) and not is_cubic:
+        is_of_series = meaning is not None and bool(meaning.operands)
+        own = ("a", "n", "k", *(() if is_of_series else self._topic.letters))
+        if any(name in own for name in names) and not is_cubic:
             return False
         p.phrase(phrases.EXPLAINED)
         if is_cubic:
@@ -350,7 +354,9 @@ class _Reader:
         p = self._p
         if p.take("="):  # it goes on with a chain
             self._is_awaited = True
-        tree = p.logic()
+        tree = condition(p) if p.sees(_SEVERAL_BOUNDED) else p.logic()
+        if name_of(tree) == "=" and p.next == "," and p.attempt(lambda: self._respectively(tree)):
+            return
         if not is_condition(tree):
             is_case = (
                 p.next in (*_CASE_WORDS, *_RANGE_WORDS, *_OTHERWISE) or p.ahead(1) in _CASE_WORDS
@@ -360,12 +366,30 @@ class _Reader:
             tree = node("=", self._left, tree)
         elif name_of(tree) == "=" and self._is_awaited and self._continues_label(tree):
             tree = node("=", self._left or SUBJECT, *operands_of(tree))
-        if p.next and (p.next[0].isdigit() or not (p.next[0].isalpha() or p.next in ".,;:()[]")):
+        if p.next and (p.next[0].isdigit() or not (p.next[0].isalpha() or p.next in ".,;:()[]}")):
             raise p.unexpected("an operator or the end")
         if self._is_a_condition(tree):
             self._add_condition(tree, is_case=False)
         else:
             self._add(tree)
+
+    def _respectively(self, equation: Expression) -> bool | None:
+        """As in "Sum_{k} T(n,k)*x^k = A000007(n), A000142(n) for x = 0, 1"."""
+        p, (left, *values) = self._p, operands_of(equation)
+        if "respectively" not in p.text:
+            return None
+        while p.ahead(1) != "for" and p.take(","):
+            values.append(p.expression())
+        p.take(",")
+        p.expect("for")
+        variable, cases = Node(p.advance()), list[Expression]()
+        while p.ahead(1) != "respectively" and p.take("," if cases else "="):
+            cases.append(p.expression())
+        p.take(",")
+        p.expect("respectively")
+        for value, case in zip(values, cases, strict=True) if len(values) == len(cases) else ():
+            self._add(node("=", substituted(left, variable, case), value))
+        return len(values) == len(cases) or None
 
     def _continues_label(self, equation: Expression) -> bool:
         """As after "G.f.:" and "Equals", unless the equation has the subject in it already."""
@@ -422,7 +446,7 @@ class _Reader:
             return not (arguments <= set("qtxyz") and (self._generating or arguments))
         if name in self._topic.letters:
             is_cell = len(operands_of(left)) == 2 and self._topic.is_table
-            return not (is_cell or (name == "a" and len(operands_of(left)) == 1) or len(name) == 7)
+            return not (is_cell or (name == "a" and len(operands_of(left)) == 1) or len(name) > 1)
         if (
             is_a_number(name)
             or name in self._topic.names

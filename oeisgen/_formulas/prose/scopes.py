@@ -111,7 +111,7 @@ def _is_in_one_list(statement: Statement, last: Statement, condition: Condition)
         is_bounded = any(name_of(each) in (">", ">=", "<", "<=") for each in statement.conditions)
         return condition.is_range and not is_bounded
     is_same = operands_of(statement.tree)[:1] == operands_of(last.tree)[:1]
-    return not is_same or statement.part == last.part and condition.is_range
+    return not is_same or (statement.part == last.part and condition.is_range)
 
 
 def _sharing(condition: Condition, items: list[Statement | Condition]) -> list[Statement]:

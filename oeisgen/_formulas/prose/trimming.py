@@ -6,6 +6,7 @@ Each is blanked out, so that a column in what is left is still one of the line.
 import re
 
 from oeisgen._formats.names import MONTHS
+from oeisgen._formulas.values.functions import is_function_name
 
 _DATE = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? (?:[0-9]{{1,2}},? )?[0-9]{{4}}"
 _USER = r"(?<![\w}])_[^\W\d_][^_=]{1,60}_(?![\w{])"
@@ -23,9 +24,7 @@ _SIGNATURES = re.compile(
 _NUMBERING = re.compile(
     r"^ *(?:\(?[0-9]{1,2}\.?[a-z]?\)|\([a-h]\)|\([ivx]+\)|[0-9]\.)[.:]? +(?![-+*/^=])"
 )
-_WORD = (
-    r"(?!(?:for|if|mod|with|where|when|and|or|otherwise|else|not|the least)\b)[A-Za-z][a-z'-]{2,}"
-)
+_WORD = r"(?!(?:for|if|mod|with|where|when|and|or|otherwise|else|not|the least)\b)[A-Za-z][a-z]{2}[a-z'-]*"
 _ASIDE = re.compile(
     rf"(?<![^\s.,;])[(\[](?:A[0-9]{{6}}|(?:[Cc]f\.|e\.g\.|by|in|a|an|as)(?= )[^()\[\]=<>]*|{_WORD}(?![(_\w])"
     r"(?:[^()\[\]=<>]|\([^()=<>]*\))*)[)\]]"
@@ -63,7 +62,8 @@ def trimmed(text: str) -> tuple[str, bool]:
 def _is_mathematics(aside: str) -> bool:
     """As (alpha^n - beta^n) and (Sum {k} ...) are."""
     words = re.findall(r"[A-Za-z]{2,}(?![(_\w])", aside)
-    return bool(re.search(r"[*/^+]", aside)) and len(words) < 3
+    is_function = bool(words) and is_function_name(words[0]) and not words[1:]
+    return is_function or (bool(re.search(r"[*/^+]", aside)) and len(words) < 3)
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -44,7 +44,7 @@ _COPRIME = re.compile(r"(?:coprime|relatively +prime) +(?:to|with)\b")
 _MEMBER = re.compile(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
 _ARE_COPRIME = re.compile(r"([a-z]) *(?:,|and) *([a-z]) +(?:are +)?(?:coprime|relatively +prime)\b")
 _UP_TO = re.compile(
-    r"(?:, *[0-9]+ *)*,? *\.\.\.? *,? *(?=[\w(])(?!(?!oo|inf)[a-z]{2,}\b(?!\()|(?!Inf)[A-Z][a-z]|[aT]\([^()]*\) *=)|to\b"
+    r"(?:, *[0-9]+ *)*,? *\.\.\.? *,? *(?=[-+\w(\[{])(?!(?!oo|inf)[a-z]{2,}\b(?!\()|(?!Inf)[A-Z][a-z]|[aT]\([^()]*\) *=)|to\b"
 )
 _ANY_INTEGER = re.compile(r"in +[ZN]\b")
 _QUANTIFIER = re.compile(r"(?:(?:all|any|every|each|integers?) +)+")
@@ -56,8 +56,9 @@ _LISTED = re.compile(
 )
 
 
-def logic(p: Grammar) -> Expression:
-    first = _Conditions(p).either()
+def logic(p: Grammar, is_enclosed: bool = False) -> Expression:
+    """Within brackets, an equation after "and" cannot be the next claim."""
+    first = _Conditions(p, is_enclosed=is_enclosed).either()
     if is_condition(first) and p.phrase(_IFF):
         return node("iff", first, condition(p))
     if is_condition(first) and p.take("=>", "implies"):
@@ -79,8 +80,8 @@ def condition(p: Grammar) -> Expression:
 class _Conditions:
     """`subject` is what a bare property speaks of, as in "k is odd and > 5"."""
 
-    def __init__(self, p: Grammar, is_expected: bool = False) -> None:
-        self._p, self._is_expected = p, is_expected
+    def __init__(self, p: Grammar, is_expected: bool = False, is_enclosed: bool = False) -> None:
+        self._p, self._is_expected, self._is_enclosed = p, is_expected, is_enclosed
         self._subject: Expression | None = None
 
     def either(self) -> Expression:
@@ -100,14 +101,15 @@ class _Conditions:
         p = self._p
         if word == "or":
             p.take(",")
-        if not p.take(word):
+        if not p.take(word, *["&", "&&"] * (word == "and")):
             return None
         p.phrase(_QUANTIFIER)
         found = self._both() if word == "or" else self._single()
         left = operands_of(found)[0] if name_of(found) == "=" else None
         is_claim = left is not None and is_call(left) and len(name_of(left)) in (1, 2, 7)
         is_foreign = left is not None and not self._is_expected
-        return found if is_condition(found) and not (is_claim or is_foreign) else None
+        is_next_claim = (is_claim or is_foreign) and not self._is_enclosed
+        return found if is_condition(found) and not is_next_claim else None
 
     def _single(self) -> Expression:
         p = self._p

@@ -63,7 +63,7 @@ def loop_in_words(p: Grammar) -> Expression | None:
     return _loop(str(words.lastgroup), (variables[:1], domain), body)
 
 
-def counted_set(p: Grammar) -> Expression | None:
+def counted_set(p: Grammar) -> Expression:
     """As in #{k : ...}."""
     closing = CLOSING[p.expect("{")]
     head = _head(p)
@@ -177,7 +177,7 @@ def _head(p: Grammar) -> Head:
     domain = _conditions(p)
     variables = re.findall("[A-Za-z]", named[1]) if named else _variables(domain)
     if named and not named[0].endswith(":"):
-        variables += (each for each in _variables(domain) if each not in variables)
+        variables = list(dict.fromkeys([*variables, *_variables(domain)]))
     if not variables:
         raise p.error("it is not clear what the sum or product runs over")
     return variables, domain

@@ -38,6 +38,8 @@ _RESERVED = ("list", "Integral", "about", *OF_SEQUENCES)
 _INFINITIES = ("oo", "inf", "infinity", "infty")
 _COEFFICIENT = re.compile(r"\[ *\(?[qtuvwxyz] *(?:\^[^\[\]=]*)?\] *\*? *[(\[{\w]")
 _DERIVATIVE = re.compile(r"(\()?d(?:\^([0-9]))? */ *d([qtuvwxyz])(?:\^[0-9])?(?(1)\))")
+_GENERATING_OF = re.compile(r"(?:the +)?(?:([eo])\.)?g\.f\. +(?:of|for) +(A[0-9]{6})")
+_BIG_O = re.compile(r"[Oo]\((?![qtxz]\b)")
 _PART_OF = re.compile(r"(?i)(?:the +)?(numerator|denominator)s? +of\b")
 _COEFFICIENT_OF = re.compile(r"(?i)(?:the +)?coefficient +of +(?=[qtxyz]\b)")
 _IN_THE_EXPANSION = re.compile(r"in +(?:(?:the +)?(?:(?:power +)?series +)?expansion +of\b)?")
@@ -197,7 +199,7 @@ class Parser(Grammar):
         if self.sees(_COEFFICIENT):
             return self._coefficient()
         opening = self.advance()
-        inner = self.logic() if opening == "(" else self._item()
+        inner = conditions.logic(self, is_enclosed=True) if opening == "(" else self._item()
         if opening != "(" and self.next == ",":
             inner = self._list(inner)
         elif opening == "(" and self.take("choose"):
@@ -213,7 +215,7 @@ class Parser(Grammar):
         """Within square brackets, "=" compares."""
         has_relation = any(self.ahead(count) in ("==", "!=") for count in range(8))
         found = self.attempt(lambda: conditions.condition(self)) if has_relation else None
-        return self.logic() if found is None else found
+        return conditions.logic(self, is_enclosed=True) if found is None else found
 
     def _list(self, first: Expression) -> Expression:
         items = [first]
@@ -239,10 +241,7 @@ class Parser(Grammar):
 
     def _between_bars(self) -> Expression:
         is_count = self.advance() == "#"
-        if self.next == "{":
-            value = loops.counted_set(self)
-        else:
-            value = node("abs", self.expression())
+        value = loops.counted_set(self) if self.next == "{" else node("abs", self.expression())
         if not is_count:
             self.expect("|")
         return value
@@ -252,8 +251,10 @@ class Parser(Grammar):
         if word in (*_INFINITIES, "zero"):
             self.advance()
             return Fraction() if word == "zero" else INFINITY
-        if word in ("lim", "limit", "liminf", "limsup"):
+        if word in ("lim", "limit", "liminf", "limsup") or self.sees(_BIG_O):
             raise self.error("it is asymptotic, which no term can refute")
+        if other := self.phrase(_GENERATING_OF):
+            return node("egf" if other[1] == "e" else "gf", Node(other[2]))
         if part := self.phrase(_PART_OF):
             return node(part[1].lower(), self.expression())
         if self.phrase(_COEFFICIENT_OF):
@@ -350,7 +351,7 @@ class Parser(Grammar):
         is_list = self.next in ("[", "{") and self.tokens[self.position - 1].text in "([,;"
         if is_list and "," not in self.group() and self._words.has_hypergeometric:
             return node("list", *self._within_brackets())
-        return self.logic()
+        return conditions.logic(self, is_enclosed=True)
 
 
 def _binds(factor: Expression, variables: Collection[str]) -> bool:

@@ -68,7 +68,8 @@ class Vocabulary:
 
     def _note(self, word: str, before: str, after: list[str]) -> None:
         if after[0] == "=" and before not in ("*", "/", "+", "-", "^"):
-            self._defined.add(word)
+            is_alias = len(after) > 2 and is_a_number(after[1]) and after[2] != "("
+            (self._with_arguments if is_alias else self._defined).add(word)
         if after[0] not in ("(", "_", "'"):
             self._bare.add(word)
         elif after[0] == "(" and ")" in after[:-1]:

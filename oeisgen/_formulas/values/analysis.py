@@ -199,7 +199,9 @@ def jacobi_theta(kind: Value, *rest: Value) -> Value:
         raise UnreadError("only theta_2(q), theta_3(q) and theta_4(q) are known")
     if not isinstance(q, Series):
         place = integer(kind, "theta") - 1
-        return in_balls(lambda z: acb(0).modular_theta(acb(0, -z.log() / arb.pi()))[place].real, q)
+        return in_balls(
+            lambda z: acb.modular_theta(acb(0), acb(0, -z.log() / arb.pi()))[place].real, q
+        )
     if kind == 2:
         return theta(1, power(q, 2)).times(root_of_monomial(q, 4))
     return theta(q, q) if kind == 3 else theta(negate(q), negate(q))

@@ -23,7 +23,15 @@ MAX_BITS = 10**7
 _MAX_ROOTS = 16  # unlike square roots in one exact value
 _SMALL = 200  # primes and roots that are tried; missing one only leaves a question undecided
 # 4*sin(k*Pi/12) for k = 0..6, as the factor of each square root
-_SINES = ({}, {6: 1, 2: -1}, {1: 2}, {2: 2}, {3: 2}, {6: 1, 2: 1}, {1: 4})
+_SINES: tuple[dict[int, int], ...] = (
+    {},
+    {6: 1, 2: -1},
+    {1: 2},
+    {2: 2},
+    {3: 2},
+    {6: 1, 2: 1},
+    {1: 4},
+)
 
 ZERO, ONE = fmpq(0), fmpq(1)
 
@@ -42,8 +50,6 @@ def add(x: Real, y: Real) -> Real:
         return _bounded(sum_of_roots([*left, *right]))
     if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
         return multiply(x.factor + y.factor, Log(ONE, x.base))
-    if isinstance(x, PiTimes) and isinstance(y, PiTimes):
-        return multiply(x.factor + y.factor, PiTimes(ONE))
     return through("Add", x, y)
 
 

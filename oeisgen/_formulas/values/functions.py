@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from functools import partial, reduce
 from math import prod
+from typing import Any
 
 import gmpy2
 from flint import arb, fmpq, fmpz
@@ -18,12 +19,14 @@ from oeisgen._numbers.reals import Enclosed, PiTimes, through
 
 Function = Callable[..., Value]
 
-ANY = 0  # number of arguments
+SEVERAL = 0  # stands for any number of arguments from 2 on
 
 
-def _on_integers(function: Function) -> Function:
+def _on_integers(function: Callable[..., Any]) -> Function:
     def apply(*values: Value) -> Value:
-        result = function(*(op.integer(each, "a function of integers") for each in values))
+        result: Value | fmpz = function(
+            *(op.integer(each, "a function of integers") for each in values)
+        )
         if isinstance(result, fmpz | gmpy2.mpz | bool):
             return op.of_int(int(result))
         return op.plain(result) if isinstance(result, fmpq) else result
@@ -31,7 +34,7 @@ def _on_integers(function: Function) -> Function:
     return apply
 
 
-def _up_to(limit: int, function: Callable[[int], Value | fmpz], name: str) -> Function:
+def _up_to(limit: int, function: Callable[[Any], Any], name: str) -> Function:
     return _on_integers(lambda n: function(nt.within(n, limit, name)))
 
 
@@ -80,8 +83,8 @@ _TABLE: dict[str, dict[int, Function]] = {
     "frac fract": {1: lambda x: op.subtract(x, op.floor(x))},
     "abs": {1: an.absolute},
     "sign sgn signum": {1: op.sign},
-    "min": {ANY: partial(_extreme, -1)},
-    "max": {ANY: partial(_extreme, 1)},
+    "min": {SEVERAL: partial(_extreme, -1)},
+    "max": {SEVERAL: partial(_extreme, 1)},
     "mod": {2: op.remainder},
     "numerator numer": {1: lambda x: op.plain(fmpq(op.rational(x, "numerator").p))},
     "denominator denom": {1: lambda x: op.plain(fmpq(op.rational(x, "denominator").q))},
@@ -114,7 +117,7 @@ _TABLE: dict[str, dict[int, Function]] = {
     "besselj": {2: partial(an.bessel, False)},
     "besselk": {2: partial(an.in_balls, lambda v, z: z.bessel_k(v))},
     "agm": {1: an.agm, 2: an.agm},
-    "hypergeom hypergeometric hypergeometricpfq hypergeometric2f1": {ANY: an.hypergeometric},
+    "hypergeom hypergeometric hypergeometricpfq hypergeometric2f1": {SEVERAL: an.hypergeometric},
     # Power series
     "series_reversion serreverse reversion revert": {1: an.of_series(Series.reverted)},
     "O": {1: an.of_series(an.remainder_term)},
@@ -133,7 +136,7 @@ _TABLE: dict[str, dict[int, Function]] = {
     # Combinatorics
     "factorial": {1: _factorial},
     "binomial binom": {2: comb.binomial},
-    "multinomial": {ANY: comb.multinomial},
+    "multinomial": {SEVERAL: comb.multinomial},
     "pochhammer risefac risingfactorial": {2: comb.rising},
     "fallfac fallingfactorial": {2: comb.falling},
     "subfactorial": {1: _on_integers(comb.subfactorial)},
@@ -165,9 +168,9 @@ _TABLE: dict[str, dict[int, Function]] = {
     "laguerrel": {2: lambda n, x: comb.laguerre(n, 0, x), 3: comb.laguerre},
     # Number theory
     "gcd": {
-        ANY: lambda *values: op.of_int(int(gmpy2.gcd(*(op.integer(v, "gcd") for v in values))))
+        SEVERAL: lambda *values: op.of_int(int(gmpy2.gcd(*(op.integer(v, "gcd") for v in values))))
     },
-    "lcm": {ANY: _on_integers(gmpy2.lcm)},
+    "lcm": {SEVERAL: _on_integers(gmpy2.lcm)},
     "prime": {1: lambda n: nt.prime(op.integer(n, "prime"))},
     "primepi pi": {1: lambda x: nt.prime_count(op.integer(op.floor(x), "primepi"))},
     "nextprime": {1: _on_integers(nt.next_prime)},
@@ -192,10 +195,12 @@ _TABLE: dict[str, dict[int, Function]] = {
     "valuation": {2: _on_integers(nt.valuation)},
     "kronecker jacobi legendre": {2: _on_integers(gmpy2.kronecker)},
     # Digits
-    "digitsum digsum sumdigits": {ANY: _on_integers(lambda *given: sum(nt.digits(*given[:2])))},
+    "digitsum digsum sumdigits": dict.fromkeys(
+        (1, 2), _on_integers(lambda *given: sum(nt.digits(*given)))
+    ),
     "digitproduct": {1: _on_integers(lambda n: prod(nt.digits(n)))},
     "reverse reversal": {1: _on_integers(nt.reversal), 2: _on_integers(nt.reversal)},
-    "concat": {ANY: _on_integers(nt.concatenation)},
+    "concat": {SEVERAL: _on_integers(nt.concatenation)},
     "wt hammingweight": {1: _on_integers(lambda n: sum(nt.digits(n, 2)))},
     "bitxor xor": {2: _on_integers(operator.xor)},
     "bitor OR": {2: _on_integers(operator.or_)},
@@ -264,4 +269,4 @@ def function_named(name: str, count: int) -> Function | None:
     if (name, count) == ("C", 2):
         return comb.binomial
     forms = _BY_NAME.get(name) or _BY_NAME.get(name.lower(), {})
-    return forms.get(count) or forms.get(ANY)
+    return forms.get(count) or (forms.get(SEVERAL) if count > 1 else None)

@@ -160,10 +160,13 @@ def divide(x: Value, y: Value) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if type(base) is int and type(exponent) is int and 0 <= exponent * base.bit_length() < _SHORT:
-        if exponent >= 0:
-            result: int = base**exponent
-            return result
+    if (
+        type(base) is int
+        and type(exponent) is int
+        and 0 <= exponent < _SHORT // (base.bit_length() + 1)
+    ):
+        result: int = base**exponent
+        return result
     check_clock()
     if isinstance(exponent, Formal):
         return exponent.as_exponent_of(base)

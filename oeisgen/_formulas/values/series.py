@@ -111,7 +111,11 @@ class Series(Formal):
         known = low + (self.known - self.low if is_polynomial else length)
         check_size(ratio.height_bits() * length)
         if ratio.q != 1 or abs(ratio) > 4 * length:
-            unit = _by_flint(lambda series: (series.log() * ratio).exp(), unit, length)
+            unit = _by_flint(
+                lambda series: (series.log() * fmpq_series([ratio], prec=length)).exp(),
+                unit,
+                length,
+            )
         elif ratio < 0:
             unit = _by_flint(fmpq_series.inv, unit, length).pow_trunc(int(-ratio.p), length)
         else:
