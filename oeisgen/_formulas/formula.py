@@ -1,15 +1,32 @@
 """What a line says, once it has been read."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.tree import Expression, Node
+from oeisgen._formulas.tree import Expression, K, N, Node, node
 
 SUBJECT = Node("a")
 GENERATING = ("gf", "egf", "lgf", "dgf")  # each takes a sequence's name, and then the variables
 OF_LINES = ("column_gf", "column_egf", "row_gf", "row_egf")  # and these a row or column between
 OF_SEQUENCES = (*GENERATING, *OF_LINES, "constant", "matrix", "nth", "is_among")
+
+
+class Topic(NamedTuple):
+    """What a line is about. `names` are those of drafts; `letters` those that it goes by."""
+
+    letters: Collection[str] = ("a",)
+    is_table: bool = False
+    is_constant: bool = False
+    names: Collection[str] = ()
+
+    @property
+    def value(self) -> Expression:
+        """What a bare expression is equal to."""
+        if self.is_constant:
+            return node("constant", SUBJECT)
+        return node("a", N, K) if self.is_table else node("a", N)
 
 
 class Claim(NamedTuple):

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oeisgen._formats.entry import Field
+from oeisgen._formulas.prose.patterns import verbose
 from oeisgen._formulas.prose.trimming import is_conjecture, is_signed, trimmed
 
 _OPEN_END = re.compile(r"(?:[-+*/=^(]|\b(?:where|with|and|by|satisfies))$")
 _GOES_ON = re.compile(r" *(?:[+*/=]|(?:where|with|otherwise)\b)")
 _SAYS_SOMETHING = re.compile(r"[A-Za-z0-9]")
-_CLAIM = re.compile(r"(?<![<>=!])=(?!=)(?! *-?[0-9]+(?:[ ,:.]|$))|\) *=|~")
+_CLAIM = verbose(r"""
+    (?<![<>=!]) = (?!=) (?! \s* -?[0-9]+ (?:[ ,:.]|$) )  # but "For k = 2:" is a heading
+    | \) \s* = | ~
+""")
 _MOST_JOINED = 40  # lines
 
 
@@ -29,7 +33,7 @@ def passages_in(fields: list[Field]) -> Iterator[Passage]:
     heading, block_is_conjecture, heading_is_conjecture = "", False, False
     for group in _joined(fields):
         text = " ".join(field.text for field in group)
-        bare = trimmed(text)[0].strip()
+        bare = trimmed(text).text.strip()
         is_heading = bare.endswith(":") or "(Start" in text
         if "(Start" in text:
             heading, block_is_conjecture = "", is_conjecture(text)
@@ -38,7 +42,8 @@ def passages_in(fields: list[Field]) -> Iterator[Passage]:
         elif _SAYS_SOMETHING.search(bare):
             is_labelled = block_is_conjecture or heading_is_conjecture or is_conjecture(text)
             yield Passage(group, heading, is_labelled)
-            heading = bare.rstrip(" :") if is_heading and "satisf" in bare else heading
+            if is_heading and "satisf" in bare:  # G.f. A(x) = ... satisfies:
+                heading = bare.rstrip(" :")
         if "(End" in text or (is_signed(text) and not is_heading):
             heading, block_is_conjecture, heading_is_conjecture = "", False, False
 
@@ -58,7 +63,8 @@ def _goes_on(group: list[Field], field: Field) -> bool:
     before = group[-1].text.rstrip()
     if is_signed(before) or "(End" in before or "(Start" in before:
         return False
+    if _OPEN_END.search(before[-12:]) or _GOES_ON.match(field.text):
+        return True
     text = "".join(each.text for each in group)
-    is_open = text.count("(") > text.count(")") and not before.endswith(".")
-    is_open &= "=" not in field.text
-    return is_open or bool(_OPEN_END.search(before[-12:]) or _GOES_ON.match(field.text))
+    has_open_bracket = text.count("(") > text.count(")")
+    return has_open_bracket and not before.endswith(".") and "=" not in field.text

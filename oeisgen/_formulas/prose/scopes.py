@@ -1,6 +1,7 @@
 """Which claims a condition belongs to."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from oeisgen._formulas.formula import Claim
 from oeisgen._formulas.tree import (
@@ -48,59 +49,80 @@ class Condition:
         return not self.is_case and kinds <= {">", ">=", "is_integer", "is_positive"}
 
 
-def attach_conditions(items: list[Statement | Condition], is_strict: bool) -> Condition | None:
+_Items = list[Statement | Condition]
+
+
+def attach_conditions(items: _Items, is_strict: bool) -> Condition | None:
     """Returns the first that belongs to nothing. If `is_strict`, none reaches past a semicolon."""
     for place, condition in enumerate(items):
-        if isinstance(condition, Condition):
-            owners = _owners(condition, items[:place][::-1], items[place + 1 :])
-            owners = [each for each in owners if each.part == condition.part or not is_strict]
-            if not owners and not condition.is_range:
-                return condition
-            for statement in owners:
-                statement.conditions.append(condition.tree)
+        if not isinstance(condition, Condition):
+            continue
+        before, after = items[:place][::-1], items[place + 1 :]
+        if is_strict:
+            owners = _owners_in_part(condition, before, after)
+        else:
+            owners = _owners(condition, before, after)
+        if not owners and not condition.is_range:
+            return condition
+        for statement in owners:
+            statement.conditions.append(condition.tree)
     return None
 
 
-def _owners(
-    condition: Condition, before: list[Statement | Condition], after: list[Statement | Condition]
-) -> list[Statement]:
+def _owners_in_part(condition: Condition, before: _Items, after: _Items) -> list[Statement]:
+    """Here a range of n may bound a claim that has no n, as in "a(1) = 1 for n < 5"."""
+    before = [each for each in before if each.part == condition.part]
+    after = [each for each in after if each.part == condition.part]
+    statements = [each for each in (*before, *after) if isinstance(each, Statement)]
+    if len(statements) == 1 and "n" in symbols_in(condition.tree):
+        return statements
+    return _owners(condition, before, after)
+
+
+def _owners(condition: Condition, before: _Items, after: _Items) -> list[Statement]:
+    """Both lists begin with the item next to the condition."""
     earlier, later = _sharing(condition, before), _sharing(condition, after)
     nearest = next((each for each in earlier if each.part == condition.part), None)
-    following = [each for each in later if each.sentence == condition.sentence]
-    is_taken = not nearest or (bool(nearest.conditions) and not condition.is_adjacent)
-    if later and (not earlier or (following and (condition.leads or is_taken))):
-        is_next = bool(after) and after[0] is later[0]
-        if is_next or not nearest or condition.leads:
-            return _onward(condition, later, after)
-    if not earlier:
-        return []
-    first = nearest or earlier[0]
-    if condition.is_case or first.is_definition:
-        claims = [each for each in earlier if not each.is_definition and condition.is_range]
-        return [first, *(each for each in claims[:1] if each is not first)]
+    if later and (not earlier or _looks_ahead(condition, nearest, later[0], after[0])):
+        return _onward(condition, later, after)
+    return _backward(condition, nearest or earlier[0], earlier) if earlier else []
+
+
+def _looks_ahead(
+    condition: Condition,
+    nearest: Statement | None,
+    following: Statement,
+    next_item: Statement | Condition,
+) -> bool:
+    if following.sentence != condition.sentence:
+        return False
+    if condition.leads or nearest is None:
+        return True
+    has_its_own = bool(nearest.conditions) and not condition.is_adjacent
+    return has_its_own and next_item is following
+
+
+def _backward(condition: Condition, first: Statement, earlier: list[Statement]) -> list[Statement]:
+    if condition.is_case:
+        return [first]
+    if first.is_definition:  # in "a(n) = b(n), where b(n) = ... for n > 1", the range is of both
+        claims = [each for each in earlier if not each.is_definition]
+        return [first, *claims[:1]] if condition.is_range else [first]
     others = [each for each in earlier if each.sentence == first.sentence and each is not first]
     return [first, *(each for each in others if _is_in_one_list(each, first, condition))]
 
 
-def _onward(
-    condition: Condition, later: list[Statement], after: list[Statement | Condition]
-) -> list[Statement]:
-    """Up to the next condition that leads, though a range lasts to the end of the line."""
+def _onward(condition: Condition, later: list[Statement], after: _Items) -> list[Statement]:
+    """Up to the next condition, though a range lasts to the end of the line."""
     if condition.is_range:
         return later
-    if (
-        {name_of(part) for part in conjuncts_of(condition.tree)} <= {">", ">="}
-        and not later[0].is_otherwise
-        and any(isinstance(each, Condition) and each.is_adjacent for each in after[:2])
-    ):
+    is_lower_bound = {name_of(part) for part in conjuncts_of(condition.tree)} <= {">", ">="}
+    has_cases = any(isinstance(each, Condition) and each.is_adjacent for each in after[:2])
+    if is_lower_bound and has_cases and not later[0].is_otherwise:
         return [each for each in later if each.sentence == condition.sentence]
-    stops = (i for i, each in enumerate(after) if isinstance(each, Condition) and i)
-    reach = after[: next(stops, len(after))]
-    return [
-        each
-        for each in later
-        if each in reach and each.part == later[0].part and not each.is_otherwise
-    ] or later[:1]
+    reach = [after[0], *takewhile(lambda each: isinstance(each, Statement), after[1:])]
+    in_part = [each for each in later if each in reach and each.part == later[0].part]
+    return [each for each in in_part if not each.is_otherwise] or later[:1]
 
 
 def _is_in_one_list(statement: Statement, last: Statement, condition: Condition) -> bool:
@@ -114,7 +136,7 @@ def _is_in_one_list(statement: Statement, last: Statement, condition: Condition)
     return not is_same or (statement.part == last.part and condition.is_range)
 
 
-def _sharing(condition: Condition, items: list[Statement | Condition]) -> list[Statement]:
+def _sharing(condition: Condition, items: _Items) -> list[Statement]:
     """The statements that have one of its variables."""
     variables = symbols_in(condition.tree).keys()
     statements = [each for each in items if isinstance(each, Statement)]

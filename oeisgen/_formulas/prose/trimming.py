@@ -1,41 +1,74 @@
-"""What stands in a line and claims nothing: signatures, numbering, labels and references.
+"""What stands in a line and claims nothing: signatures, numbering and asides in brackets.
 
 Each is blanked out, so that a column in what is left is still one of the line.
 """
 
 import re
+from typing import NamedTuple
 
 from oeisgen._formats.names import MONTHS
+from oeisgen._formulas.prose.patterns import any_of, in_any_case, verbose
 from oeisgen._formulas.values.functions import is_function_name
 
-_DATE = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? (?:[0-9]{{1,2}},? )?[0-9]{{4}}"
-_USER = r"(?<![\w}])_[^\W\d_][^_=]{1,60}_(?![\w{])"
-_NAME = r"[A-Z][\w.'-]{1,30}(?: (?:[A-Z][\w.'-]{0,30}|de|van|von|der)){1,4}"
-_MARKERS = re.compile(r"\((?:Start|End)[^()=]{0,30}\)\.?", re.IGNORECASE)
-_SIGNATURES = re.compile(
-    rf"\[[^\[\]=]{{0,200}}(?:{_USER}|{_DATE})[^\[\]=]{{0,200}}\]"
-    rf"|\((?:[^()=]|\([^()=]{{0,40}}\)){{0,100}}?(?:{_USER}|{_DATE})[^()=]{{0,200}}\)"
-    rf"|(?<![^\s.;)])-{{1,2}} ?(?:[A-Za-z]{{2,20}} ){{0,4}}{_USER}[^=]{{0,300}}$"
-    rf"|(?<![^\s.;)])-{{1,2}} ?{_USER}[^=]{{0,100}}?{_DATE}"
-    rf"|(?<![^\s.;)])-{{1,2}} +{_NAME}[^=]{{0,100}}?(?:{_DATE}[^=]{{0,200}}|\.?)$"
-    rf"|(?:\b(?:[Ff]rom|by) )?{_USER}(?: and {_USER})?(?:, {_DATE})?"
-    rf"|\b[Ff]rom {_NAME}[^=:]{{0,80}}{_DATE}"
-)
-_NUMBERING = re.compile(
-    r"^ *(?:\(?[0-9]{1,2}\.?[a-z]?\)|\([a-h]\)|\([ivx]+\)|[0-9]\.)[.:]? +(?![-+*/^=])"
-)
-_WORD = r"(?!(?:for|if|mod|with|where|when|and|or|otherwise|else|not|the least)\b)[A-Za-z][a-z]{2}[a-z'-]*"
-_ASIDE = re.compile(
-    rf"(?<![^\s.,;])[(\[](?:A[0-9]{{6}}|(?:[Cc]f\.|e\.g\.|by|in|a|an|as)(?= )[^()\[\]=<>]*|{_WORD}(?![(_\w])"
-    r"(?:[^()\[\]=<>]|\([^()=<>]*\))*)[)\]]"
-)
-_REFERENCE = re.compile(
-    r".(?:A[0-9]|[Cc]f\b|[Ss]ee|[Ff]rom|by [A-Z_]|after|[Cc]onj|[Ee]mpir|continued|[A-Z])"
-)
-_CONJECTURE = re.compile(
-    r"conjectur|empiric|apparent|appears|seems|probabl|it looks|guess|unproved", re.IGNORECASE
-)
 _LONGEST = 20_000  # characters; a longer line is a bare formula
+
+_DATE = rf"(?:{'|'.join(MONTHS)}) [a-z]{{0,6}} \.? [ ] (?:[0-9]{{1,2}},?[ ])? [0-9]{{4}}"
+_USER = r"(?<![\w}]) _ [^\W\d_] [^_=]{1,60} _ (?![\w{])"
+_NAME = r"[A-Z][\w.'-]{1,30} (?: [ ] (?:[A-Z][\w.'-]{0,30}|de|van|von|der) ){1,4}"
+_DASH = r"(?<![^\s.;)]) --?"
+_HAS_DATE = verbose(_DATE)
+_ENDS_IN_DATE = verbose(rf"{_DATE} \W* $")
+_SIGNATURES = verbose(rf"""
+    # [Corrected by _Your Name_, Jan 01 2020], and the same in round brackets
+      \[ [^\[\]=]{{0,200}} (?:{_USER}|{_DATE}) [^\[\]=]{{0,200}} \]
+    | \( (?: [^()=] | \([^()=]{{0,40}}\) ){{0,100}}? (?:{_USER}|{_DATE}) [^()=]{{0,200}} \)
+    # - _Your Name_, Jan 01 2020, at the end of the line or before another formula
+    | {_DASH} [ ]? (?:[A-Za-z]{{2,20}}[ ]){{0,4}} {_USER} [^=]{{0,300}} $
+    | {_DASH} [ ]? {_USER} [^=]{{0,100}}? {_DATE}
+    # - Your Name, Jan 01 2020
+    | {_DASH} [ ]+ {_NAME} [^=]{{0,100}}? (?: {_DATE} [^=]{{0,200}} | \.? ) $
+    # From _Your Name_, Jan 01 2020
+    | (?:\b(?:[Ff]rom|by)[ ])? {_USER} (?:[ ]and[ ]{_USER})? (?:,[ ]{_DATE})?
+    | \b[Ff]rom[ ] {_NAME} [^=:]{{0,80}} {_DATE}
+""")
+_MARKERS = in_any_case(r"\( (?:Start|End) [^()=]{0,30} \) \.?")
+_NUMBERING = verbose(r"""
+    ^[ ]* (?: \(?[0-9]{1,2}\.?[a-z]?\) | \([a-h]\) | \([ivx]+\) | [0-9]\. )  # (2a), (b), (iv), 3.
+    [.:]? [ ]+ (?![-+*/^=])
+""")
+_OF_A_FORMULA = any_of("for, if, mod, with, where, when, and, or, otherwise, else, not, the least")
+_ASIDE = verbose(rf"""
+    (?<![^\s.,;]) [(\[]
+    (?: A[0-9]{{6}}
+      | (?:[Cc]f\.|e\.g\.|by|in|a|an|as) (?=[ ]) [^()\[\]=<>]*      # (by induction)
+      | (?!{_OF_A_FORMULA}\b) [A-Za-z][a-z]{{2}}[a-z'-]* (?![(_\w])  # (see formula (3) there)
+        (?: [^()\[\]=<>] | \([^()=<>]*\) )*
+    ) [)\]]
+""")
+_REFERENCE = verbose(
+    r". (?: [A-Z] | cf\b | see | from | by[ ][A-Z_] | after | conj | empir | cont )"
+)
+
+_PROPERTY = any_of("""
+    odd, even, primes?, composite, squares?, squarefree, positive, negative, nonnegative, nonzero,
+    divisible, multiples? of, powers? of, periodic, increasing, decreasing, multiplicative
+""")
+_ASSERTION = in_any_case(rf"""
+      \b {any_of("always, never, (?:all|every|each|no) terms?, terms are")} \b
+    | \b (?:which|this|it|they|these|sequence) \s+ (?:is|are) \s+ (?:(?:not|an?|also)\s+)*
+      {_PROPERTY} \b
+    | \b [aT]\(n(?:,\s*k)?\) \s* (?: [<>] | (?:is|has|divides)\b )
+    | \b {any_of("(?:starting|beginning) with, initial (?:terms|values), signature")} \W+ [0-9]
+""")
+_CONJECTURE = in_any_case(
+    any_of("conjectur, empiric, apparent, appears, seems, probabl, it looks, guess, unproved")
+)
+
+
+class Trimmed(NamedTuple):
+    text: str
+    has_aside: bool = False  # which may bear on the meaning of the rest
+    has_assertion: bool = False  # among what was blanked out
 
 
 def is_conjecture(text: str) -> bool:
@@ -43,27 +76,42 @@ def is_conjecture(text: str) -> bool:
 
 
 def is_signed(text: str) -> bool:
-    return re.search(rf"{_DATE}\W*$", text[-40:]) is not None
+    return _ENDS_IN_DATE.search(text[-40:]) is not None
 
 
-def trimmed(text: str) -> tuple[str, bool]:
-    """And whether it had an aside in brackets, which may bear on its meaning."""
+def is_assertion(words: str) -> bool:
+    """Whether they say something of the terms, as "which is always odd" does."""
+    return _ASSERTION.search(words) is not None
+
+
+def trimmed(text: str) -> Trimmed:
     text = _NUMBERING.sub(_blank, _MARKERS.sub(_blank, text))
     if len(text) > _LONGEST:
-        return text, False
-    if "_" in text or " - " in text or re.search(_DATE, text):
-        text = _SIGNATURES.sub(_blank, text)
+        return Trimmed(text)
+    signatures: list[str] = []
+
+    def blank_signature(match: re.Match[str]) -> str:
+        signatures.append(match[0])
+        return _blank(match)
+
+    if "_" in text or " - " in text or _HAS_DATE.search(text):
+        text = _SIGNATURES.sub(blank_signature, text)
     asides = [each for each in _ASIDE.findall(text) if not _is_mathematics(each)]
     for aside in asides:
         text = text.replace(aside, " " * len(aside))
-    return re.sub(r"(?<=[.;]) +-$", "", text.rstrip()), not all(map(_REFERENCE.match, asides))
+    return Trimmed(
+        re.sub(r"(?<=[.;]) +-$", "", text.rstrip()),
+        has_aside=not all(map(_REFERENCE.match, asides)),
+        has_assertion=any(map(is_assertion, signatures + asides)),
+    )
 
 
 def _is_mathematics(aside: str) -> bool:
     """As (alpha^n - beta^n) and (Sum {k} ...) are."""
     words = re.findall(r"[A-Za-z]{2,}(?![(_\w])", aside)
-    is_function = bool(words) and is_function_name(words[0]) and not words[1:]
-    return is_function or (bool(re.search(r"[*/^+]", aside)) and len(words) < 3)
+    is_function = len(words) == 1 and is_function_name(words[0])
+    has_operator = re.search(r"[*/^+]", aside) is not None
+    return is_function or (has_operator and len(words) < 3)
 
 
 def _blank(match: re.Match[str]) -> str:
