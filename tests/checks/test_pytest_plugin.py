@@ -5,7 +5,9 @@ import pytest
 
 from oeisgen._checks import check as check_module
 
-SWITCHES = {"strict": False, "require_generator": False, "run_programs": False}
+SWITCHES = dict.fromkeys(
+    ["strict", "require_generator", "run_programs", "require_formulas", "no_formulas"], False
+)
 
 
 @pytest.fixture

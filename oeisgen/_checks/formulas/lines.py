@@ -6,7 +6,7 @@ from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple
 
-from oeisgen._checks.formulas.examples import row_lengths
+from oeisgen._checks.formulas.example_rows import row_lengths
 from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import FormulaResult
 from oeisgen._formats.entry import Entry

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from oeisgen._checks.formulas.examples import row_lengths
+from oeisgen._checks.formulas.example_rows import row_lengths
 from oeisgen._errors import OeisgenError
 from oeisgen._formats.entry import Entry
 from oeisgen._formulas.errors import UnreadError
