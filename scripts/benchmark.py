@@ -14,6 +14,7 @@ from typing import NamedTuple
 from measure import RSS_UNIT, Command, Cost, b_file, in_turns, oeisgen, python, run_once
 
 PEERS = Path(__file__).resolve().parent / "peers"
+SHARED = Path(os.environ.get("OEISGEN_SHARED", PEERS.parents[2] / "shared")).resolve()
 PLAIN_LOOP = """
 import sys
 def main():
@@ -270,6 +271,24 @@ def checking(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("memory for ten times the lines", ours_large.megabytes / ours.megabytes, "<=", 1.2)
 
 
+def formulas(scratch: Path, repeats: int) -> Iterator[Target]:
+    """Real entries may not be redistributed with the project, so they come from outside."""
+    if not (unpack := SHARED / "sample" / "unpack.py").is_file():
+        print(f"  skipped: {unpack} is absent")
+        return
+    run_once(python(unpack, scratch))
+    check = ["check", scratch / "entries", "--oeisdata", scratch / "oeisdata"]
+    commands = {
+        f"check the sample {options}": oeisgen(*check, *options.split())._replace(statuses=(0, 1))
+        for options in ("--no-formulas", "", "--jobs 2")
+    }
+    without, one, two = timed(commands, repeats)
+    yield Target(
+        "the time with formulas over that without", one.seconds / without.seconds, "<=", 15
+    )
+    yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.3)
+
+
 CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "core": core,
     "closed-form": closed_form,
@@ -281,6 +300,7 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "gp-memory": gp_memory,
     "commands": commands,
     "checking": checking,
+    "formulas": formulas,
     "exploring": exploring,
 }
 

@@ -17,6 +17,7 @@ class Command(NamedTuple):
     stdin: str = ""
     environment: tuple[tuple[str, str], ...] = ()
     output: Path | None = None  # which is removed before each run
+    statuses: tuple[int, ...] = (0,)  # with which it may exit
 
 
 class Cost(NamedTuple):
@@ -60,7 +61,7 @@ def run_once(command: Command) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode not in command.statuses:
             output.seek(0)
             sys.exit(f"{' '.join(command.arguments)} failed:\n{output.read().decode()}")
     return Cost(seconds, usage.ru_maxrss * RSS_UNIT / 1e6)

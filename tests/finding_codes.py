@@ -19,7 +19,11 @@ NOT_CODES = {
         frac full hard hear huge less look more mult new nice nonn obsc part probation recycled
         sign tabf tabl uned unkn walk word""",
     "_checks/entry_style.py": "cons tabf tabl",
-    "_checks/formula.py": "b-file ended fails undecided undefined",
+    "_checks/formula.py": "b-file ended fails tabl undecided undefined",
+    "_checks/formulas/example_rows.py": "falling rising tabf tabl",
+    "_checks/formulas/lines.py": "unread",
+    "_checks/formulas/remarks.py": "fail fails formula hold holds unread",
+    "_checks/formulas/sequences.py": "cons tabf",
     "_checks/programs/attempts.py": """
         array cofr cons falling filter rising row stream tabf tabl term triangle""",
     "_checks/programs/python.py": "exec ignore it program stream",
@@ -27,8 +31,8 @@ NOT_CODES = {
     "_checks/programs/run.py": "failed not-run oeisgen-",
     "_checks/programs/trial.py": "agrees differs failed not-run",
     "_checks/report.py": """
-        code compared failed files findings line message path programs sequence severity
-        summary""",
+        code compared failed files findings formulas line message path programs sequence
+        severity summary""",
     "_formats/entry_programs.py": "pto unknown",
     "_cli/app.py": "interrupted",
     "_formats/columns.py": "index",

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from finding_codes import codes_in, tabled_codes, undocumented
+from oeisgen._formulas.values.functions import is_function_name
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,6 +66,21 @@ def test_examples(page, cli, request):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+FORMULAS = (ROOT / "docs" / "formulas.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("name", "formula"), re.findall(r"\| (A[0-9]+) \| `(.*)` \|", FORMULAS))
+def test_the_examples_of_notation_hold(cli, name, formula):
+    status, out, err = cli(f"verify {name} --n 40 --formula", formula.replace("\\|", "|"))
+    assert (status, "part" in out + err) == (0, False), out + err
+
+
+def test_the_functions_that_the_manual_names_exist():
+    names = " ".join(re.findall(r"^\| [\w ]+ \| `([\w ]+)` \|$", FORMULAS, re.M)).split()
+    assert len(names) > 50
+    assert [name for name in names if not is_function_name(name)] == []
 
 
 def test_the_example_script(capsys):
