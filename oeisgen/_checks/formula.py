@@ -13,7 +13,7 @@ from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.prose.reading import Topic
+from oeisgen._formulas.formula import Topic
 from oeisgen._formulas.resolution import resolved
 from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.tree import is_a_number
@@ -36,7 +36,10 @@ _FAULTS = {
     "ended": ("ends-early", "the formula cannot be tested at"),
 }
 _FIRST_TERMS = 60  # on which the reading of a formula is chosen
-_OF_CELLS = re.compile(r"\b[TAat] ?\([^()]*,")
+_CELL = re.compile(r"\b([TAat]) ?\([^()]*,")
+_OF_A_TABLE = re.compile(r"(?i)\.f\b|column|\brows?\b|riordan")
+_OF_A_CONSTANT = re.compile(r"\W*(Conjecture: *)?(Equals|Decimal)")
+_FIRST_DIGITS = 20
 _NUMERICAL = "its sides agree numerically, which is no proof"
 
 
@@ -58,17 +61,19 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
     if not isinstance(text, str):
         raise UsageError(f"a formula must be a string, not {text!r}")
     terms, choices = Terms.computed(subject), Choices(is_strict=True)
-    if _OF_CELLS.search(text) and not terms.is_table:
+    if _CELL.search(text) and not terms.is_table:
         terms = replace(terms, keywords=terms.keywords | {"tabl"})
     line = _line(text, terms, copies)
     formula = line.read(choices)
     if formula.unread or not formula.claims:
         raise formula.unread or UnreadError("it has no claim, such as a(n) = n^2", 1)
     formula = resolved(formula, [], line.topic, line.resolve, choices)
+    if formula.unread:
+        raise formula.unread
     trial = Trial(formula, replace(terms, name="a"), line.resolve, choices)
-    return (
-        _by_index(trial, subject, n) if trial.is_in_n else _as_in_an_entry(line, terms, subject, n)
-    )
+    if trial.is_in_n:
+        return _by_index(trial, subject, n)
+    return _as_in_an_entry(line, terms, subject, n)
 
 
 def _line(text: str, subject: Terms, copies: Copies) -> Line:
@@ -85,39 +90,42 @@ def _line(text: str, subject: Terms, copies: Copies) -> Line:
                 definition_for(name)  # which tells the nearest names
             raise
 
+    return Line(text, _topic(text, subject, drafts), resolve, is_strict=True)
+
+
+def _topic(text: str, subject: Terms, drafts: set[str]) -> Topic:
+    """A bare expression is one for a(n), unless the words speak of a table or a constant."""
     own = [word for word in re.findall("[Aa][0-9]+", text) if canonical_name(word) == subject.name]
-    is_table = subject.is_table and bool(re.search(rf"{_OF_CELLS.pattern}|\.f\.|column", text))
-    is_constant = re.match(r"\W*(Conjecture: *)?(Equals|Decimal)", text) is not None
-    is_constant &= "cons" in subject.keywords or all(
-        0 <= each <= 9 for each in subject.first(20 * is_constant)
+    table_letter = _CELL.findall(text)[:1]
+    is_table = subject.is_table and bool(table_letter or _OF_A_TABLE.search(text))
+    is_constant = _OF_A_CONSTANT.match(text) is not None and (
+        "cons" in subject.keywords or all(0 <= term <= 9 for term in subject.first(_FIRST_DIGITS))
     )
-    letters = [
-        "a",
-        subject.name,
-        *own,
-        *(_OF_CELLS.findall(text) and [_OF_CELLS.findall(text)[0][0]]),
-    ]
-    return Line(text, Topic(letters, is_table, is_constant, drafts), resolve, is_strict=True)
+    return Topic(["a", subject.name, *own, *table_letter], is_table, is_constant, drafts)
 
 
 def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None) -> Result:
     """For generating functions, tables and the like, which need all their terms at hand."""
-    last, is_computed = _last_index(subject, n, subject.offset), not subject.description.is_listed
-    blocks = blocks_on_demand(subject, Demand(Span(subject.offset, last)))
-    values = islice(chain.from_iterable(block.terms for block in blocks), last + 1 - subject.offset)
-    is_patient = n is not None or not is_computed
-    terms = replace(
-        terms, values=list(values) if is_patient else gather_in_time(values)[0], later=None
-    )
+    terms = replace(terms, values=_terms_up_to(subject, n), later=None)
     seconds = NEVER if n is not None else PATIENCE
     outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds, {})
     outcome = line.further(outcome, terms, _FIRST_TERMS, seconds)
-    fault = {
-        "fails": ("formula-fails", f"the formula fails: {outcome.reason}"),
-        "unread": ("formula-untested", f"the formula is not tested: {outcome.reason}"),
-    }.get(outcome.verdict)
-    notes = [_NUMERICAL] * outcome.is_numerical
+    fault = None
+    if outcome.verdict == "fails":
+        fault = "formula-fails", f"the formula fails: {outcome.reason}"
+    elif outcome.verdict == "unread":
+        fault = "formula-untested", f"the formula is not tested: {outcome.reason}"
+    notes = [_NUMERICAL] if outcome.is_numerical else []
     return _result(subject, outcome.tested, counted(outcome.tested, "term"), fault, notes)
+
+
+def _terms_up_to(subject: Definition, n: int | None) -> list[int]:
+    last = _last_index(subject, n, subject.offset)
+    blocks = blocks_on_demand(subject, Demand(Span(subject.offset, last)))
+    values = islice(chain.from_iterable(block.terms for block in blocks), last + 1 - subject.offset)
+    if n is None and not subject.description.is_listed:
+        return gather_in_time(values)[0]
+    return list(values)
 
 
 def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
@@ -145,7 +153,9 @@ def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
     count = sum(map(len, held))
     ranges = ", ".join(f"{brief(run[0])}..{brief(run[-1])}" for run in held)
     extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
-    return _result(subject, count, extent, fault, remarks + [_NUMERICAL] * trial.is_numerical)
+    if trial.is_numerical:
+        remarks.append(_NUMERICAL)
+    return _result(subject, count, extent, fault, remarks)
 
 
 def _result(

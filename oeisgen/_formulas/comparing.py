@@ -1,25 +1,24 @@
 """One claim at one point: whether it is true there, and if not, what the two sides are."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, inf
-from os.path import commonprefix
 from typing import NamedTuple
 
-from flint import arb, fmpq
-
 from oeisgen._formulas.context import Context, Variables
+from oeisgen._formulas.digits import agreement, digits_known
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.formula import SUBJECT
-from oeisgen._formulas.tree import Expression, name_of, node, nodes_in, operands_of
+from oeisgen._formulas.formula import OF_LINES, SUBJECT
+from oeisgen._formulas.tree import Expression, N, is_symbol, name_of, node, nodes_in, operands_of
 from oeisgen._formulas.values import operations as op
 from oeisgen._formulas.values.combinatorics import factorial
 from oeisgen._formulas.values.dirichlet import Dirichlet
 from oeisgen._formulas.values.operations import Value, describe
 from oeisgen._formulas.values.series import Series
-from oeisgen._numbers.integers import brief, from_decimal, to_decimal
-from oeisgen._numbers.reals import Enclosed, ball, working_precision
+from oeisgen._numbers.integers import brief
+from oeisgen._numbers.reals import Enclosed
 
+_DEEPER = 3  # levels
+_CONSTANT = node("constant", SUBJECT)
 _SIGNS = ("<", "<=", ">", ">=", "!=", "==", "|")
 
 
@@ -38,15 +37,14 @@ class Comparer:
     """With `is_exact`, balls that overlap leave an equation undecided."""
 
     def __init__(self, statement: Expression, context: Context, is_exact: bool) -> None:
-        self._statement, self._context = statement, context
-        self._is_equation = name_of(statement) == "="
-        has_sides = self._is_equation or name_of(statement) in _SIGNS
-        self._sides = list(map(context.compile, operands_of(statement)[:2] if has_sides else ()))
-        self._truth = None if self._is_equation else context.compile(statement)
-        self._left = operands_of(statement)[0]
-        self._are_equal: Callable[[Value, Value], bool] = op.are_equal if is_exact else op.are_close
-        self._uses_digits = node("constant", SUBJECT) in nodes_in(statement)
-        self.is_numerical = False
+        self._context, self.left = context, operands_of(statement)[0]
+        is_equation = name_of(statement) == "="
+        sides = operands_of(statement)[:2] if is_equation or name_of(statement) in _SIGNS else ()
+        self._sides = list(map(context.compile, sides))
+        self._truth = None if is_equation else context.compile(statement)
+        self._are_equal = op.are_equal if is_exact else op.are_close
+        self._uses_digits = _CONSTANT in nodes_in(statement)
+        self.is_numerical = False  # at some point, the sides were not known exactly
 
     def at(self, variables: Variables) -> Comparison:
         if self._truth:
@@ -55,31 +53,24 @@ class Comparer:
         if type(left) is int and type(right) is int and left == right:
             return AGREES
         if isinstance(left, Series) or isinstance(right, Series):
-            return self._of_series(left, right, variables)
+            return self._of_series(*self._as_series(left, right, variables), variables)
         if isinstance(left, Dirichlet) and isinstance(right, Dirichlet):
             return _of_dirichlet_series(left, right)
-        if name_of(self._left) == "constant" and operands_of(self._left) == (SUBJECT,):
+        if self.left == _CONSTANT:
             return self._of_digits(right)
         self.is_numerical |= isinstance(op.subtract(left, right), Enclosed)
-        if self._are_equal(left, right):
-            return self._digits_in_common(left, right) if self._uses_digits else AGREES
-        if name_of(self._left) != "a":
-            return Comparison(
-                f"the left side is {describe(left)}, but the right side is {describe(right)}"
-            )
-        indices = [
-            describe(self._context.compile(each)(variables)) for each in operands_of(self._left)
-        ]
-        term = f"{'T' if indices[1:] else 'a'}({', '.join(indices)})"
-        return Comparison(f"{term} = {describe(left)}, but the formula gives {describe(right)}")
+        if not self._are_equal(left, right):
+            return Comparison(self._inequality(left, right, variables))
+        if self._uses_digits:
+            return Comparison(None, self._first(digits_known(self._context.subject, left, right)))
+        return AGREES
 
-    def _digits_in_common(self, left: Value, right: Value) -> Comparison:
-        subject = self._context.subject
-        with working_precision(4 * len(subject.values) + 128):
-            bits = min(ball(op.real(side)).rel_accuracy_bits() for side in (left, right))
-        return Comparison(
-            None, range(subject.offset, subject.offset + min(bits * 3 // 10, len(subject.values)))
-        )
+    def series_at(self, variables: Variables) -> tuple[Series, Series]:
+        return self._as_series(self._sides[0](variables), self._sides[1](variables), variables)
+
+    def _first(self, count: int) -> range:
+        offset = self._context.subject.offset
+        return range(offset, offset + count)
 
     def _untruth(self, variables: Variables) -> str:
         if not self._sides:
@@ -87,76 +78,93 @@ class Comparer:
         left, right = (describe(side(variables)) for side in self._sides)
         return f"the left side is {left}, and the right side is {right}"
 
-    def _of_series(self, left: Value, right: Value, variables: Variables) -> Comparison:
-        """The coefficients below the offset are no terms, so a generating function may have any."""
-        series = left if isinstance(left, Series) else right
-        assert isinstance(series, Series)
-        ours, theirs = series.like(left), series.like(right)
-        if self._context.is_cut:
-            theirs = self._settled_part(theirs, variables)
-        difference, kind = ours.plus(theirs.times(-1)), name_of(self._left)
-        is_plain = kind in ("gf", "egf") and name_of(operands_of(self._left)[1]).isalpha()
-        offset = self._context.subject.offset
-        low = (
-            offset
-            if is_plain and len(operands_of(self._left)) == 2
-            else min(0, ours.low, theirs.low)
-        )
-        known = min(ours.known, theirs.known)
-        stop = ceil(known) if known < inf else ceil(max(ours.low, theirs.low)) + series.size
-        for place in range(len(difference.poly)):
-            if (n := difference.low + place) >= low and difference.poly[place]:
-                text = self._coefficients(n, ours, theirs, is_plain)
-                return Comparison(text, range(ceil(low), ceil(n)), int(n))
-        if difference.known < stop:  # the sides begin far apart
-            stop = ceil(difference.known)
-        return Comparison(None, range(ceil(max(low, min(offset, ours.low))), stop))
-
-    def _settled_part(self, series: Series, variables: Variables) -> Series:
-        """A recursion that was cut off is good as far as a deeper one agrees with it."""
-        self._context.depth_limit += 3
-        deeper = series.like(self._sides[1](variables))
-        self._context.depth_limit -= 3
-        return series.truncated(series.plus(deeper.times(-1)).valuation)
-
-    def _coefficients(self, n: int | Fraction, ours: Series, theirs: Series, is_plain: bool) -> str:
-        values = [each.coefficient(n) for each in (ours, theirs)]
-        if is_plain and name_of(self._left) == "egf" and n == int(n) and n >= 0:
-            values = [op.multiply(each, factorial(int(n))) for each in values]
-        left, right = map(describe, values)
-        if any(
-            each.name.endswith("gf") and each.operands[2:] for each in nodes_in(self._statement)
-        ):
-            return f"the coefficient of the power {n} should be {left}, but is {right}"
-        if is_plain:
-            return f"a({n}) = {left}, but the formula gives {right}"
-        return f"the coefficient of the power {n} is {left} on the left, but {right} on the right"
+    def _inequality(self, left: Value, right: Value, variables: Variables) -> str:
+        indices = operands_of(self.left)
+        # The messages about a user's own formula name no term but a(n).
+        is_named = not self._context.choices.is_strict or indices == (N,) or len(indices) == 2
+        if name_of(self.left) != "a" or not is_named:
+            return f"the left side is {describe(left)}, but the right side is {describe(right)}"
+        return _against([self._context.compile(each)(variables) for each in indices], left, right)
 
     def _of_digits(self, value: Value) -> Comparison:
-        """As far as the value is known. The digits are cut off, and those of its absolute value."""
-        subject, number = self._context.subject, op.real(value)
-        digits, offset = subject.values, subject.offset
-        if not all(0 <= digit <= 9 for digit in digits) or abs(offset) > 10**5:
-            raise UnreadError("the terms are not the digits of a number")
+        subject = self._context.subject
         self.is_numerical |= self._context.is_estimated
-        with working_precision(4 * len(digits) + 128):
-            scaled = abs(ball(number)) * arb(10) ** (len(digits) - offset)
-            if not scaled.is_finite():
-                raise UnreadError("its value cannot be computed")
-            low, high = (
-                int(end.floor().unique_fmpz() or 0) for end in (scaled.lower(), scaled.upper())
-            )
-        if isinstance(number, fmpq):
-            low = high = int((abs(number) * fmpq(10) ** (len(digits) - offset)).floor())
-        sure = max(0, len(digits) - (len(to_decimal(high - low)) + 1 if high - low > 1 else 0))
-        listed, unit = "".join(map(str, digits[:sure])), 10 ** (len(digits) - sure)
-        if not sure or low // unit <= from_decimal(listed) <= high // unit:
-            return Comparison(None, range(offset, offset + sure))
-        given = to_decimal(low // unit).rjust(sure, "0")
-        count = len(commonprefix([listed, given])) * (len(given) == sure)
-        text = f"a({brief(offset + count)}) = {digits[count]}, but the formula gives "
-        text += given[count] if len(given) == sure else describe(value)
-        return Comparison(text, range(offset, offset + count), offset + count)
+        count, instead = agreement(subject, value)
+        if instead is None:
+            return Comparison(None, self._first(count))
+        n = subject.offset + count
+        text = f"a({brief(n)}) = {subject.values[count]}, but the formula gives {instead}"
+        return Comparison(text, self._first(count), n)
+
+    def _as_series(self, left: Value, right: Value, variables: Variables) -> tuple[Series, Series]:
+        model = left if isinstance(left, Series) else right
+        if not isinstance(model, Series):
+            raise UnreadError("neither side is a power series")
+        ours, theirs = model.like(left), model.like(right)
+        if self._context.is_cut:  # a recursion is good as far as a deeper one agrees with it
+            self._context.depth_limit += _DEEPER
+            deeper = model.like(self._sides[1](variables))
+            self._context.depth_limit -= _DEEPER
+            theirs = theirs.truncated(theirs.plus(deeper.times(-1)).valuation)
+        return ours, theirs
+
+    def _of_series(self, ours: Series, theirs: Series, variables: Variables) -> Comparison:
+        difference = ours.plus(theirs.times(-1))
+        low = self._first_power()
+        if low is None:
+            low = min(0, ours.low, theirs.low)
+        for place in range(len(difference.poly)):
+            if (n := difference.low + place) >= low and difference.poly[place]:
+                text = self._coefficients(n, ours.coefficient(n), theirs.coefficient(n), variables)
+                return Comparison(text, range(ceil(low), ceil(n)), int(n))
+        known = min(ours.known, theirs.known, difference.known)
+        stop = ceil(known) if known < inf else ceil(max(ours.low, theirs.low)) + ours.size
+        start = max(low, min(self._context.subject.offset, ours.low))
+        return Comparison(None, range(ceil(start), stop))
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether the left side is a generating function at its bare variable."""
+        return name_of(self.left).endswith("gf") and is_symbol(operands_of(self.left)[-1])
+
+    def _first_power(self) -> int | Fraction | None:
+        """The coefficients below the offset are no terms, so a generating function may have any."""
+        if name_of(self.left) not in ("gf", "egf") or not self._is_plain:
+            return None
+        sequence, *variables = operands_of(self.left)
+        if sequence != SUBJECT or not all(map(is_symbol, variables)):
+            return None
+        if len(variables) == 1:
+            return self._context.subject.offset
+        table = self._context.table("a")
+        return None if table.is_array else min(table.first_row, self._context.subject.offset)
+
+    def _coefficients(
+        self, power: int | Fraction, left: Value, right: Value, variables: Variables
+    ) -> str:
+        if power != int(power) or (indices := self._term_at(int(power), variables)) is None:
+            sides = f"{describe(left)} on the left, but {describe(right)} on the right"
+            return f"the coefficient of the power {power} is {sides}"
+        if name_of(self.left).endswith("egf") and power >= 0:
+            left, right = (op.multiply(each, factorial(int(power))) for each in (left, right))
+        return _against(indices, left, right)
+
+    def _term_at(self, power: int, variables: Variables) -> list[Value] | None:
+        """The indices of the term that this power has on the left, if it has just one."""
+        kind, operands = name_of(self.left), operands_of(self.left)
+        if not self._is_plain or operands[0] != SUBJECT:
+            return None
+        if kind in ("gf", "egf"):
+            return [power] if len(operands) == 2 else None
+        if kind not in OF_LINES or self._context.choices.pick("first power of a line"):
+            return None
+        fixed = self._context.compile(operands[1])(variables)
+        return [power, fixed] if kind.startswith("column") else [fixed, power]
+
+
+def _against(indices: list[Value], term: Value, given: Value) -> str:
+    name = f"{'a' if len(indices) == 1 else 'T'}({', '.join(map(describe, indices))})"
+    return f"{name} = {describe(term)}, but the formula gives {describe(given)}"
 
 
 def _of_dirichlet_series(ours: Dirichlet, theirs: Dirichlet) -> Comparison:

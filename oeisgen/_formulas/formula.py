@@ -1,13 +1,14 @@
 """What a line says, once it has been read."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.tree import Expression, K, N, Node, node
+from oeisgen._formulas.tree import Expression, K, N, Node, name_of, node, operands_of
 
 SUBJECT = Node("a")
+SERIES_LETTERS = "xqztyuvw"  # of two, the earlier is more likely that of the rows
 GENERATING = ("gf", "egf", "lgf", "dgf")  # each takes a sequence's name, and then the variables
 OF_LINES = ("column_gf", "column_egf", "row_gf", "row_egf")  # and these a row or column between
 OF_SEQUENCES = (*GENERATING, *OF_LINES, "constant", "matrix", "nth", "is_among")
@@ -37,6 +38,12 @@ class Claim(NamedTuple):
     is_otherwise: bool = False  # it is for whatever the other cases leave
     sentence: int = 0
 
+    @property
+    def head(self) -> tuple[str, int]:
+        """The name on the left of a definition, and its number of arguments."""
+        left = operands_of(self.statement)[0]
+        return name_of(left), len(operands_of(left))
+
 
 @dataclass
 class Formula:
@@ -51,3 +58,12 @@ class Formula:
     column: Expression | None = None  # of a table, if a(n) is a term of that
     unread: UnreadError | None = None  # of a sentence that is missing from these
     has_exceptions: bool = False  # first terms are joined to a rule by more than a semicolon
+
+    def copy(self) -> "Formula":
+        return replace(
+            self,
+            claims=list(self.claims),
+            definitions=list(self.definitions),
+            aliases=dict(self.aliases),
+            multiplicative=set(self.multiplicative),
+        )

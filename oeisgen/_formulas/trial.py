@@ -3,31 +3,41 @@
 Nothing is passed over here, as it is in an entry's line: a user wants to know just where it holds.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.claims import links_of, supplies_value
 from oeisgen._formulas.comparing import Comparer
-from oeisgen._formulas.context import Variables
 from oeisgen._formulas.errors import BeforeStartError, PastEndError
 from oeisgen._formulas.evaluation import Evaluator
 from oeisgen._formulas.formula import OF_SEQUENCES, Claim, Formula
 from oeisgen._formulas.points import MAX_LEAD, Points
+from oeisgen._formulas.prose.patterns import in_any_case
 from oeisgen._formulas.terms import Resolver, Terms
-from oeisgen._formulas.testing import links_of, supplying
-from oeisgen._formulas.tree import N, integer_in, name_of, nodes_in, operands_of
+from oeisgen._formulas.tree import (
+    Expression,
+    N,
+    conjuncts_of,
+    integer_in,
+    name_of,
+    node,
+    nodes_in,
+    operands_of,
+)
 from oeisgen._formulas.verdicts import MOST_BITS
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndecidedError, UndefinedError, giving_up_at
 
 # Without these, a value is either known exactly or left undecided. With them, two sides that agree
 # in many digits are taken as equal, and the report says so.
-_NUMERICAL = re.compile(
-    r"(?i)(arc|a)?(sin|cos|tan|cot|sec|csc)h?|gamma|zeta|sum|product|about|bessel.|hyperg.*|ei|erfc?"
-)
+_NUMERICAL = in_any_case(r"""
+    (arc|a)? (sin|cos|tan|cot|sec|csc) h?
+    | gamma | zeta | bessel. | hyperg.* | ei | erfc?
+    | sum | product | about
+""")
 
 
 class Verdict(NamedTuple):
@@ -39,36 +49,61 @@ class Verdict(NamedTuple):
 
 
 class _Part:
+    """One claim of the formula."""
+
     def __init__(self, claim: Claim, context: Evaluator, is_exact: bool) -> None:
         if not context.uses_subject(claim.statement) and not context.has_helpers:
             raise UsageError("the equation says nothing about the sequence: it has no a(...)")
         points, left = Points(claim, context), operands_of(claim.statement)[0]
         self.is_in_n = points.integers in ([], ["n"]) and not (points.formal or points.is_of_cells)
-        self.comparers = [Comparer(each.statement, context, is_exact) for each in links_of(claim)]
-        self.condition = None if claim.condition is None else context.compile(claim.condition)
+        self.comparers = [Comparer(each, context, is_exact) for each in _pairs(claim.statement)]
+        self._condition = None if claim.condition is None else context.compile(claim.condition)
         self.is_otherwise, self.has_begun = claim.is_otherwise, False
         is_one_term = name_of(left) == "a" and not points.integers
-        self.only = integer_in(operands_of(left)[0]) if is_one_term else None
+        self.only = integer_in(operands_of(left)[0]) if is_one_term else None  # as in a(7) = 13
         self.low = points.stated.get("n", self.only)
-        self.is_for_n = left == N or name_of(left) != "a" or operands_of(left) == (N,)
+        self.is_for_n = name_of(left) != "a" or operands_of(left) == (N,)
 
     def covers(self, n: int, offset: int) -> bool:
         if self.only not in (None, n) or (self.low is None and n < offset):
             return False
-        return self.condition is None or bool(self.condition({"n": n}))
+        return self._condition is None or bool(self._condition({"n": n}))
+
+    def difference_at(self, n: int) -> str | None:
+        """The first in a chain. Every side must have a value all the same."""
+        first = None
+        for comparer in self.comparers:
+            try:
+                difference = comparer.at({"n": n}).difference
+            except UndecidedError:
+                if first is None:
+                    raise
+            else:
+                first = first or difference
+        return first
+
+
+def _pairs(statement: Expression) -> list[Expression]:
+    """The first side of a chain is compared with each of the others."""
+    if name_of(statement) != "=":
+        return conjuncts_of(statement)
+    left, *others = operands_of(statement)
+    return [node("=", left, each) for each in others]
 
 
 class Trial:
     def __init__(
         self, formula: Formula, subject: Terms, resolve: Resolver, choices: Choices
     ) -> None:
-        links = [link for claim in formula.claims for link in links_of(claim)]
-        supplied = supplying(links) if formula.has_exceptions else []
+        claims, supplied = formula.claims, list[Claim]()
+        if formula.has_exceptions:  # then a(0) = a(1) = 1 is two of them
+            claims = [link for claim in claims for link in links_of(claim)]
+            supplied = list(filter(supplies_value, claims))
         self._context = Evaluator(formula, supplied, subject, resolve, choices)
         trees = [each.statement for each in (*formula.claims, *formula.definitions)]
         calls = {each.name for tree in trees for each in nodes_in(tree) if each.operands}
         self._is_exact = not any(map(_NUMERICAL.fullmatch, calls))
-        self._parts = [_Part(claim, self._context, self._is_exact) for claim in formula.claims]
+        self._parts = [_Part(claim, self._context, self._is_exact) for claim in claims]
         self._has_exceptions, self._offset = formula.has_exceptions, subject.offset
         self.is_in_n = calls.isdisjoint(OF_SEQUENCES) and all(each.is_in_n for each in self._parts)
         lows = [subject.offset if part.low is None else part.low for part in self._parts]
@@ -106,17 +141,17 @@ class Trial:
                     return
 
     def _verdict(self, n: int) -> Verdict | None:
-        verdict, point = None, Variables({"n": n})
+        verdict = None
         self._context.steps = 0
         for part in self._parts_at(n):
             try:
-                differences = [comparer.at(point).difference for comparer in part.comparers]
+                difference = part.difference_at(n)
             except BeforeStartError:
                 # With no start stated among the indices, a formula begins where its terms do.
                 if (part.low is None or n < self._offset) and not part.has_begun:
                     continue
                 raise
-            for difference in filter(None, differences):
+            if difference is not None:
                 return Verdict(n, "fails", difference)
             part.has_begun, verdict = True, Verdict(n, "holds")
         return verdict

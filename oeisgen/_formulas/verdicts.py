@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice, product
 from time import monotonic
 from typing import NamedTuple
 
@@ -10,20 +11,24 @@ from oeisgen._deadline import TimeUp, cut_off
 from oeisgen._errors import LimitError
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.formula import Formula
-from oeisgen._formulas.prose.reading import Topic, read_formula
+from oeisgen._formulas.formula import Formula, Topic
+from oeisgen._formulas.numbering import AS_AN_ARRAY, forbidden_numbering, with_first_cell
+from oeisgen._formulas.prose.reading import read_formula
 from oeisgen._formulas.resolution import resolved
-from oeisgen._formulas.terms import Resolver, Terms
-from oeisgen._formulas.testing import ENOUGH, Outcome, tested
+from oeisgen._formulas.sweep import ENOUGH
+from oeisgen._formulas.terms import Resolver, Table, Terms
+from oeisgen._formulas.testing import Outcome, tested
 from oeisgen._formulas.tree import LOOPS, nodes_in
 from oeisgen._numbers.reals import UndecidedError, UndefinedError, giving_up_at
 
-_MOST_READINGS = 40
 MOST_BITS = 2**14  # of precision
+
+_MOST_READINGS = 40
 _FIRST_STAGES = (7, 15)  # terms, for a formula that may be slow
 _GROWTH = 3
 _SHIFTS = (1, -1, 2, -2, 3, -3)
-_SYNTACTIC = ("mod", "division", "brackets", "expansion")
+_SHIFTED_TERMS = 60
+_SYNTACTIC = ("mod", "division", "brackets", "expansion")  # the choices that parsing meets
 
 
 class _Attempt(NamedTuple):
@@ -43,6 +48,7 @@ class Line:
     is_strict: bool = False
     doubt: str | None = None  # about its context, as of a heading that is not understood
     _read: dict[tuple[int, ...], tuple[Formula, Choices]] = field(default_factory=dict)
+    _held: dict[str, int] = field(default_factory=dict)  # the picks of the reading that has held
 
     def read(self, choices: Choices) -> Formula:
         key = tuple(choices.picks.get(topic, 0) for topic in _SYNTACTIC)
@@ -69,65 +75,74 @@ class Line:
         """
         deadline = monotonic() + seconds
         attempts: list[_Attempt] = []
-        pending: list[dict[str, int]] = [dict(layouts), {}][: 1 + bool(layouts)]
-        for picks in pending:
-            attempts.append(attempt := self._in_stages(picks, subject, deadline))
-            if attempt.outcome.verdict == "holds":
-                self._held, picks = attempt, attempt.choices.picks
+        hint = None
+        pending: list[dict[str, int]] = [dict(layouts), {}] if layouts else [{}]
+        for picks in islice(pending, _MOST_READINGS):
+            attempt = self._in_stages(picks, subject, deadline)
+            holds = attempt.outcome.verdict == "holds"
+            if numbering := forbidden_numbering(subject, self.text, picks):
+                hint = hint or (numbering if holds else None)
+            elif holds:
+                self._held = picks
                 layouts |= {topic: picks[topic] for topic in picks if topic.startswith("layout")}
                 return attempt.outcome
-            if len(attempts) >= _MOST_READINGS or monotonic() > deadline:
+            else:
+                attempts.append(attempt)
+            if attempts and monotonic() > deadline:
                 break
-            pending += (each for each in _neighbours(attempt.choices) if each not in pending)
+            pending += [each for each in _neighbours(attempt.choices) if each not in pending]
+        if hint == AS_AN_ARRAY:  # its author may well mean that
+            return Outcome("unread", 0, f"it holds {hint}")
         best = max(attempts, key=lambda each: _merit(each.outcome, each is attempts[0]))
-        if best.outcome.verdict == "unread":
-            return best.outcome
-        if any(
-            each.outcome.verdict == "unread" and each.outcome.tested > best.outcome.tested
-            for each in attempts
-        ):
-            return Outcome("unread", best.outcome.tested, "too few terms tell its readings apart")
+        outcome = self._unless_in_doubt(best, attempts)
+        if outcome.verdict == "fails":
+            hint = hint or self._hint(attempts[0], best, subject, deadline)
+            outcome.reason += f"; it holds {hint}" if hint else ""
+        return outcome
+
+    def _unless_in_doubt(self, best: _Attempt, attempts: list[_Attempt]) -> Outcome:
+        """A line fails only if the fault cannot be in how it was read."""
+        outcome = best.outcome
+        if outcome.verdict == "unread":
+            return outcome
+        others = [each.outcome for each in attempts if each.outcome.verdict == "unread"]
+        if any(other.tested > outcome.tested for other in others):
+            return Outcome("unread", outcome.tested, "too few terms tell its readings apart")
         if doubt := self.doubt or next(iter(best.choices.guesses), None):
-            return Outcome("unread", best.outcome.tested, f"it disagrees, but {doubt}")
-        return replace(
-            best.outcome,
-            reason=best.outcome.reason + self._hint(attempts[0], best, subject, deadline),
-        )
+            return Outcome("unread", outcome.tested, f"it disagrees, but {doubt}")
+        return outcome
 
     def further(self, outcome: Outcome, subject: Terms, done: int, seconds: float) -> Outcome:
         """On more than the `done` terms that gave this outcome, as far as the time allows."""
         deadline = monotonic() + seconds
         while done < len(subject.values) and (left := deadline - monotonic()) > 0:
-            terms = _first(subject, done := _GROWTH * done)
+            done *= _GROWTH
+            terms = _first(subject, done)
             if outcome.lacks_terms:
                 more = self.verdict(terms, left, {})
-                outcome = more if more.verdict != "unread" or more.lacks_terms else outcome
+                if more.verdict != "unread" or more.lacks_terms:
+                    outcome = more
                 continue
             if outcome.verdict != "holds":
                 break
             try:
-                more, choices, _ = self._attempt(self._held.choices.picks, terms, deadline)
+                more, choices, _ = self._attempt(self._held, terms, deadline)
             except TimeUp:
                 break
-            if more.verdict == "unread" or (more.verdict == "fails" and self._doubt_of(choices)):
+            if more.verdict == "unread" or (more.verdict == "fails" and self._is_doubtful(choices)):
                 break
             outcome = more
         return outcome
 
-    def _doubt_of(self, choices: Choices) -> bool:
+    def _is_doubtful(self, choices: Choices) -> bool:
         """DATA has borne out any other guess, but not these."""
         is_inexact = any("decimals" in each or "extrapolated" in each for each in choices.guesses)
         return is_inexact or self.doubt is not None
 
     def _in_stages(self, picks: dict[str, int], subject: Terms, deadline: float) -> _Attempt:
         """If time or size forbids all the terms, fewer may still do."""
-        choices, size = Choices(picks), len(subject.values)
-        formula = self.read(choices)
-        trees = [each.statement for each in (*formula.claims, *formula.definitions)]
-        may_be_slow = any(each.name in (*LOOPS, "[^]") for tree in trees for each in nodes_in(tree))
-        stages = [stage * (1 + subject.is_table) for stage in _FIRST_STAGES if may_be_slow]
-        latest = _Attempt(Outcome("unread", 0, "its time ran out"), choices, None)
-        for count in (*(each for each in stages if 2 * each < size), size):
+        latest = _Attempt(Outcome("unread", 0, "its time ran out"), Choices(picks), None)
+        for count in _stages(self.read(latest.choices), subject):
             try:
                 attempt = self._attempt(picks, _first(subject, count), deadline)
             except TimeUp:
@@ -156,27 +171,44 @@ class Line:
             reason = "it recurses too deeply"
         return _Attempt(Outcome("unread", 0, reason), choices, None)
 
-    def _hint(self, first: _Attempt, best: _Attempt, subject: Terms, deadline: float) -> str:
+    def _hint(self, first: _Attempt, best: _Attempt, subject: Terms, deadline: float) -> str | None:
+        """How a formula that fails would hold."""
         if best.outcome.holds_from is not None:
-            return f"; it holds from n = {best.outcome.holds_from} on"
+            return f"from n = {best.outcome.holds_from} on"
+        if not best.outcome.may_be_shifted:
+            return None
+        readings = [first] if best is first else [first, best]
+        needed = min(2 * ENOUGH, len(subject.values))
         with suppress(TimeUp):
-            for shift in _SHIFTS if best.outcome.may_be_shifted else ():
-                for picks in {tuple(a.choices.picks.items()): None for a in (first, best)}:
-                    moved = replace(
-                        _first(subject, 4 * _FIRST_STAGES[1]), offset=subject.offset - shift
-                    )
-                    outcome = self._attempt(dict(picks), moved, deadline).outcome
-                    if outcome.verdict == "holds" and outcome.tested >= min(
-                        2 * ENOUGH, len(subject.values)
-                    ):
-                        return f"; it holds with the index shifted, as a formula for a(n{shift:+})"
-        return ""
+            for shift, reading in product(_SHIFTS, readings):
+                moved = replace(_first(subject, _SHIFTED_TERMS), offset=subject.offset - shift)
+                outcome, choices, _ = self._attempt(reading.choices.picks, moved, deadline)
+                if outcome.verdict == "holds" and outcome.tested >= needed:
+                    return self._shift_in_words(shift, moved, choices)
+        return None
+
+    def _shift_in_words(self, shift: int, moved: Terms, choices: Choices) -> str:
+        if f"layout of {moved.name}" in choices.met:
+            return with_first_cell(Table(moved, choices))
+        if self.topic.is_constant:
+            return f"with the decimal point shifted, as for the offset {moved.offset}"
+        return f"with the index shifted, as a formula for a(n{shift:+})"
+
+
+def _stages(formula: Formula, subject: Terms) -> list[int]:
+    """Numbers of terms, the last of which is all."""
+    size = len(subject.values)
+    trees = [each.statement for each in (*formula.claims, *formula.definitions)]
+    if not any(each.name in (*LOOPS, "[^]") for tree in trees for each in nodes_in(tree)):
+        return [size]
+    early = [2 * stage if subject.is_table else stage for stage in _FIRST_STAGES]
+    return [*(stage for stage in early if 2 * stage < size), size]
 
 
 def _first(subject: Terms, count: int) -> Terms:
-    return (
-        subject if count >= len(subject.values) else replace(subject, values=subject.values[:count])
-    )
+    if count >= len(subject.values):
+        return subject
+    return replace(subject, values=subject.values[:count])
 
 
 def _neighbours(choices: Choices) -> Iterator[dict[str, int]]:
@@ -187,4 +219,6 @@ def _neighbours(choices: Choices) -> Iterator[dict[str, int]]:
 
 def _merit(outcome: Outcome, is_first: bool) -> tuple[bool, int]:
     """The first reading stands, unless another gets clearly further."""
-    return is_first or outcome.tested >= ENOUGH, outcome.tested + ENOUGH * is_first
+    if is_first:
+        return True, outcome.tested + ENOUGH
+    return outcome.tested >= ENOUGH, outcome.tested

@@ -31,7 +31,7 @@ _SIGNATURES = verbose(rf"""
     | (?:\b(?:[Ff]rom|by)[ ])? {_USER} (?:[ ]and[ ]{_USER})? (?:,[ ]{_DATE})?
     | \b[Ff]rom[ ] {_NAME} [^=:]{{0,80}} {_DATE}
 """)
-_MARKERS = in_any_case(r"\( (?:Start|End) [^()=]{0,30} \) \.?")
+_MARKERS = in_any_case(r"\( (?:Start|End)\b (?!\s+(?:with|in)\b) [^()=]{0,30} \) \.?")
 _NUMBERING = verbose(r"""
     ^[ ]* (?: \(?[0-9]{1,2}\.?[a-z]?\) | \([a-h]\) | \([ivx]+\) | [0-9]\. )  # (2a), (b), (iv), 3.
     [.:]? [ ]+ (?![-+*/^=])
