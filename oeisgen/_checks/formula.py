@@ -37,7 +37,7 @@ _FAULTS = {
 }
 _FIRST_TERMS = 60  # on which the reading of a formula is chosen
 _CELL = re.compile(r"\b([TAat]) ?\([^()]*,")
-_OF_A_TABLE = re.compile(r"(?i)\.f\b|column|\brows?\b|riordan")
+_ONLY_OF_A_TABLE = re.compile(r"(?i)\b(column|row|riordan)\b|g\.f\b(?=.*x\b)(?=.*\by\b)")
 _OF_A_CONSTANT = re.compile(r"\W*(Conjecture: *)?(Equals|Decimal)")
 _FIRST_DIGITS = 20
 _NUMERICAL = "its sides agree numerically, which is no proof"
@@ -60,8 +60,10 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
     """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows."""
     if not isinstance(text, str):
         raise UsageError(f"a formula must be a string, not {text!r}")
+    if not text.strip():
+        raise UnreadError("expected a formula, not the end", 1)
     terms, choices = Terms.computed(subject), Choices(is_strict=True)
-    if _CELL.search(text) and not terms.is_table:
+    if not terms.is_table and (_CELL.search(text) or _ONLY_OF_A_TABLE.search(text)):
         terms = replace(terms, keywords=terms.keywords | {"tabl"})
     line = _line(text, terms, copies)
     formula = line.read(choices)
@@ -97,7 +99,9 @@ def _topic(text: str, subject: Terms, drafts: set[str]) -> Topic:
     """A bare expression is one for a(n), unless the words speak of a table or a constant."""
     own = [word for word in re.findall("[Aa][0-9]+", text) if canonical_name(word) == subject.name]
     table_letter = _CELL.findall(text)[:1]
-    is_table = subject.is_table and bool(table_letter or _OF_A_TABLE.search(text))
+    is_table = subject.is_table and bool(
+        table_letter or ".f" in text or _ONLY_OF_A_TABLE.search(text)
+    )
     is_constant = _OF_A_CONSTANT.match(text) is not None and (
         "cons" in subject.keywords or all(0 <= term <= 9 for term in subject.first(_FIRST_DIGITS))
     )

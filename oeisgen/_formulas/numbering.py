@@ -39,5 +39,6 @@ def with_first_cell(table: Table) -> str:
 
 def _stated_start(letter: str, text: str) -> int | None:
     """As in "k >= 1" and "1 <= k"."""
+    text = re.sub(r"\{[^{}]*\}", "", text)  # the range of a sum is none of the table
     bound = re.search(rf"\b{letter} *>= *([0-9])|([0-9]) *<= *{letter}\b", text)
     return int(bound[1] or bound[2]) if bound else None

@@ -98,6 +98,8 @@ class Draft:
         name, arguments = name_of(left), operands_of(left)
         if not (is_call(left) or is_symbol(left)) or name in ("n", "constant", "nth"):
             return False
+        if name in ("Pi", "e") and not self.is_defining and self.mentions_subject(equation):
+            return False
         alias = self.formula.aliases.get(name)
         if name.endswith("gf") or (alias and SUBJECT in alias.operands):
             return False

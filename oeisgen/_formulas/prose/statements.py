@@ -24,7 +24,7 @@ CASE_WORDS = ("if", "If", "when", "When", "whenever", "unless", "except")
 RANGE_WORDS = ("for", "For")
 OTHERWISE = ("otherwise", "Otherwise", "else", "Else", "elsewhere")
 
-_SEVERAL_BOUNDED = re.compile(r"[a-z](?: *, *[a-z])+ *[<>]")  # n, k >= 0
+_SEVERAL_BOUNDED = re.compile(r"([a-z])(?: *, *(?!\1)[a-z])+ *[<>]")  # n, k >= 0
 
 
 def read_statement(draft: Draft) -> None:
