@@ -162,6 +162,7 @@ def test_every_formula_of_a_built_in_holds_beside_its_bfile(cli, name):
     ("right", "wrong"),
     [
         ("a(3) = 9.", "a(3) = 11."),
+        ("a(3)\N{NO-BREAK SPACE}=\t9.", "a(3)\N{NO-BREAK SPACE}=\t\N{MINUS SIGN}9."),
         ("For n = 4, a(4) = 1 + 3 + 5 + 7 = 16.", "For n = 4, a(4) = 1 + 3 + 5 + 7 = 15."),
         ("The a(2) = 4 cells are shown.", "The a(2) = 5 cells are shown."),
         ("a(2) = 4, and a(5) = 25 since it is 5^2.", "a(2) = 4, and a(5) = 26 since it is 5^2."),

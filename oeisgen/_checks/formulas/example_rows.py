@@ -9,12 +9,14 @@ from oeisgen._formats.entry import Entry
 from oeisgen._numbers.integers import brief, from_decimal
 from oeisgen._sequence.layout import Layout
 
+TYPOGRAPHY = str.maketrans("\t\N{NO-BREAK SPACE}\N{MINUS SIGN}", "  -")
+
 _HEADING = re.compile(r"(?i)\b(triangle|table|array|rows|corner)\b.*(\b(begins?|starts?|are)\b|:$)")
 _LABEL = re.compile(  # as in "3:", "n=3 |", "[3]" and "Row 3"
     r"(?i) *(?:(?:row +|n *= *)?[0-9]+ *[:|)]|\[ *[0-9]+ *\]:?(?= *[-\[0-9])"
     r"|(?:row +|n *= *)[0-9]+)"
 )
-_NUMBERS = re.compile(r"[-0-9 ,;.|\[\](){}\t]+")
+_NUMBERS = re.compile(r"[-0-9 ,;.|\[\](){}]+")
 _MOST_ROWS, _MOST_HEADINGS = 200, 4  # lines
 _LEAST_RIGHT, _MOST_WRONG = 4, 3  # cells, for the rows to be taken for this table's
 _LEAST_SHARE = 0.7
@@ -66,7 +68,8 @@ def _tables(entry: Entry) -> Iterator[list[_Row]]:
             continue
         rows: list[_Row] = []
         for count, field in enumerate(fields[place + 1 : place + _MOST_ROWS]):
-            text = field.text[label.end() :] if (label := _LABEL.match(field.text)) else field.text
+            text = field.text.translate(TYPOGRAPHY)
+            text = text[label.end() :] if (label := _LABEL.match(text)) else text
             if _NUMBERS.fullmatch(text) and (numbers := re.findall("-?[0-9]+", text)):
                 rows.append(_Row(field.line, list(map(from_decimal, numbers))))
             elif rows or count >= _MOST_HEADINGS or _HEADING.search(field.text[-200:]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from oeisgen._checks.formulas.example_rows import row_faults
+from oeisgen._checks.formulas.example_rows import TYPOGRAPHY, row_faults
 from oeisgen._checks.formulas.example_terms import series_faults, term_faults
 from oeisgen._findings import Remark, Severity
 from oeisgen._formats.entry import Entry
@@ -14,7 +14,7 @@ def example_remarks(entry: Entry, terms: list[int], is_required: bool = False) -
     severity: Severity = "error" if is_required else "warning"
     for field in entry._tagged("e"):
         for find in (term_faults, series_faults):
-            for fault in find(field.text, entry.offset, terms, entry.keywords):
+            for fault in find(field.text.translate(TYPOGRAPHY), entry.offset, terms, entry.keywords):
                 yield field.line, severity, "example-fails", f"the example {fault}"
     for line, fault in row_faults(entry, terms):
         yield line, severity, "example-fails", f"the example {fault}"
