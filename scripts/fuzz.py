@@ -1,6 +1,7 @@
-"""Coverage-guided fuzzing of oeisgen's readers. Needs the extra `fuzz`.
+"""Coverage-guided fuzzing of oeisgen's readers, or of its formulas. Needs the extra `fuzz`.
 
-Arguments go to libFuzzer, as in: python scripts/fuzz.py -max_total_time=300
+The first argument may be `readers`, which is the default, or `formulas`. The others go to
+libFuzzer, as in: python scripts/fuzz.py formulas -max_total_time=300
 """
 
 import sys
@@ -10,24 +11,28 @@ from tempfile import TemporaryDirectory
 import atheris
 
 with atheris.instrument_imports(include=["oeisgen"]):
-    from reader_laws import SEEDS, check_laws
+    import formula_laws
+    import reader_laws
 
+TARGETS = {"readers": reader_laws, "formulas": formula_laws}
 DEFAULTS = ["-max_total_time=60", "-timeout=10", "-rss_limit_mb=1000", "-max_len=4096"]
 
 
 def main() -> None:
+    options = sys.argv[1:]
+    laws = TARGETS[options.pop(0)] if options and options[0] in TARGETS else reader_laws
     # Regular expressions hide their branches from coverage, so their words come as a dictionary.
-    words = {word for seed in SEEDS for word in seed.split() if len(word) < 20}
+    words = {word for seed in laws.SEEDS for word in seed.split() if len(word) < 20}
     with TemporaryDirectory() as name:
         scratch = Path(name)
         corpus, dictionary = scratch / "corpus", scratch / "words"
         corpus.mkdir()
-        for number, seed in enumerate(SEEDS):
+        for number, seed in enumerate(laws.SEEDS):
             (corpus / str(number)).write_bytes(seed)
         escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in sorted(words))
         dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
-        arguments = [sys.argv[0], *DEFAULTS, f"-dict={dictionary}", str(corpus), *sys.argv[1:]]
-        atheris.Setup(arguments, lambda data: check_laws(data, scratch))
+        arguments = [sys.argv[0], *DEFAULTS, f"-dict={dictionary}", str(corpus), *options]
+        atheris.Setup(arguments, lambda data: laws.check_laws(data, scratch))
         atheris.Fuzz()
 
 

@@ -1,28 +1,34 @@
-"""What the names in a formula stand for while it is evaluated, and the limits on its work."""
+"""What the names in a formula stand for while it is evaluated."""
 
 from collections.abc import Callable
 
-from oeisgen._deadline import check_clock
-from oeisgen._errors import LimitError
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.terms import Resolver, Table, Terms
 from oeisgen._formulas.tree import Expression
 from oeisgen._formulas.values.operations import Value
+from oeisgen._formulas.values.work import meter
 
 Variables = dict[str, Value]
 Compiled = Callable[[Variables], Value]
-
-MAX_STEPS = 10**6  # of sums, products and searches, at one n
 
 
 class Context:
     def __init__(self, subject: Terms, resolve: Resolver, choices: Choices) -> None:
         self.subject, self.choices, self._resolve = subject, choices, resolve
-        self.steps = 0
         self.depth_limit, self.is_cut = 0, False  # for a helper that recurses without end
         self.used: set[int] = set()  # the indices of the terms that sums have taken
-        self.is_estimated = False  # the tail of some endless sum was
+        self.is_estimated = False  # the tail of some endless sum was, or an integral
         self._sequences, self._tables = {"a": subject}, dict[str, Table]()
+        self.steps = 0
+
+    @property
+    def steps(self) -> int:
+        """The work that this thread has done. Set it to 0 at each new n."""
+        return meter.steps
+
+    @steps.setter
+    def steps(self, steps: int) -> None:
+        meter.steps = steps
 
     def compile(self, expression: Expression, is_in_loop: bool = False) -> Compiled:
         """In a loop, a cell beside a table's rows is 0."""
@@ -41,9 +47,3 @@ class Context:
         if name not in self._tables:
             self._tables[name] = Table(self.sequence(name), self.choices)
         return self._tables[name]
-
-    def spend(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"the formula is out of reach: the limit is {MAX_STEPS} steps")
-        check_clock()

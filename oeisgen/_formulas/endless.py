@@ -1,157 +1,94 @@
-"""Sums and products without end.
+"""Sums and products of series without end: exact, if the powers in their terms go on rising."""
 
-Those of series are exact, as long as the powers in their terms go on rising. The tail of one of
-numbers is only estimated from its last terms, so that is good for a test, and never for a term.
-"""
-
-import operator
 from collections.abc import Iterator
-from itertools import accumulate, chain, islice
-from math import comb, inf
+from itertools import islice
+from math import inf
 
-from flint import arb, ctx
+from flint import fmpq
 
-from oeisgen._formulas.context import Context
-from oeisgen._formulas.errors import BeforeStartError, PastEndError, UnreadError
-from oeisgen._formulas.values.dirichlet import Dirichlet
-from oeisgen._formulas.values.operations import Formal, Value, add, multiply, real, subtract
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.errors import PastEndError, UnreadError
+from oeisgen._formulas.values.dirichlet import Abscissa, Dirichlet
+from oeisgen._formulas.values.operations import Value, subtract
 from oeisgen._formulas.values.series import Order, Series
-from oeisgen._numbers.reals import Enclosed, ball, working_precision
 
 _QUIET = 3  # terms in a row that change nothing
-_FIRST_LOOK = 128  # terms, after which a sum must be shrinking quickly
-_SLOW = "an endless sum or product in it converges too slowly, or not at all"
+_DIVERGES = "an endless sum or product in it does not converge as a {}"
 
 
-def endless_formal(is_sum: bool, terms: Iterator[Value], variable: Formal) -> Value:
-    if isinstance(variable, Series):
-        return _of_series(is_sum, terms, variable)
-    total: Value = 0 if is_sum else 1
-    size = getattr(variable, "size", 0)
-    for term in islice(terms, size + 1):
-        total = add(total, term) if is_sum else multiply(total, term)
-    if not isinstance(total, Dirichlet):
-        raise variable.refusal("sums over")
-    return total
-
-
-def _of_series(is_sum: bool, terms: Iterator[Value], variable: Series) -> Series:
+def endless_series(
+    is_sum: bool, terms: Iterator[Value], variable: Series, choices: Choices
+) -> Series:
     total, size = variable.like(0 if is_sum else 1), variable.size
-    reached: Order = -inf  # the power in the latest term that has one
-    quiet = idle = 0
-    patience = _QUIET
+    powers = _Powers(size)
+    idle = 0  # terms in a row that are exactly neutral, and so tell nothing of the later ones
+
+    def known_to(order: Order) -> Series:
+        if is_sum:
+            return total.truncated(order)
+        return total.times(total.like(1).truncated(order))
+
     try:
         for term in islice(terms, 8 * size + 50):
             change = variable.like(term if is_sum else subtract(term, 1))
             total = total.plus(term) if is_sum else total.times(term)
-            horizon = (total.low if total.poly else 0) * is_sum + size
-            if change.valuation == inf:  # it tells nothing of the later ones
-                if (idle := idle + 1) > 2 * size:
-                    return total.truncated(horizon if is_sum else total.low + size)
-                continue
-            patience = size if change.valuation < reached < horizon else patience
-            quiet = (
-                quiet + 1 if change.valuation >= min(horizon, total.known if is_sum else inf) else 0
-            )
-            reached, idle = change.valuation, 0
-            if quiet >= patience:
-                return total.truncated(reached + (0 if is_sum else total.low))
+            horizon: Order = size
+            if is_sum:
+                horizon = min(total.known, total.low + size if total.poly else size)
+            if change.valuation < inf:
+                idle = 0
+                if powers.have_passed(change.valuation, horizon):
+                    return known_to(powers.least_to_come)
+            elif (idle := idle + 1) > 2 * size:
+                choices.guess("the terms of an endless sum or product are taken to have ended")
+                return known_to(horizon)
     except PastEndError:
-        if reached == -inf:
+        if not powers.seen:
             raise
-        return total.truncated(reached + 1 + (0 if is_sum else total.low))
-    raise UnreadError("an endless sum or product in it does not converge as a power series")
+        return known_to(powers.least_to_come)
+    raise UnreadError(_DIVERGES.format("power series"))
 
 
-def endless_number(is_sum: bool, terms: Iterator[Value], scale: int, context: Context) -> Value:
-    """`scale` is the size of its parameters, beyond which terms that vanish are taken to stay so."""
-    neutral, seen, idle = int(not is_sum), list[Value](), 0
-    total: Value = neutral
+class _Powers:
+    """The lowest power in each term so far, and what those suggest of the later ones."""
+
+    def __init__(self, size: int) -> None:
+        self.seen: list[Order] = []
+        self._size, self._quiet = size, 0
+        self._has_fallen = self._has_paused = False
+
+    def have_passed(self, power: Order, horizon: Order) -> bool:
+        """Whether, with this one, enough in a row lie beyond what is wanted."""
+        if self.seen:
+            self._has_fallen |= power < self.seen[-1] < horizon
+            self._has_paused |= power <= self.seen[-1]
+        self.seen.append(power)
+        self._quiet = self._quiet + 1 if power >= horizon else 0
+        if self._quiet < (self._size if self._has_fallen else _QUIET):
+            return False
+        return power >= self.seen[-_QUIET] or self._quiet >= self._size
+
+    @property
+    def least_to_come(self) -> Order:
+        if self._has_fallen:
+            return min(self.seen[len(self.seen) // 2 :])
+        if self._has_paused or len(self.seen) < _QUIET:
+            return min(self.seen[-2:])
+        return self.seen[-1] + min(1, self.seen[-1] - self.seen[-2])
+
+
+def endless_dirichlet_series(is_sum: bool, terms: Iterator[Value], s: Abscissa) -> Dirichlet:
+    total = Dirichlet({1: fmpq(0 if is_sum else 1)}, s.size)
+    starts: list[fmpq] = []  # the least m of the c/m^s in each term
     try:
-        for term in islice(terms, min(3 * scale + 30, 10**5)):
-            seen.append(term)
-            idle = idle + 1 if isinstance(term, int) and term == neutral else 0
-            if not isinstance(term, int) and len(seen) > 2 * scale + 10:
-                break
-    except BeforeStartError:  # as in a sum of a(n-k)
-        idle = scale + 10
+        for term in islice(terms, s.size + 10):
+            change = total.like(term if is_sum else subtract(term, 1))
+            total = total.plus(term) if is_sum else total.times(term)
+            if change.terms:
+                starts.append(change.valuation)
     except PastEndError:
-        if len(seen) < 8 and idle < 3:
+        if not starts:
             raise
-        idle = 0 if idle < 3 else scale + 10
-    if idle < scale + 10:
-        context.is_estimated = True
-        return Enclosed(_Tail(is_sum, seen, terms, scale, context).ball)
-    for term in seen:
-        total = add(total, term) if is_sum else multiply(total, term)
-    return total
-
-
-class _Tail:
-    def __init__(
-        self, is_sum: bool, seen: list[Value], rest: Iterator[Value], scale: int, context: Context
-    ) -> None:
-        self._is_sum, self._seen, self._rest, self._context = is_sum, seen, rest, context
-        self._least, self._first_look = scale + 8, _FIRST_LOOK + 8 * scale
-        self._extrapolated: arb | None = None
-
-    def ball(self) -> arb:
-        if self._extrapolated is not None:
-            return self._extrapolated
-        total, look, sizes = arb(not self._is_sum), self._first_look, list[arb]()
-        for term in chain(self._seen.copy(), self._more()):
-            value = ball(real(term))
-            total = total + value if self._is_sum else total * value
-            sizes.append((value if self._is_sum else (value - 1) * total).abs_upper())
-            latest, noise = (
-                max(sizes[-8:]),
-                max(total.rad(), total.abs_upper() / arb(2) ** ctx.prec),
-            )
-            if len(sizes) > self._least and latest <= noise:
-                return total + arb(0, 1) * latest * 2**10
-            if len(sizes) >= look:
-                if not _is_shrinking(sizes):
-                    return self._extrapolation(sizes)
-                look *= 2
-        if not _is_shrinking(sizes):  # by now, the terms of some sequence have run out
-            return self._extrapolation(sizes)
-        return total + arb(0, 1) * max(sizes[-2:]) * 2**6
-
-    def _extrapolation(self, sizes: list[arb]) -> arb:
-        """By Levin's transformation, if two orders of it agree."""
-        self._context.choices.guess("the value of an endless sum is only extrapolated")
-        if len(sizes) < 16 or not max(sizes[-2:]) * 1.5 < max(sizes[len(sizes) // 3 :][:2]):
-            raise UnreadError(_SLOW)
-        with working_precision(600):
-            terms = [ball(real(term)) for term in self._seen[:_FIRST_LOOK]]
-            totals = list(accumulate(terms, operator.add if self._is_sum else operator.mul))
-            order = min(len(totals) - 3, 40)
-            estimates = [_levin(totals[: k + 3]) for k in (order, order - 1, order - 3)]
-            error = max((each - estimates[0]).abs_upper() for each in estimates[1:])
-            if not error * 10**7 < abs(estimates[0]):
-                raise UnreadError(_SLOW)
-            self._extrapolated = estimates[0] + arb(0, 1) * error * 100
-        return self._extrapolated
-
-    def _more(self) -> Iterator[Value]:
-        while True:
-            try:
-                self._seen.append(next(self._rest))
-            except (PastEndError, StopIteration):
-                return
-            yield self._seen[-1]
-
-
-def _is_shrinking(sizes: list[arb]) -> bool:
-    half = len(sizes) // 2
-    return half > 3 and bool(max(sizes[-2:]) * 2**12 < max(sizes[half - 2 : half]))
-
-
-def _levin(totals: list[arb]) -> arb:
-    """The u-transform of partial sums, from the third on."""
-    order, above, below = len(totals) - 3, arb(0), arb(0)
-    for j in range(order + 1):
-        step = totals[j + 2] - totals[j + 1]
-        weight = (-1) ** j * comb(order, j) * arb(j + 3) ** (order - 2) / step
-        above, below = above + weight * totals[j + 2], below + weight
-    return above / below
+    if not starts or starts != sorted(starts) or starts[0] == starts[-1]:
+        raise UnreadError(_DIVERGES.format("Dirichlet series"))
+    return total.below(starts[-1] * (1 if is_sum else total.scale))

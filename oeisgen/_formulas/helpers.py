@@ -2,12 +2,93 @@
 
 from typing import NamedTuple
 
+from flint import fmpq
+
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import BeforeStartError, UnreadError
-from oeisgen._formulas.formula import Claim
-from oeisgen._formulas.tree import Expression, is_symbol, name_of, operands_of, symbols_in
+from oeisgen._formulas.formula import OF_SEQUENCES, Claim
+from oeisgen._formulas.tree import (
+    Expression,
+    Node,
+    bound_by,
+    is_symbol,
+    name_of,
+    nodes_in,
+    operands_of,
+    symbols_in,
+)
 from oeisgen._formulas.values.operations import Formal, Value, divide, subtract
 from oeisgen._formulas.values.series import Series
+from oeisgen._formulas.values.work import spend
+
+Key = tuple[str, int]  # of a helper: its name, and the number of its arguments
+
+
+def key_of(call: Expression) -> Key:
+    return name_of(call), len(operands_of(call))
+
+
+class Helpers:
+    """All those of one formula."""
+
+    def __init__(self, cases: list[Claim], context: Context) -> None:
+        self._cases: dict[Key, list[Claim]] = {}
+        for case in cases:
+            self._cases.setdefault(key_of(operands_of(case.statement)[0]), []).append(case)
+        self._helpers = {key: Helper(key[0], each, context) for key, each in self._cases.items()}
+        self._outer: dict[Key, dict[str, None]] = {}
+
+    def prepared(self, key: Key) -> "Helper | None":
+        if helper := self._helpers.get(key):
+            helper.prepare(list(self._outer_symbols(key)))
+        return helper
+
+    @property
+    def may_recurse(self) -> bool:
+        for key, (case, *others) in self._cases.items():
+            body = operands_of(case.statement)[1]
+            if key[0] != "a" and not others and key in map(key_of, nodes_in(body)):
+                return True
+        return False
+
+    def names_reached_from(self, tree: Expression) -> set[str]:
+        """Those in it, and in the definitions of the helpers that it uses."""
+        pending, seen = [tree], set[Key]()
+        for each in pending:
+            for key in set(map(key_of, nodes_in(each))) - seen:
+                seen.add(key)
+                pending += (case.statement for case in self._cases.get(key, ()))
+        return {name for name, _ in seen}
+
+    def symbols_of(self, expression: Expression) -> dict[str, None]:
+        if not isinstance(expression, Node):
+            return {}
+        name, operands = expression
+        symbols: dict[str, None] = {}
+        if name != "a" and (name, len(operands)) in self._cases:
+            symbols |= self._outer_symbols(key_of(expression))
+        elif not operands and name != "list":
+            return {name: None}
+        for operand in operands[1:] if name in OF_SEQUENCES else operands:
+            symbols |= self.symbols_of(operand)
+        for bound in bound_by(expression):
+            symbols.pop(bound, None)
+        return symbols
+
+    def _outer_symbols(self, key: Key) -> dict[str, None]:
+        """Those that a helper takes from its caller."""
+        if key not in self._outer:
+            self._outer[key] = {}  # as it may use itself
+            found: dict[str, None] = {}
+            for case in self._cases[key]:
+                head, body = operands_of(case.statement)[:2]
+                own = symbols_in(Node("list", operands_of(head)))
+                used = self.symbols_of(body)
+                if case.condition is not None:
+                    used |= self.symbols_of(case.condition)
+                found |= {name: None for name in used if name not in own}
+            self._outer[key] = found
+        return self._outer[key]
 
 
 class _Case(NamedTuple):
@@ -26,6 +107,7 @@ class Helper:
         self._outer: list[str] | None = None
         self._memo: dict[object, tuple[Value, object]] = {}
         self._depth = 0
+        self._cost = 4 + sum(1 for case in cases for _ in nodes_in(case.statement)) // 2
         self._has_no_end = len(cases) == 1 and cases[0].condition is None
 
     def prepare(self, outer: list[str]) -> None:
@@ -43,7 +125,7 @@ class Helper:
         depth = (self._depth, context.depth_limit) if is_cuttable else None
         key = depth, *map(_key, arguments), *map(_key, given)
         if key not in self._memo:
-            context.spend()
+            spend(self._cost)
             self._depth += 1
             try:
                 self._memo[key] = self._computed(arguments, variables), (arguments, given)
@@ -102,4 +184,4 @@ def _key(value: Value | None) -> object:
     """The memo keeps the values themselves, so their ids stay theirs."""
     if isinstance(value, Series) and len(value.poly) == 1:
         return value.low, value.known, value.size, value.poly[0]
-    return value if value is None or isinstance(value, int) else ("id", id(value))
+    return value if value is None or isinstance(value, int | fmpq) else ("id", id(value))

@@ -42,7 +42,9 @@ class Terms:
     @classmethod
     def computed(cls, definition: Definition, values: list[int] | None = None) -> "Terms":
         description = definition.description
-        keywords = {*description.keywords, *["cons"] * description.is_constant}
+        keywords = set(description.keywords)
+        if description.is_constant:
+            keywords.add("cons")
         if definition.layout:
             keywords.add("tabl" if definition.regular_layout else "tabf")
         later = _Memory(definition).term if values is None else None
@@ -144,13 +146,11 @@ class Table:
     def cells(self, row: int) -> Iterator[tuple[int, int, int]]:
         """n, k and the term, in one of the whole rows, counted from 0."""
         for place in range(self._starts[row + 1] - self._starts[row]):
-            n, k = (row, place) if not self.is_array else (place, row - place)
-            n, k = (k, n) if self.order == "rising" else (n, k)
-            yield (
-                n + self.first_row,
-                k + self.first_column,
-                self.terms.values[self._starts[row] + place],
-            )
+            n, k = (place, row - place) if self.is_array else (row, place)
+            if self.order == "rising":
+                n, k = k, n
+            term = self.terms.values[self._starts[row] + place]
+            yield n + self.first_row, k + self.first_column, term
 
     def _extend(self) -> bool:
         if (length := next(self._lengths, None)) is not None:

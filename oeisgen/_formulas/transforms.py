@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from itertools import accumulate, pairwise
-from operator import mul
 
 from flint import fmpq, fmpq_series
 
 from oeisgen._formulas.values.operations import rational
 from oeisgen._formulas.values.series import Series
+from oeisgen._formulas.values.work import check_size, spend
 
 Numbers = list[fmpq]
 
@@ -18,6 +18,7 @@ def _binomial(terms: Numbers, sign: int = 1) -> Numbers:
     transformed = []
     while terms:
         transformed.append(terms[0])
+        spend(len(terms) * (1 + terms[-1].height_bits() // 2**12) // 4)
         terms = [later + sign * earlier for earlier, later in pairwise(terms)]
     return transformed
 
@@ -74,9 +75,17 @@ def _convolution(first: Numbers, second: Numbers) -> Numbers:
     return _coefficients(_series(first).times(_series(second)), 0, min(len(first), len(second)))
 
 
+def _partial_products(terms: Numbers) -> Numbers:
+    products = terms[:1]
+    for term in terms[1:]:
+        products.append(products[-1] * term)
+        check_size(products[-1].height_bits())
+    return products
+
+
 def _complement(terms: Numbers) -> Numbers:
     present, end = set(terms), min(int(terms[-1].floor()), _MOST_LEFT_OUT)
-    return [fmpq(k) for k in range(1, end) if fmpq(k) not in present]
+    return [fmpq(k) for k in range(1, max(end, 1)) if fmpq(k) not in present]
 
 
 def _record_positions(terms: Numbers) -> list[int]:
@@ -86,7 +95,7 @@ def _record_positions(terms: Numbers) -> list[int]:
 
 TRANSFORMS: dict[str, Callable[..., Numbers]] = {
     "partial_sums": lambda terms: list(accumulate(terms)),
-    "partial_products": lambda terms: list(accumulate(terms, mul)),
+    "partial_products": _partial_products,
     "differences": lambda terms: [later - earlier for earlier, later in pairwise(terms)],
     "records": lambda terms: [terms[place] for place in _record_positions(terms)],
     "complement": _complement,

@@ -10,7 +10,8 @@ constant, and one that is named by a word is a call. The others are:
     "and", "or", "not", "iff", "[]"         the last is 1 if its condition holds, and otherwise 0
     a name in LOOPS       the variables in a "list", the condition on them, and the body
     "[^]"                 a variable, an exponent, and the series of which that is the coefficient
-    "d/d", "Integral"     a variable and a series
+    "d/d", "Integral"     a variable and a series; a definite integral has its two limits between
+    "about"               a decimal that ends in dots, and the unit of its last place
 """
 
 import re
@@ -68,7 +69,8 @@ def is_call(expression: Expression) -> bool:
 
 def is_condition(expression: Expression) -> bool:
     name = name_of(expression)
-    return name in (*COMPARISONS, *CONNECTIVES, "==") or name.startswith("is_")
+    is_named_so = name in (*COMPARISONS, *CONNECTIVES, "==") or name.startswith("is_")
+    return is_named_so and bool(operands_of(expression))
 
 
 def is_a_number(name: str) -> bool:
@@ -84,6 +86,13 @@ def nodes_in(expression: Expression) -> Iterator[Node]:
             pending += reversed(each.operands)
 
 
+def depth_of(expression: Expression) -> int:
+    depth, level = 0, operands_of(expression)
+    while level:
+        depth, level = depth + 1, tuple(inner for each in level for inner in operands_of(each))
+    return depth
+
+
 def symbols_in(expression: Expression) -> dict[str, None]:
     """Those that it does not bind itself, as an ordered set."""
     if not isinstance(expression, Node):
@@ -93,10 +102,16 @@ def symbols_in(expression: Expression) -> dict[str, None]:
     symbols: dict[str, None] = {}
     for operand in expression.operands:
         symbols |= symbols_in(operand)
-    if expression.name in (*LOOPS, "[^]"):
-        for bound in symbols_in(expression.operands[0]):
-            del symbols[bound]
+    for bound in bound_by(expression):
+        del symbols[bound]
     return symbols
+
+
+def bound_by(expression: Expression) -> dict[str, None]:
+    """The variables of a sum, a coefficient, a definite integral or the like."""
+    name, operands = name_of(expression), operands_of(expression)
+    is_binding = name in LOOPS or name == "[^]" or (name == "Integral" and len(operands) > 2)
+    return symbols_in(operands[0]) if is_binding and operands else {}
 
 
 def conjuncts_of(condition: Expression | None) -> list[Expression]:
@@ -108,11 +123,12 @@ def conjuncts_of(condition: Expression | None) -> list[Expression]:
 
 
 def substituted(expression: Expression, symbol: Node, value: Expression) -> Expression:
-    if not isinstance(expression, Node) or expression == symbol:
-        return value if expression == symbol else expression
-    return node(
-        expression.name, *(substituted(each, symbol, value) for each in expression.operands)
-    )
+    if expression == symbol:
+        return value
+    if not isinstance(expression, Node):
+        return expression
+    operands = [substituted(each, symbol, value) for each in expression.operands]
+    return node(expression.name, *operands)
 
 
 def integer_in(expression: Expression) -> int | None:

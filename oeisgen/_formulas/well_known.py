@@ -10,6 +10,7 @@ from oeisgen._formulas.formula import Formula
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.values.operations import integer
+from oeisgen._formulas.values.work import meter
 
 # The offset of each, and its term at n
 FORMULAS = {
@@ -69,12 +70,13 @@ def well_known(name: str) -> Terms | None:
 
 
 def _function(name: str) -> Callable[[int], int]:
+    spent = meter.steps  # its work counts towards that of the formula which uses it
     context = Evaluator(Formula(), [], Terms(name, 0, []), _nothing, Choices())
+    context.steps = spent
     term = context.compile(Parser(FORMULAS[name][1], Choices()).expression())
 
     @cache
     def at(n: int) -> int:
-        context.steps = 0
         return integer(term({"n": n}), name)
 
     return at

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import cycle, islice
 
 from flint import fmpq
@@ -21,16 +21,24 @@ from oeisgen._formulas.values.operations import (
     divide,
     integer,
     multiply,
+    of_int,
     plain,
     power,
     rational,
 )
 from oeisgen._formulas.values.series import Series
+from oeisgen._formulas.values.work import spend
 
 Divisor = Callable[[int], Value] | None  # of the n-th term
 
 _SPACED = re.compile(
-    r"x\^\(?[2-9]\*?n|\b(even|odd|nonzero) (powers|terms|coeff|indi)|aerat|\(2\*?n *[-+]? *1?\)!"
+    r"""
+    x\^\(?[2-9]\*?n                                        # x^(2n)
+    | \b(even|odd|nonzero)\ (powers|terms|coeff|indi)
+    | aerat
+    | \(2\*?n\ *[-+]?\ *1?\)!                               # (2n+1)!
+    """,
+    re.VERBOSE,
 )
 _MOST_TRANSFORMED = 2000  # terms
 _FROM_1 = ("euler", "inverse_euler", "moebius", "inverse_moebius", "dirichlet")
@@ -51,15 +59,13 @@ def compile_whole(call: Node, context: Context) -> Compiled:
         ("egf", 1): lambda x: _of_sequence(terms, x, factorial, context),
         ("lgf", 1): lambda x: _of_sequence(terms, x, lambda n: n or 1, context),
         ("dgf", 1): lambda s: _dirichlet(terms.first, terms.offset, s),
-        ("gf", 2): lambda x, y: _of_table(context.table(name), x, y, 0),
-        ("egf", 2): lambda x, y: _of_table(
-            context.table(name), x, y, 1 + context.choices.pick("k!")
-        ),
+        ("gf", 2): lambda x, y: _of_table(context.table(name), x, y, lambda n, k: 1),
+        ("egf", 2): lambda x, y: _of_table(context.table(name), x, y, _factorials(context)),
         ("matrix", 2): lambda n, k: _in_step(terms, context.table("a"), n, k),
-        ("column_gf", 2): lambda k, x: _of_line(context, name, None, k, x, False),
-        ("column_egf", 2): lambda k, x: _of_line(context, name, None, k, x, True),
-        ("row_egf", 2): lambda n, x: _of_line(context, name, n, None, x, True),
-        ("row_gf", 2): lambda n, x: _of_line(context, name, n, None, x, False),
+        ("column_gf", 2): lambda k, x: _of_column(context, name, k, x, None),
+        ("column_egf", 2): lambda k, x: _of_column(context, name, k, x, factorial),
+        ("row_gf", 2): lambda n, x: _of_row(context, name, n, x, None),
+        ("row_egf", 2): lambda n, x: _of_row(context, name, n, x, factorial),
     }
     if (form := forms.get((kind, len(arguments)))) is None:
         raise UnreadError(f"it has a generating function in {len(arguments)} variables")
@@ -80,8 +86,9 @@ def _of_sequence(terms: Terms, x: Value, divisor: Divisor, context: Context) -> 
 def _of_terms(first: Callable[[int], list[int]], low: int, x: Value, divisor: Divisor) -> Value:
     if not isinstance(x, Series):
         raise UnreadError("it takes a generating function at a number")
+    spend(x.size)
     weighted = [
-        rational(divide(term, divisor(n)), x.noun) if divisor else fmpq(term)
+        rational(divide(of_int(term), divisor(n)), x.noun) if divisor else fmpq(term)
         for n, term in enumerate(first(x.size), low)
     ]
     return Series.of_terms(weighted, low, x.size).composed_with(x)
@@ -93,60 +100,81 @@ def _dirichlet(first: Callable[[int], list[int]], offset: int, s: Value) -> Valu
     return s.series_of(([0] * (offset - 1) + first(s.size + 1))[max(0, 1 - offset) :])
 
 
-def _of_table(table: Table, x: Value, y: Value, factorials: int) -> Value:
+def _factorials(context: Context) -> Callable[[int, int], Value]:
+    """What a cell is divided by in an e.g.f.: n!, and perhaps k! too."""
+    if context.choices.pick("k!"):
+        return lambda n, k: multiply(factorial(n), factorial(k))
+    return lambda n, k: factorial(n)
+
+
+def _of_table(table: Table, x: Value, y: Value, divisor: Callable[[int, int], Value]) -> Value:
     """A triangle's has the variable of its rows as a series, and an array's has both."""
-    x, y = (x, y) if isinstance(x, Series) else (y, x)
-    if (
-        not isinstance(x, Series)
-        or x.valuation <= 0
-        or (table.is_array and not isinstance(y, Series))
-    ):
+    if not isinstance(x, Series):
+        x, y = y, x
+    if not isinstance(x, Series) or not x.poly or x.low <= 0:
         raise UnreadError("it takes a generating function at a number")
-    total, rows = x.like(0), min(table.whole_rows, x.size)
-    powers = cache(lambda which, exponent: power((x, y)[which], exponent))
+    rows = min(table.whole_rows, x.size)
+    if table.is_array:
+        if not isinstance(y, Series) or not y.poly or y.low <= 0:
+            raise UnreadError("it takes a generating function at a number")
+        known = table.first_row * x.low + table.first_column * y.low + rows * min(x.low, y.low)
+    elif isinstance(y, Series) and y.valuation < 0:
+        raise UnreadError("it takes a generating function at a negative power")
+    else:
+        known = (table.first_row + rows) * x.low
+    total, power_of_x, power_of_y = x.like(0), cache(x.power), cache(partial(power, y))
     for row in range(rows):
+        weights: dict[int, Value] = {}  # of each power of x
         for n, k, term in table.cells(row):
-            scale = multiply(
-                factorial(n) if factorials else 1, factorial(k) if factorials > 1 else 1
-            )
-            total = total.plus(multiply(powers(0, n), multiply(powers(1, k), divide(term, scale))))
-    if isinstance(y, Series) and table.is_array:
-        corner = table.first_row * x.low + table.first_column * y.low
-        return total.truncated(corner + rows * min(x.low, y.low))
-    return total.truncated((table.first_row + rows) * x.low)
+            weight = multiply(power_of_y(k), divide(of_int(term), divisor(n, k)))
+            weights[n] = add(weights.get(n, 0), weight)
+        for n, weight in weights.items():
+            total = total.plus(power_of_x(n).times(weight))
+    return total.truncated(known)
 
 
 def _in_step(terms: Terms, subject: Table, n: Value, k: Value) -> Value:
-    row, column = (
-        integer(n, "a row") - subject.first_row,
-        integer(k, "a column") - subject.first_column,
-    )
-    return terms.term(terms.offset + row * (row + 1) // 2 + column) if 0 <= column <= row else 0
+    """The cell of another triangle that lies where this one of the subject does."""
+    row = integer(n, "a row") - subject.first_row
+    column = integer(k, "a column") - subject.first_column
+    if not 0 <= column <= row:
+        return 0
+    return of_int(terms.term(terms.offset + row * (row + 1) // 2 + column))
 
 
-def _of_line(
-    context: Context, name: str, n: Value | None, k: Value | None, x: Value, is_exponential: bool
-) -> Value:
-    """Of a row or a column. That of a column may begin with x^0 or at its own row."""
-    table, cells = context.table(name), list[int]()
-    fixed = integer(k if n is None else n, "a row or column")  # type: ignore[arg-type]
-    low = table.first_row if n is None else table.first_column
-    if fixed < (table.first_column if n is None else table.first_row):
+def _of_row(context: Context, name: str, n: Value, x: Value, divisor: Divisor) -> Value:
+    table, row = context.table(name), integer(n, "a row")
+    if row < table.first_row:
         raise BeforeStartError("there is no such row or column")
+    cells = _line(table, partial(table.cell, row), table.first_column)
+    low = 0 if context.choices.pick("first power of a line") else table.first_column
+    return _of_terms(lambda count: cells[:count], low, x, divisor)
+
+
+def _of_column(context: Context, name: str, k: Value, x: Value, divisor: Divisor) -> Value:
+    """It may begin with x^0, or at its own row."""
+    table, column = context.table(name), integer(k, "a column")
+    if column < table.first_column:
+        raise BeforeStartError("there is no such row or column")
+    cells, low = _line(table, lambda n: table.cell(n, column), table.first_row), table.first_row
+    if context.choices.pick("first power of a line"):
+        above = 0 if table.is_array else column - table.first_column
+        cells, low = cells[above:], 0
+    return _of_terms(lambda count: cells[:count], low, x, divisor)
+
+
+def _line(table: Table, cell: Callable[[int], int], first: int) -> list[int]:
+    cells = []
     with suppress(PastEndError):
-        for other in range(low, low + 2 * table.whole_rows + table.width):
+        for place in range(first, first + 2 * table.whole_rows + table.width):
             try:
-                cells.append(table.cell(other, fixed) if n is None else table.cell(fixed, other))
+                cells.append(cell(place))
             except OutsideTableError:
                 cells.append(0)
+    spend(len(cells))
     if not any(cells) and not table.is_array:
         raise PastEndError("there is no such row or column")
-    if context.choices.pick("first power of a line"):
-        cells, low = (
-            cells[0 if table.is_array or n is not None else fixed - table.first_column :],
-            0,
-        )
-    return _of_terms(lambda count: cells[:count], low, x, factorial if is_exponential else None)
+    return cells
 
 
 def _nth(listing: Expression, index: Compiled, context: Context) -> Compiled:
@@ -176,6 +204,8 @@ def _listed(listing: Expression, count: int, context: Context, is_from_1: bool =
     if name in ("list", "periodic", "finite"):
         items = [each for each in operands if each != Node("etc")]
         terms = [rational(context.compile(each)({}), "a list") for each in items]
+        if not terms:
+            raise UnreadError("it has an empty list")
         if name == "periodic":
             return list(islice(cycle(terms), count))
         if name == "finite":
@@ -187,7 +217,8 @@ def _listed(listing: Expression, count: int, context: Context, is_from_1: bool =
     if name in ("row_sums", "antidiagonal_sums"):
         return _row_sums(context, name_of(operands[0]), name == "row_sums")
     if name in TRANSFORMS:
-        count *= 2 if name == "bisection" else 1
+        if name == "bisection":
+            count = min(2 * count, 2 * _MOST_TRANSFORMED)
         sources = [_listed(each, count, context, name in _FROM_1) for each in operands]
         return TRANSFORMS[name](*sources) if all(sources) else []
     sequence = context.sequence(name)

@@ -16,6 +16,8 @@ from oeisgen._deadline import check_clock
 from oeisgen._errors import LimitError
 
 MAX_PRECISION = 2**20  # bits
+_MAX_MAGNITUDE = 2**25  # bits; FLINT aborts on an integer that is much too long
+_LARGEST = arb(2) ** _MAX_MAGNITUDE
 _PRECISION_LOCK = threading.RLock()
 
 Answer = TypeVar("Answer")
@@ -52,7 +54,16 @@ class Enclosed:
     """A number that is known through `ball()`, which encloses it at the working precision."""
 
     def __init__(self, ball: Callable[[], arb]) -> None:
-        self.ball = ball
+        self._enclose = ball
+        self._latest: tuple[int, arb] | None = None
+
+    def ball(self) -> arb:
+        """It is kept, or a value that a recurrence uses twice would double the work each time."""
+        latest = self._latest
+        if latest is None or latest[0] != ctx.prec:
+            check_clock()
+            latest = self._latest = ctx.prec, _within_reach(self._enclose())
+        return latest[1]
 
 
 class Surd(Enclosed):
@@ -107,6 +118,14 @@ def working_precision(bits: int) -> Iterator[None]:
     """FLINT has one precision for all threads, and `workprec` alone lets them undo each other's."""
     with _PRECISION_LOCK, ctx.workprec(bits):
         yield
+
+
+def _within_reach(enclosure: arb) -> arb:
+    if enclosure.abs_upper() < _LARGEST:
+        return enclosure
+    if enclosure.is_finite() and enclosure.abs_lower() >= _LARGEST:
+        raise LimitError(f"a value is out of reach: the limit is {_MAX_MAGNITUDE} bits")
+    return arb.nan()
 
 
 def sum_of_roots(terms: Iterable[tuple[fmpz, fmpq]]) -> fmpq | Surd:

@@ -10,6 +10,7 @@ from oeisgen._formulas.tree import (
     Expression,
     Node,
     integer_in,
+    is_a_number,
     is_call,
     is_condition,
     is_symbol,
@@ -20,12 +21,20 @@ from oeisgen._formulas.tree import (
 )
 from oeisgen._formulas.values.functions import PROPERTIES
 
+_MOST_VARIABLES = 6  # before one condition on them all
+
 ORDERINGS = ("<", "<=", ">", ">=")
 RELATIONS = (*ORDERINGS, "=", "==", "!=", "|", "||")
 
+_CONNECTIVES = {"and": ("and", "&", "&&"), "or": ("or",)}
+_PROPERTY = "|".join(PROPERTIES).replace("primepower", r"prime\ +power")
 _ADJECTIVE = re.compile(
-    rf"(?:an? +)?(?:perfect +(?=square|cube))?(non-?)?({'|'.join(PROPERTIES)})s?\b(?![(_])"
-    r"(?: +(?:numbers?|integers?|values of|indices)\b)?".replace("primepower", "prime +power"),
+    rf"""
+    (?:an?\ +)? (?:perfect\ +(?=square|cube))?
+    (non-?)? ({_PROPERTY}) s? \b (?![(_])
+    (?:\ +(?:numbers?|integers?|values\ of|indices)\b)?
+    """,
+    re.VERBOSE,
 )
 _IS = re.compile(r"(?:is|are)( +not)?\b")
 _MULTIPLE = re.compile(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
@@ -44,7 +53,16 @@ _COPRIME = re.compile(r"(?:coprime|relatively +prime) +(?:to|with)\b")
 _MEMBER = re.compile(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
 _ARE_COPRIME = re.compile(r"([a-z]) *(?:,|and) *([a-z]) +(?:are +)?(?:coprime|relatively +prime)\b")
 _UP_TO = re.compile(
-    r"(?:, *[0-9]+ *)*,? *\.\.\.? *,? *(?=[-+\w(\[{])(?!(?!oo|inf)[a-z]{2,}\b(?!\()|(?!Inf)[A-Z][a-z]|[aT]\([^()]*\) *=)|to\b"
+    r"""
+    (?:,\ *[0-9]++\ *)* ,? \ * \.\.\.? \ * ,? \ *    # as in k = 1, 2, ..., n
+    (?=[-+\w(\[{])
+    (?! (?!oo|inf) [a-z]{2,}\b (?!\()               # but not before a word,
+      | (?!Inf) [A-Z][a-z]                          # a sentence
+      | [aT]\([^()]*\)\ *=                          # or a claim
+    )
+    | to\b
+    """,
+    re.VERBOSE,
 )
 _ANY_INTEGER = re.compile(r"in +[ZN]\b")
 _QUANTIFIER = re.compile(r"(?:(?:all|any|every|each|integers?) +)+")
@@ -62,7 +80,8 @@ def logic(p: Grammar, is_enclosed: bool = False) -> Expression:
     if is_condition(first) and p.phrase(_IFF):
         return node("iff", first, condition(p))
     if is_condition(first) and p.take("=>", "implies"):
-        return node("or", node("not", first), p.logic())
+        with p.nested():
+            return node("or", node("not", first), p.logic())
     return first
 
 
@@ -101,15 +120,18 @@ class _Conditions:
         p = self._p
         if word == "or":
             p.take(",")
-        if not p.take(word, *["&", "&&"] * (word == "and")):
+        if not p.take(*_CONNECTIVES[word]):
             return None
         p.phrase(_QUANTIFIER)
         found = self._both() if word == "or" else self._single()
-        left = operands_of(found)[0] if name_of(found) == "=" else None
-        is_claim = left is not None and is_call(left) and len(name_of(left)) in (1, 2, 7)
-        is_foreign = left is not None and not self._is_expected
-        is_next_claim = (is_claim or is_foreign) and not self._is_enclosed
-        return found if is_condition(found) and not is_next_claim else None
+        return found if is_condition(found) and not self._is_next_claim(found) else None
+
+    def _is_next_claim(self, found: Expression) -> bool:
+        if name_of(found) != "=" or self._is_enclosed:
+            return False
+        left = operands_of(found)[0]
+        is_term = is_call(left) and (len(name_of(left)) <= 2 or is_a_number(name_of(left)))
+        return is_term or not self._is_expected
 
     def _single(self) -> Expression:
         p = self._p
@@ -123,9 +145,8 @@ class _Conditions:
             return self._adjectives_first()
         if self._subject is not None and p.next in (*ORDERINGS, "is"):
             return self._about(self._subject)
-        variables = p.attempt(self._several_variables) if p.ahead(1) in (",", "and") else None
-        if variables:
-            return variables
+        if p.ahead(1) in (",", "and") and (several := p.attempt(self._several_variables)):
+            return several
         self._subject = p.expression()
         return self._about(self._subject)
 
@@ -141,6 +162,8 @@ class _Conditions:
         end, p.position = p.position, start
         parts = self._adjectives(self._subject)
         p.position = end
+        if not parts:
+            raise p.unexpected("a property")
         if p.next in RELATIONS:
             parts.append(self._about(self._subject))
         return joined("and", parts)
@@ -148,15 +171,17 @@ class _Conditions:
     def _several_variables(self) -> Expression | None:
         """As in "n, k >= 0"."""
         p, variables = self._p, list[Expression]()
-        while len(p.next) == 1 and p.next.isalpha():
+        while len(p.next) == 1 and p.next.isalpha() and len(variables) <= _MOST_VARIABLES:
             variables.append(Node(p.advance()))
             if not p.take(",", "and"):
                 break
+        if not self._is_expected or not 1 < len(variables) <= _MOST_VARIABLES:
+            return None
         start, parts = p.position, list[Expression]()
-        for variable in variables if self._is_expected and variables[1:] else ():
+        for variable in variables:
             p.position = start
             parts.append(self._about(variable))
-        return joined("and", parts) if parts and all(map(is_condition, parts)) else None
+        return joined("and", parts) if all(map(is_condition, parts)) else None
 
     def _about(self, left: Expression) -> Expression:
         p = self._p
@@ -180,7 +205,8 @@ class _Conditions:
 
     def _property(self, subject: Expression) -> Expression | None:
         p = self._p
-        verb, found = p.phrase(_IS), None
+        verb = p.phrase(_IS)
+        found: Expression | None = None
         if multiple := p.phrase(_MULTIPLE):
             found = node("|", p.expression(), subject)
             found = node("not", found) if multiple[1] else found
@@ -189,8 +215,9 @@ class _Conditions:
         elif p.phrase(_COPRIME):
             found = node("=", node("gcd", subject, p.expression()), Fraction(1))
         elif parts := self._adjectives(subject):
-            parts += [self._about(subject)] if p.next in ORDERINGS else []
-            return node("not", joined("and", parts)) if verb and verb[1] else joined("and", parts)
+            if p.next in ORDERINGS:
+                parts.append(self._about(subject))
+            found = joined("and", parts)
         return node("not", found) if found and verb and verb[1] else found
 
     def _adjectives(self, subject: Expression) -> list[Expression]:
@@ -210,9 +237,9 @@ class _Conditions:
         if signs in (["="], ["=="], ["!="]):
             return self._equation(left, signs[0], sides[1])
         if set(signs) <= {"=", "=="}:
-            modulus = self._modulus()
-            links = [node("==", *pair, modulus) for pair in pairwise(sides)] if modulus else []
-            return joined("and", [*links]) if links else Node("=", tuple(sides))
+            if (modulus := self._modulus()) is None:
+                return Node("=", tuple(sides))
+            return joined("and", [node("==", *pair, modulus) for pair in pairwise(sides)])
         return joined("and", _links(sides, signs))
 
     def _sign(self) -> str | None:
@@ -226,12 +253,12 @@ class _Conditions:
         p = self._p
         if sign == "=" and is_symbol(left):
             if p.phrase(_UP_TO):
-                return _range(left, right, p.expression())
+                return between(right, left, p.expression())
             if p.phrase(_ONWARD):
                 return node(">=", left, right)
         if self._is_expected or sign == "==":
             return self._listed(left, sign, right)
-        if modulus := self._modulus():
+        if (modulus := self._modulus()) is not None:
             return _negated(node("==", left, right, modulus), sign)
         return node(sign, left, right)
 
@@ -266,7 +293,7 @@ def _negated(positive: Expression, sign: str) -> Expression:
     return node("not", positive) if sign == "!=" else positive
 
 
-def _range(variable: Expression, low: Expression, high: Expression) -> Expression:
+def between(low: Expression, variable: Expression, high: Expression) -> Expression:
     parts: list[Expression] = [node("<=", low, variable)]
     return joined("and", parts if high == INFINITY else [*parts, node("<=", variable, high)])
 

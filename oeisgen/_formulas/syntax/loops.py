@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from oeisgen._formulas.syntax.conditions import ORDERINGS, condition
+from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.syntax.conditions import ORDERINGS, between, condition
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.tokens import CLOSING
+from oeisgen._formulas.syntax.words import KINDS
 from oeisgen._formulas.tree import (
-    INFINITY,
     ONE,
     Expression,
+    N,
     Node,
     conjuncts_of,
     is_symbol,
@@ -21,16 +23,25 @@ from oeisgen._formulas.tree import (
     symbols_in,
 )
 
-KINDS = {"sum": "Sum", "prod": "Product", "product": "Product", "sumdiv": "Sum"}
-KINDS |= {kind.lower(): kind for kind in ("Min", "Max", "Gcd", "Lcm")}
-
 _IN_WORDS = re.compile(
-    r"(?:the +)?(?:(?P<Min>least|smallest|minimal|minimum)|(?P<Max>largest|greatest)"
-    r"|(?P<Sum>number +of))(?: +(?:numbers?|integers?))?\b",
-    re.IGNORECASE,
+    r"""
+    (?:the\ +)?
+    (?: (?P<Min>least|smallest|minimal|minimum) | (?P<Max>largest|greatest) | (?P<Sum>number\ +of) )
+    (?:\ +(?:numbers?|integers?))? \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _SUCH_THAT = re.compile(r",? *(?:such +that|s\.t\.|for +which|with|where|satisfying)(?![a-z])|:")
-_NAMED = re.compile(r"((?:[A-Za-z] *, *)*[A-Za-z]) *(?::|, *(?=-?[0-9]|[a-z] *[|<>=].*\b\1\b))")
+_NAMED = re.compile(
+    r"""
+    ( (?:[A-Za-z]\ *,\ *){0,9} [A-Za-z] ) \ *             # the variables
+    (?: :
+      | ,\ *(?= -?[0-9] | [a-z]\ *[|<>=].{0,200}\b\1\b )  # before a condition on them
+    )
+    """,
+    re.VERBOSE,
+)
+_MOST_VARIABLES = 10
 
 Head = tuple[list[str], Expression]  # the variables, and the condition on them
 
@@ -39,17 +50,27 @@ def loop(p: Grammar) -> Expression | None:
     """None if a word such as `min` is a plain function here."""
     kind = KINDS[p.advance().lower()]
     p.take("_")
-    if p.next == "p" and p.ahead(-1) == "_":
+    if p.next == "p" and p.previous == "_":
         return _loop(kind, (["p"], node("is_prime", Node(p.advance()))), with_scope(p, ["p"]))
     if p.next not in CLOSING:
         return None
-    forms: list[Callable[[Grammar, str], Expression | None]] = [_head_then_body]
-    if p.tokens[p.position - 1].text != "_" or "," in p.group():
-        forms += [_set_builder, _pari_style, _head_first, _head_last]
-    for form in forms[:0:-1] if p.next == "(" else forms:
+    forms: list[Callable[[Grammar, str], Expression | None]]
+    if p.next == "(" and (p.previous != "_" or "," in p.group()):
+        forms = [_head_last, _head_first, _pari_style, _set_builder]
+    elif p.previous != "_" or "," in p.group():
+        forms = [_head_then_body, _set_builder, _pari_style, _head_first, _head_last]
+    else:
+        forms = []
+    for form in forms:
         if found := p.attempt(partial(form, p, kind)):
             return found
-    return _head_then_body(p, kind) if kind in ("Sum", "Product") else None
+    if kind in ("Sum", "Product"):
+        return _head_then_body(p, kind)
+    return None if forms or p.next == "(" else _head_then_body(p, kind)
+
+
+def begins_in_words(p: Grammar) -> bool:
+    return p.sees(_IN_WORDS) is not None
 
 
 def loop_in_words(p: Grammar) -> Expression | None:
@@ -88,7 +109,11 @@ def with_scope(p: Grammar, variables: list[str]) -> Expression:
 
 
 def _loop(kind: str, head: Head, body: Expression) -> Node:
-    return node(kind, node("list", *map(Node, head[0])), head[1], body)
+    variables, domain = head
+    if len(variables) > _MOST_VARIABLES or not all(map(str.isalnum, variables)):
+        raise UnreadError("it is not clear what the sum or product runs over")
+    parts = joined("and", conjuncts_of(domain))
+    return node(kind, node("list", *map(Node, dict.fromkeys(variables))), parts, body)
 
 
 def _head_then_body(p: Grammar, kind: str) -> Expression:
@@ -96,10 +121,9 @@ def _head_then_body(p: Grammar, kind: str) -> Expression:
     variables, domain = _head(p)
     p.expect(closing)
     if name_of(domain) == "=" and p.take("^"):  # as in TeX
-        variable, low = operands_of(domain)
-        high = Node(p.advance()) if p.next.isalpha() else p.signed()
-        limits = [node("<=", low, variable), node("<=", variable, high)]
-        domain = joined("and", [*limits[: 1 if high == INFINITY else 2]])
+        variable, low = operands_of(domain)[:2]
+        high = Node(p.advance()) if _is_letter(p.next) or p.next == "oo" else p.signed()
+        domain = between(low, variable, high)
     return _loop(kind, (variables, domain), with_scope(p, variables))
 
 
@@ -108,35 +132,40 @@ def _set_builder(p: Grammar, kind: str) -> Expression | None:
     closing = CLOSING[p.advance()]
     if kind in ("Sum", "Product"):
         return None
-    if not (len(p.next) == 1 and p.ahead(1) in (":", "|", "such", *ORDERINGS)):
+    if not (_is_letter(p.next) and p.ahead(1) in (":", "|", "such", *ORDERINGS)):
         body = p.expression()
         p.expect(":")
         head = _head(p)
     else:
-        named = [p.advance(), p.advance()] if p.ahead(1) == "|" else None
-        head = ([named[0]], _conditions(p)) if named else _head(p)
-        head, body = (head[0][:1], head[1]), Node(head[0][0])
+        variable = p.next
+        if p.ahead(1) == "|":
+            p.position += 2
+            domain = _conditions(p)
+        else:
+            (variable, *_), domain = _head(p)
+        head = [variable], domain
+        body = Node(variable)
     p.expect(closing)
     return _loop(kind, head, body)
 
 
 def _pari_style(p: Grammar, kind: str) -> Expression | None:
     """sum(k = 0, n, ...) and sumdiv(n, d, ...)."""
-    is_over_divisors = p.tokens[p.position - 1].text == "sumdiv"
+    is_over_divisors = p.previous == "sumdiv"
     closing = CLOSING[p.advance()]
     first = p.expression()
     p.expect("," if is_over_divisors else "=")
     second = p.expression()
     p.expect(",")
+    domain: Expression
     if is_over_divisors:
-        head: Head = [name_of(second)], node("|", second, first)
+        variable, domain = second, node("|", second, first)
     else:
-        high = p.expression()
+        variable, domain = first, between(second, first, p.expression())
         p.expect(",")
-        head = [name_of(first)], node("and", node("<=", second, first), node("<=", first, high))
     body = p.expression()
     p.expect(closing)
-    return _loop(kind, head, body) if head[0][0].isidentifier() else None
+    return _loop(kind, ([name_of(variable)], domain), body) if is_symbol(variable) else None
 
 
 def _head_first(p: Grammar, kind: str) -> Expression | None:
@@ -155,17 +184,21 @@ def _head_last(p: Grammar, kind: str) -> Expression | None:
     body = p.expression()
     p.expect(",", ";", ":", "for")
     if p.take("{"):
-        variable = Node(p.advance())
-        low, high = (p.expression() for _ in (p.expect(",") for _ in "12"))
+        if not _is_letter(variable := p.advance()):
+            return None
+        p.expect(",")
+        low = p.expression()
+        p.expect(",")
+        head: Head = [variable], between(low, Node(variable), p.expression())
         p.expect("}")
-        head: Head = (
-            [variable.name],
-            node("and", node("<=", low, variable), node("<=", variable, high)),
-        )
     else:
         head = _head(p)
     p.expect(closing)
     return _loop(kind, head, body) if _has_bounds(head) else None
+
+
+def _is_letter(token: str) -> bool:
+    return len(token) == 1 and token.isascii() and token.isalpha()
 
 
 def _has_bounds(head: Head) -> bool:
@@ -187,8 +220,9 @@ def _conditions(p: Grammar) -> Expression:
     def further() -> Expression | None:
         if not (p.phrase(_SUCH_THAT) or p.take(",", ";")):
             return None
+        is_printed = p.next == "is_integer"
         found = condition(p)
-        return None if name_of(found) == "is_integer" else found
+        return None if name_of(found) == "is_integer" and not is_printed else found
 
     parts = conjuncts_of(condition(p))
     while (more := p.attempt(further)) is not None:
@@ -200,21 +234,21 @@ def _variables(domain: Expression) -> list[str]:
     """Those that are given a lower bound or run over divisors, or else the first one."""
     variables: list[str] = []
     parts = conjuncts_of(domain)
+    lesser = [operands_of(part)[0] if name_of(part) in ("<", "<=") else None for part in parts]
+    last_as_lesser = {side: place for place, side in enumerate(lesser)}
     for place, part in enumerate(parts):
-        sign, sides = name_of(part), operands_of(part)
-        later = [
-            operands_of(each)[0] for each in parts[place + 1 :] if name_of(each) in ("<", "<=")
-        ]
-        if sign == "|" and name_of(sides[0]) == "^":
-            variables += symbols_in(sides[0]) if not variables else ()
-        elif sign in ("<", "<=") and is_symbol(sides[1]):
-            is_lower = sides[1] in later or not symbols_in(sides[0])
-            variables += [name_of(sides[1])] * (
-                is_lower and (name_of(sides[1]) != "n" or not variables)
-            )
-        elif sign in (">", ">=", "|", "is_prime") and is_symbol(sides[0]):
-            variables += [name_of(sides[0])] * (sign != "|" or not variables)
+        sign, (left, *others) = name_of(part), operands_of(part)
+        if sign == "|" and name_of(left) == "^":
+            variables = variables or list(symbols_in(left))
+        elif sign in ("<", "<=") and is_symbol(right := others[0]):
+            is_bounded_below = last_as_lesser.get(right, 0) > place or not symbols_in(left)
+            if is_bounded_below and (right != N or not variables):
+                variables.append(name_of(right))
+        elif is_symbol(left) and (
+            sign in (">", ">=", "is_prime") or (sign == "|" and not variables)
+        ):
+            variables.append(name_of(left))
     if not variables:
-        first = operands_of(parts[0])[0]
-        variables = list(symbols_in(first))[: None if name_of(parts[0]) == "=" else 1]
+        symbols = list(symbols_in(operands_of(parts[0])[0]))
+        variables = symbols if name_of(parts[0]) == "=" else symbols[:1]
     return list(dict.fromkeys(variables))

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import gmpy2
+
 from oeisgen._formulas.tree import (
     COMPARISONS,
     CONNECTIVES,
@@ -19,24 +21,38 @@ from oeisgen._numbers.integers import to_decimal
 
 def text_of(expression: Expression) -> str:
     if isinstance(expression, Fraction):
-        return _decimal(expression)
+        return _decimal(expression, _places(expression))
     name, operands = expression
+    if not operands:
+        return "[]" if name == "list" else name
     if name in (*COMPARISONS, "==", *CONNECTIVES):
         return _condition(expression)
     if name in (*LOOPS, "[^]", "d/d", "Integral"):
         return _binding(expression)
     if name in ("+", "-", "*", "^", "!", "!!", "mod"):
         return _operation(expression)
+    return _call(expression)
+
+
+def _call(call: Node) -> str:
+    name, operands = call
+    match call:
+        case "about", (Fraction() as value, Fraction() as unit):
+            return f"{_decimal(value, _places(unit))}..."
+        case "is_among", (sequence, element):
+            return f"{_within(element)} in {text_of(sequence)}"
+        case "gf" | "egf", (sequence,):
+            return f"{'e.' if name == 'egf' else ''}g.f. of {text_of(sequence)}"
     inside = ", ".join(map(text_of, operands))
-    if name in ("list", "[]"):
-        return f"[{inside}]"
-    return f"{name}({inside})" if operands else name
+    return f"[{inside}]" if name in ("list", "[]") else f"{name}({inside})"
 
 
-def _decimal(value: Fraction) -> str:
-    places = 0
-    while (value * 10**places).denominator != 1:
-        places += 1
+def _places(value: Fraction) -> int:
+    """Of a fraction that is a decimal."""
+    return max(int(gmpy2.remove(value.denominator, prime)[1]) for prime in (2, 5))
+
+
+def _decimal(value: Fraction, places: int) -> str:
     digits = to_decimal(int(value * 10**places)).rjust(places + 1, "0")
     return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 
@@ -44,28 +60,26 @@ def _decimal(value: Fraction) -> str:
 def _operation(operation: Node) -> str:
     name, (first, *rest) = operation
     if name == "+":
-        texts = [_within(first, "*", "-")]
-        for each in rest:
-            is_minus = name_of(each) == "-"
-            texts += (
-                "-" if is_minus else "+",
-                _within(operands_of(each)[0] if is_minus else each, "*"),
-            )
-        return " ".join(texts)
+        return _within(first, "*", "-") + "".join(map(_summand, rest))
     if name == "*":
-        texts = [_within(first, "-")]
-        for each in rest:
-            is_divisor = name_of(each) == "/"
-            texts += (
-                "/" if is_divisor else "*",
-                _within(operands_of(each)[0] if is_divisor else each),
-            )
-        return "".join(texts)
+        return _within(first, "-") + "".join(map(_factor, rest))
     if name == "-":
         return f"-{_within(first)}"
     if name == "mod":
         return f"{_within(first)} mod {_within(rest[0])}"
     return _atom(first) + (f"^{_atom(rest[0])}" if rest else name)
+
+
+def _summand(term: Expression) -> str:
+    if name_of(term) == "-":
+        return f" - {_within(operands_of(term)[0], '*')}"
+    return f" + {_within(term, '*')}"
+
+
+def _factor(factor: Expression) -> str:
+    if name_of(factor) == "/":
+        return f"/{_within(operands_of(factor)[0])}"
+    return f"*{_within(factor)}"
 
 
 def _condition(condition: Node) -> str:
@@ -85,6 +99,9 @@ def _binding(binding: Node) -> str:
         return f"[{text_of(variables)}^{_atom(middle[0])}] {_atom(body)}"
     if name == "d/d":
         return f"d/d{text_of(variables)} {_atom(body)}"
+    if name == "Integral" and middle:
+        limits = "..".join(map(_bracketed, middle))
+        return f"Integral_{{{text_of(variables)} = {limits}}} {_atom(body)}"
     if name == "Integral":
         return f"Integral {_atom(body)} d{text_of(variables)}"
     parts = conjuncts_of(middle[0])
@@ -99,4 +116,11 @@ def _within(operand: Expression, *looser: str) -> str:
 
 def _atom(operand: Expression) -> str:
     is_atom = isinstance(operand, Fraction) or is_symbol(operand) or is_call(operand)
-    return text_of(operand) if is_atom or name_of(operand) == "[]" else f"({text_of(operand)})"
+    is_worded = name_of(operand) in ("about", "is_among", "gf", "egf")
+    if (is_atom and not is_worded) or name_of(operand) == "[]":
+        return text_of(operand)
+    return _bracketed(operand)
+
+
+def _bracketed(operand: Expression) -> str:
+    return f"({text_of(operand)})"

@@ -4,19 +4,31 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from oeisgen._formats.text import quoted
 from oeisgen._formulas.errors import UnreadError
 
 MAX_LENGTH = 10**6  # characters
+MAX_TOKENS = 30_000
 MAX_DEPTH = 50
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 
-_TOKEN = (
-    r"2F1(?=\()|&&|[0-9]+(?:\.[0-9]+)?|is_[a-z]+|[A-Za-z]{2,}(?:_[A-Za-z]{3,})+|[A-Za-z]+[0-9]*"
-    r"|\.\.\.+|\.\.|\*\*|!!|-+>|<=+>|=+>|[<>=:]=|=<|=:|<>|\|\||!=(?<=\s!=)|!=(?<=[nkmpij]!=)(?=[0-9])|\S"
-)
+_CLOSERS = frozenset(CLOSING.values())
+_LONG_GAP = re.compile(r"\s{20,}")  # some phrases would take long to match across it
+_TOKEN = r"""
+    2F1(?=\()
+    | [0-9]+(?:\.[0-9]+)?
+    | is_[a-z]+                               # a property, as it is printed
+    | [A-Za-z]{2,}+(?:_[A-Za-z]{3,})+         # Series_Reversion
+    | [A-Za-z]+[0-9]*
+    | \.{2,}
+    | -{1,4}> | <={1,4}> | ={1,4}>            # arrows
+    | \*\* | !! | && | \|\| | [<>=:]= | =< | =: | <>
+    | (?<=\s)!= | (?<=[nkmpij])!=(?=[0-9])    # otherwise it is a factorial and an equals sign
+    | \S
+"""
 _SPELLINGS = {
     "=<": "<=",
     "<>": "!=",
@@ -46,12 +58,15 @@ class Cursor:
     def __init__(self, text: str, names: Collection[str] = ()) -> None:
         if len(text) > MAX_LENGTH:
             raise UnreadError(f"the limit is {MAX_LENGTH} characters")
-        self.text = text = text.translate(_SIGNS)
+        self.text = text = _LONG_GAP.sub(" ", text).translate(_SIGNS)
         odd = sorted(re.escape(name) for name in names if not name.isalnum() and name in text)
+        matches = re.finditer("|".join([*odd[::-1], _TOKEN]), text, re.VERBOSE)
         self.tokens = [
             Token(_spelling(match[0]), match.start(), text[match.start() - 1].isspace())
-            for match in re.finditer("|".join([*odd[::-1], _TOKEN]), text)
+            for match in islice(matches, MAX_TOKENS + 1)
         ]
+        if len(self.tokens) > MAX_TOKENS:
+            raise UnreadError(f"the limit is {MAX_TOKENS} numbers, names and signs")
         self.tokens.append(Token("", len(text), True))
         self.position = self._depth = 0
 
@@ -62,6 +77,15 @@ class Cursor:
     @property
     def is_spaced(self) -> bool:
         return self.tokens[self.position].is_spaced
+
+    @property
+    def previous(self) -> str:
+        return self.tokens[self.position - 1].text
+
+    @property
+    def is_called(self) -> bool:
+        """Whether a bracket or a subscript follows the next token directly."""
+        return self.ahead(1) in ("(", "_") and not self.tokens[self.position + 1].is_spaced
 
     def ahead(self, count: int) -> str:
         return self.tokens[min(self.position + count, len(self.tokens) - 1)].text
@@ -93,7 +117,7 @@ class Cursor:
         depth, inside = 0, []
         for place in range(self.position + ahead, len(self.tokens)):
             text = self.tokens[place].text
-            depth -= text in CLOSING.values()
+            depth -= text in _CLOSERS
             if depth == 1:
                 inside.append(text)
             depth += text in CLOSING
@@ -104,12 +128,17 @@ class Cursor:
     @contextmanager
     def nested(self) -> Iterator[None]:
         if self._depth >= MAX_DEPTH:
-            raise HopelessError(f"the limit is {MAX_DEPTH} levels of nesting", self._column)
+            raise self.too_deep()
         self._depth += 1
         try:
             yield
+        except RecursionError:
+            raise self.too_deep() from None
         finally:
             self._depth -= 1
+
+    def too_deep(self) -> "HopelessError":
+        return HopelessError(f"the limit is {MAX_DEPTH} levels of nesting", self._column)
 
     def unexpected(self, wanted: str) -> UnreadError:
         found = self.next

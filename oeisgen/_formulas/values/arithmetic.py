@@ -5,7 +5,8 @@ from itertools import product
 import gmpy2
 from flint import fmpq, fmpz
 
-from oeisgen._errors import LimitError
+from oeisgen._formulas.values.work import check_size, spend
+from oeisgen._numbers.factoring import prime_factors
 from oeisgen._numbers.reals import (
     Log,
     PiTimes,
@@ -19,7 +20,7 @@ from oeisgen._numbers.reals import (
     through,
 )
 
-MAX_BITS = 10**7
+_BALL_STEPS = 10  # for one operation, at all the precisions that it may be needed in
 _MAX_ROOTS = 16  # unlike square roots in one exact value
 _SMALL = 200  # primes and roots that are tried; missing one only leaves a question undecided
 # 4*sin(k*Pi/12) for k = 0..6, as the factor of each square root
@@ -36,11 +37,6 @@ _SINES: tuple[dict[int, int], ...] = (
 ZERO, ONE = fmpq(0), fmpq(1)
 
 
-def check_size(bits: int | fmpz | fmpq) -> None:
-    if bits > MAX_BITS:
-        raise LimitError(f"a value in the formula is out of reach: the limit is {MAX_BITS} bits")
-
-
 def add(x: Real, y: Real) -> Real:
     if isinstance(x, fmpq) and isinstance(y, fmpq):
         return _bounded(x + y)
@@ -50,7 +46,7 @@ def add(x: Real, y: Real) -> Real:
         return _bounded(sum_of_roots([*left, *right]))
     if isinstance(x, Log) and isinstance(y, Log) and x.base == y.base:
         return multiply(x.factor + y.factor, Log(ONE, x.base))
-    return through("Add", x, y)
+    return _in_balls("Add", x, y)
 
 
 def negate(x: Real) -> Real:
@@ -70,9 +66,10 @@ def multiply(x: Real, y: Real) -> Real:
         if isinstance(y, PiTimes):
             return PiTimes(x * y.factor)
     if (left := _roots(x)) and (right := _roots(y)):
+        spend(len(left) * len(right) * (len(left) + len(right)))
         pairs = ((m, k, m.gcd(k), c * d) for (m, c), (k, d) in product(left, right))
         return _bounded(sum_of_roots((m * k // g**2, c * g) for m, k, g, c in pairs))
-    return through("Mul", x, y)
+    return _in_balls("Mul", x, y)
 
 
 def divide(x: Real, y: Real) -> Real:
@@ -85,7 +82,7 @@ def divide(x: Real, y: Real) -> Real:
     if 0 < len(roots := _roots(y)) <= 2:
         conjugate = sum_of_roots([roots[0], *((m, -c) for m, c in roots[1:])])
         return divide(multiply(x, conjugate), multiply(y, conjugate))
-    return x if x == ZERO else through("Div", x, y)
+    return x if x == ZERO else _in_balls("Div", x, y)
 
 
 def power(base: Real, exponent: Real) -> Real:
@@ -107,7 +104,7 @@ def exp(x: Real) -> Real:
     if x == ZERO:
         return ONE
     check_size(magnitude(x) * fmpq(3, 2))
-    return through("exp", x)
+    return _in_balls("exp", x)
 
 
 def log(x: Real) -> Real:
@@ -116,7 +113,7 @@ def log(x: Real) -> Real:
     if isinstance(x, Surd) and len(x.parts) == 1:
         return multiply(fmpq(1, 2), log(multiply(x, x)))
     if not isinstance(x, fmpq):
-        return through("log", x)
+        return _in_balls("log", x)
     if x < 1:
         return negate(log(1 / x))
     return ZERO if x == 1 else _reduced_log(x)
@@ -128,7 +125,14 @@ def circular(name: str, x: Real) -> Real | None:
         return None
     twelfths = int((12 * x.factor).p)
     sine, cosine = _sine(twelfths), _sine(twelfths + 6)
-    return divide(sine, cosine) if name == "tan" else sine if name == "sin" else cosine
+    if name == "tan":
+        return divide(sine, cosine)
+    return sine if name == "sin" else cosine
+
+
+def _in_balls(function: str, *values: Real) -> Real:
+    spend(_BALL_STEPS)
+    return through(function, *values)
 
 
 def _sine(twelfths: int) -> Real:
@@ -142,9 +146,10 @@ def _reduced_log(base: fmpq) -> Log:
     factor, degrees = ONE, []
     if prime := next((k for k in range(2, _SMALL) if base.p % k == 0), None):
         multiplicity = gmpy2.remove(int(base.p), prime)[1]
-        degrees = [k for k in range(2, multiplicity + 1) if multiplicity % k == 0]
+        degrees = list(prime_factors(int(multiplicity)))
     elif base.p.bit_length() < _SMALL**2:
         degrees = list(range(2, min(_SMALL, base.p.bit_length())))
+    spend(len(degrees) * (1 + base.height_bits() // _SMALL))
     for degree in degrees:
         while (root := fmpq(base.p.root(degree), base.q.root(degree))) ** degree == base:
             factor, base = factor * degree, root
@@ -159,15 +164,16 @@ def _integer_power(base: Real, exponent: fmpz) -> Real:
     if base in (ZERO, ONE, -ONE):
         return base if exponent % 2 else multiply(base, base)
     if isinstance(base, fmpq):
-        check_size(exponent * (base.height_bits() - 1))
+        check_size(exponent * (base.height_bits() - 1))  # at least half of its size
         return _bounded(base ** int(exponent))
     if exponent == 1:
         return base
+    check_size(exponent.bit_length() ** 2 * 2**10)
     check_size(exponent * magnitude(base).bit_length() // 2)
     if _roots(base) and _roots(half := _integer_power(base, exponent // 2)):
         square = multiply(half, half)
         return multiply(square, base) if exponent % 2 else square
-    return through("Pow", base, fmpq(exponent))
+    return _in_balls("Pow", base, fmpq(exponent))
 
 
 def _roots(x: Real) -> list[tuple[fmpz, fmpq]]:

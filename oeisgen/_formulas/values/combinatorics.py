@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import gmpy2
-from flint import fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_poly, fmpz
 
-from oeisgen._deadline import check_clock
-from oeisgen._formulas.values.arithmetic import check_size
-from oeisgen._formulas.values.number_theory import within
+from oeisgen._formulas.values.balls import special
+from oeisgen._formulas.values.number_theory import not_negative, paid_for, within
 from oeisgen._formulas.values.operations import (
     Value,
     add,
@@ -18,12 +17,11 @@ from oeisgen._formulas.values.operations import (
     of_int,
     plain,
     power,
-    rational,
-    real,
     subtract,
 )
+from oeisgen._formulas.values.work import check_size, spend
 from oeisgen._numbers.integers import brief
-from oeisgen._numbers.reals import Enclosed, UndefinedError, ball
+from oeisgen._numbers.reals import UndefinedError
 
 _MOST_STEPS = 10**4
 
@@ -39,20 +37,19 @@ def factorial(k: int) -> Value:
 def double_factorial(k: int) -> Value:
     if k in (-1, -3):
         return k + 2
-    check_size(within(k, k, "!!") * (k.bit_length() - 2) // 2)
+    check_size(not_negative(k, "!!") * (k.bit_length() - 2) // 2)
     return of_int(int(gmpy2.double_fac(k)))
 
 
 def gamma(x: Value) -> Value:
-    if isinstance(x, int):
-        return factorial(x - 1)
-    check_size(abs(x.floor()) * 10 if isinstance(x, fmpq) else 0)
-    return Enclosed(lambda: ball(real(x)).gamma())
+    return factorial(x - 1) if isinstance(x, int) else special(arb.gamma, x)
 
 
 def binomial(upper: Value, lower: Value) -> Value:
     """x*(x-1)*...*(x-k+1)/k! for any x, and 0 for k < 0."""
     if type(upper) is int and type(lower) is int and 0 <= lower <= upper < 2**12:
+        if upper > 2**8:
+            spend(upper // 2**7)
         return int(gmpy2.comb(upper, lower))
     k = integer(lower, "binomial")
     if not isinstance(upper, int | fmpq):
@@ -80,7 +77,9 @@ def multinomial(total: Value, *parts: Value) -> Value:
 
 def falling(x: Value, count: Value) -> Value:
     result: Value = 1
-    for i in range(within(integer(count, "a falling factorial"), _MOST_STEPS, "a product")):
+    length = within(integer(count, "a falling factorial"), _MOST_STEPS, "a product")
+    spend(length)
+    for i in range(length):
         result = multiply(result, subtract(x, i))
     return result
 
@@ -104,7 +103,7 @@ def pell(n: int) -> Value:
 
 
 def catalan(n: int) -> Value:
-    return divide(binomial(2 * within(n, n, "Catalan"), n), n + 1)
+    return divide(binomial(2 * not_negative(n, "Catalan"), n), n + 1)
 
 
 def subfactorial(n: int) -> Value:
@@ -113,25 +112,24 @@ def subfactorial(n: int) -> Value:
 
 def stirling(kind: int, n: int, k: int) -> Value:
     """Those of the first kind have their signs."""
-    if not 0 <= k <= within(n, 3000, "Stirling"):
+    if not 0 <= k <= paid_for(n, 3000, "Stirling", growth=3):
         return 0
     return plain(fmpq(fmpz.stirling_s1(n, k) if kind == 1 else fmpz.stirling_s2(n, k)))
 
 
 def bell_polynomial(n: Value, x: Value) -> Value:
-    degree = integer(n, "Bell")
-    return _polynomial([stirling(2, degree, k) for k in range(within(degree, 1000, "Bell") + 1)], x)
+    degree = within(integer(n, "Bell"), 1000, "Bell")
+    return _polynomial([stirling(2, degree, k) for k in range(degree + 1)], x)
 
 
 def bernoulli_polynomial(n: Value, x: Value) -> Value:
-    degree = within(integer(n, "Bernoulli"), 1000, "Bernoulli")
+    degree = paid_for(integer(n, "Bernoulli"), 1000, "Bernoulli")
     return _polynomial(list(fmpq_poly.bernoulli_poly(degree).coeffs()), x)
 
 
 def euler_polynomial(n: Value, x: Value) -> Value:
-    return _polynomial(
-        list(fmpq_poly.euler_poly(within(integer(n, "Euler"), 1000, "Euler")).coeffs()), x
-    )
+    degree = paid_for(integer(n, "Euler"), 1000, "Euler")
+    return _polynomial(list(fmpq_poly.euler_poly(degree).coeffs()), x)
 
 
 def chebyshev(first: Value, n: Value, x: Value) -> Value:
@@ -166,9 +164,11 @@ def laguerre(n: Value, order: Value, x: Value) -> Value:
 
 def harmonic(n: int, order: int = 1) -> Value:
     if order == 1:
-        return plain(fmpq.harmonic(within(n, 10**5, "harmonic")))
-    terms = (rational(power(k, -order), "harmonic") for k in range(1, within(n, 3000, "H") + 1))
-    return plain(sum(terms, fmpq()))
+        return plain(fmpq.harmonic(paid_for(n, 10**5, "harmonic", growth=1)))
+    total: Value = 0
+    for k in range(1, paid_for(n, 3000, "harmonic", growth=1) + 1):
+        total = add(total, power(k, -order))
+    return total
 
 
 def _recurrence(
@@ -176,13 +176,14 @@ def _recurrence(
 ) -> Value:
     """From the values at 0 and 1; `step` gets i and the values at i - 1 and i."""
     index = within(integer(n, "a polynomial"), _MOST_STEPS, "a recurrence")
+    spend(2 * index)
     for i in range(1, index):
-        check_clock()
         old, new = new, step(i, old, new)
     return new if index else old
 
 
 def _polynomial(coefficients: list[Value], x: Value) -> Value:
+    spend(len(coefficients))
     value: Value = 0
     for coefficient in reversed(coefficients):
         value = add(multiply(value, x), coefficient)

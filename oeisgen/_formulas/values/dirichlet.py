@@ -3,7 +3,10 @@
 from flint import fmpq
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.values.operations import Formal, Value, integer, power, rational
+from oeisgen._formulas.values.operations import Formal, Value, by_squaring, integer, power, rational
+from oeisgen._formulas.values.work import check_size, spend
+
+_ONE = fmpq(1)
 
 
 class Dirichlet(Formal):
@@ -14,48 +17,69 @@ class Dirichlet(Formal):
 
     noun = "a Dirichlet series"
 
-    def __init__(self, terms: dict[int, fmpq], size: int, scale: fmpq = fmpq(1)) -> None:  # noqa: B008
+    def __init__(self, terms: dict[int, fmpq], size: int, scale: fmpq = _ONE) -> None:
         self.terms = {k: c for k, c in terms.items() if c and k <= size}
         self.size, self.scale = size, scale
+        spend(4 + len(terms) // 4)
+        check_size(scale.height_bits() + sum(c.height_bits() for c in self.terms.values()))
+
+    @property
+    def valuation(self) -> fmpq:
+        """There is no term c/m^s with a lower m."""
+        return self.scale * min(self.terms, default=self.size + 1)
+
+    def below(self, bound: fmpq) -> "Dirichlet":
+        """What is known of it, if the terms c/m^s from this m on are not."""
+        size = min(self.size, int((bound / self.scale).ceil()) - 1)
+        return Dirichlet(self.terms, size, self.scale)
 
     def plus(self, other: Value) -> "Dirichlet":
-        first, second = sorted((self, self._like(other)), key=lambda each: each.scale)
-        if (gap := second.scale / first.scale).q != 1:
-            raise self.refusal("adds something to")
-        terms = dict(first.terms)
-        for k, c in second.terms.items():
-            terms[k * int(gap.p)] = terms.get(k * int(gap.p), fmpq()) + c
-        return Dirichlet(terms, min(first.size, second.size * int(gap.p)), first.scale)
+        parts = self, self.like(other)
+        scale = self.scale.gcd(parts[1].scale)
+        terms: dict[int, fmpq] = {}
+        sizes = []
+        for part in parts:
+            gap = int((part.scale / scale).p)
+            sizes.append(part.size * gap)
+            for k, c in part.terms.items():
+                terms[k * gap] = terms.get(k * gap, fmpq()) + c
+        return Dirichlet(terms, min(sizes), scale)
 
     def times(self, other: Value) -> "Dirichlet":
-        other, terms = self._like(other), dict[int, fmpq]()
+        other, terms = self.like(other), dict[int, fmpq]()
         size, factors = min(self.size, other.size), sorted(other.terms.items())
         for j, b in self.terms.items():
+            spend(1 + min(size // j, len(factors)) // 2)
             for k, c in factors:
                 if j * k > size:
                     break
                 terms[j * k] = terms.get(j * k, fmpq()) + b * c
         return Dirichlet(terms, size, self.scale * other.scale)
 
-    def power(self, exponent: Value) -> "Dirichlet":
+    def power(self, exponent: Value) -> Value:
         count = integer(exponent, "a power of a Dirichlet series")
         if abs(count) > 1000:
             raise self.refusal("takes a power of")
         base = self if count >= 0 else self._inverse()
-        return base.by_squaring(abs(count)) if count else self._like(1)
+        return self.like(by_squaring(base, abs(count)))
 
     def _inverse(self) -> "Dirichlet":
         if not (first := self.terms.get(1)):
             raise self.refusal("divides by")
         terms, later = {1: 1 / first}, sorted(self.terms.items())[1:]
+        spend(self.size // 16)
         for j in range(1, self.size + 1):
-            for k, c in later if j in terms else ():
+            if j not in terms:
+                continue
+            spend(1 + min(self.size // j, len(later)) // 2)
+            check_size(terms[j].height_bits())
+            for k, c in later:
                 if j * k > self.size:
                     break
                 terms[j * k] = terms.get(j * k, fmpq()) - terms[j] * c / first
         return Dirichlet(terms, self.size, 1 / self.scale)
 
-    def _like(self, value: Value) -> "Dirichlet":
+    def like(self, value: Value) -> "Dirichlet":
         if isinstance(value, Dirichlet):
             return value
         return Dirichlet({1: rational(value, self.noun)}, self.size)
@@ -79,9 +103,10 @@ class Abscissa(Formal):
         return Abscissa(self.slope * factor, self.shift * factor, self.size)
 
     def as_exponent_of(self, base: Value) -> Dirichlet:
-        scale, factor = (
-            rational(power(base, each), self.noun) for each in (-self.slope, self.shift)
-        )
+        if rational(base, self.noun) <= 0:
+            raise self.refusal("raises something to")
+        scale = rational(power(base, -self.slope), self.noun)
+        factor = rational(power(base, self.shift), self.noun)
         return Dirichlet({1: factor}, self.size, scale)
 
     def series_of(self, coefficients: list[int]) -> Dirichlet:

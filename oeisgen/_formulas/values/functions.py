@@ -13,9 +13,12 @@ from oeisgen._formulas.values import analysis as an
 from oeisgen._formulas.values import combinatorics as comb
 from oeisgen._formulas.values import number_theory as nt
 from oeisgen._formulas.values import operations as op
+from oeisgen._formulas.values import q_series as qs
+from oeisgen._formulas.values.balls import special
 from oeisgen._formulas.values.operations import Complex, Value
 from oeisgen._formulas.values.series import Series
-from oeisgen._numbers.reals import Enclosed, PiTimes, through
+from oeisgen._formulas.values.work import check_size
+from oeisgen._numbers.reals import PiTimes, through
 
 Function = Callable[..., Value]
 
@@ -24,18 +27,16 @@ SEVERAL = 0  # stands for any number of arguments from 2 on
 
 def _on_integers(function: Callable[..., Any]) -> Function:
     def apply(*values: Value) -> Value:
-        result: Value | fmpz = function(
-            *(op.integer(each, "a function of integers") for each in values)
-        )
-        if isinstance(result, fmpz | gmpy2.mpz | bool):
+        result: Value | fmpz = function(*[op.integer(v, "a function of integers") for v in values])
+        if isinstance(result, int | fmpz | gmpy2.mpz):
             return op.of_int(int(result))
         return op.plain(result) if isinstance(result, fmpq) else result
 
     return apply
 
 
-def _up_to(limit: int, function: Callable[[Any], Any], name: str) -> Function:
-    return _on_integers(lambda n: function(nt.within(n, limit, name)))
+def _up_to(limit: int, function: Callable[[Any], Any], name: str, growth: int = 2) -> Function:
+    return _on_integers(lambda n: function(nt.paid_for(n, limit, name, growth)))
 
 
 def _extreme(direction: int, *values: Value) -> Value:
@@ -63,6 +64,22 @@ def _stirling(kind: int, is_signed: bool = True) -> Function:
     return _on_integers(number)
 
 
+def _gcd(*values: Value) -> Value:
+    return op.of_int(int(gmpy2.gcd(*[op.integer(each, "gcd") for each in values])))
+
+
+def _lcm(*values: Value) -> Value:
+    multiple = gmpy2.mpz(1)
+    for each in values:
+        multiple = gmpy2.lcm(multiple, op.integer(each, "lcm"))
+        check_size(multiple.bit_length())
+    return op.of_int(int(multiple))
+
+
+def _digit_sum(n: int, base: int = 10) -> int:
+    return sum(nt.digits(n, base))
+
+
 def _chebyshev_t(n: Value, x: Value) -> Value:
     return comb.chebyshev(x, n, op.multiply(2, x))
 
@@ -73,7 +90,8 @@ def _chebyshev_u(n: Value, x: Value) -> Value:
 
 _totient = _on_integers(nt.multiplicative(lambda p, e: (p - 1) * p ** (e - 1)))
 _dedekind = _on_integers(nt.multiplicative(lambda p, e: (p + 1) * p ** (e - 1)))
-_ELEMENTARY = "sin cos tan cot sec csc sinh cosh tanh coth sech csch"
+_INVERTIBLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+_ELEMENTARY = (*_INVERTIBLE, "cot", "sec", "csc", "coth", "sech", "csch")
 
 # By the names, and then by the number of arguments. A name in lower case stands for any case.
 _TABLE: dict[str, dict[int, Function]] = {
@@ -91,48 +109,41 @@ _TABLE: dict[str, dict[int, Function]] = {
     "Re": {1: lambda x: x.real if isinstance(x, Complex) else x},
     "Im": {1: lambda x: x.imaginary if isinstance(x, Complex) else 0},
     # Analysis
-    "sqrt": {1: lambda x: op.power(x, an.HALF)},
+    "sqrt": {1: an.sqrt},
     "exp": {1: an.exp},
     "log ln": {1: an.log, 2: an.log},
     "log2": {1: lambda x: an.log(x, 2)},
     "log10": {1: lambda x: an.log(x, 10)},
-    **{name: {1: partial(an.elementary, name)} for name in _ELEMENTARY.split()},
-    **{
-        f"arc{name} a{name}": {1: partial(an.elementary, f"a{name}")}
-        for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-    },
+    **{name: {1: partial(an.elementary, name)} for name in _ELEMENTARY},
+    **{f"arc{name} a{name}": {1: partial(an.elementary, f"a{name}")} for name in _INVERTIBLE},
     "cotan": {1: partial(an.elementary, "cot")},
     "cosech": {1: partial(an.elementary, "csch")},
     "arccot": {1: lambda x: an.elementary("atan", op.divide(1, x))},
     "arccoth": {1: lambda x: an.elementary("atanh", op.divide(1, x))},
-    "gamma": {1: comb.gamma, 2: partial(an.in_balls, lambda s, z: z.gamma_upper(s))},
-    "digamma Psi": {1: partial(an.in_balls, arb.digamma)},
+    "gamma": {1: comb.gamma, 2: partial(special, lambda s, z: z.gamma_upper(s))},
+    "digamma Psi": {1: partial(special, arb.digamma)},
     "zeta": {1: an.zeta, 2: an.zeta},
-    "erf": {1: partial(an.in_balls, arb.erf)},
-    "erfc": {1: partial(an.in_balls, arb.erfc)},
-    "Ei expintegralei": {1: partial(an.in_balls, arb.ei)},
+    "erf": {1: partial(special, arb.erf)},
+    "erfc": {1: partial(special, arb.erfc)},
+    "Ei expintegralei": {1: partial(special, arb.ei)},
     "lambertw productlog": {1: an.lambert_w},
     "polylog Li": {2: an.polylog},
     "besseli": {2: partial(an.bessel, True)},
     "besselj": {2: partial(an.bessel, False)},
-    "besselk": {2: partial(an.in_balls, lambda v, z: z.bessel_k(v))},
+    "besselk": {2: partial(special, lambda v, z: z.bessel_k(v))},
     "agm": {1: an.agm, 2: an.agm},
     "hypergeom hypergeometric hypergeometricpfq hypergeometric2f1": {SEVERAL: an.hypergeometric},
     # Power series
     "series_reversion serreverse reversion revert": {1: an.of_series(Series.reverted)},
     "O": {1: an.of_series(an.remainder_term)},
-    "eta": {1: _either(an.dirichlet_eta, an.eta)},
-    "theta": {2: an.jacobi_theta, 3: an.jacobi_theta},
-    "chi": {
-        1: an.of_series(
-            lambda q: an.theta(q, q).times(op.power(an.euler_function(q.times(-1)), -1))
-        )
-    },
-    "ramanujanf": {1: an.of_series(lambda q: an.euler_function(q.times(-1))), 2: an.theta},
-    "cubica": {1: an.of_series(lambda q: an.cubic_b(q).plus(an.cubic_c(q.power(3)).times(3)))},
-    "cubicb": {1: an.of_series(an.cubic_b)},
-    "cubicc": {1: an.of_series(an.cubic_c)},
-    "qpochhammer": {1: an.q_pochhammer, 2: an.q_pochhammer, 3: an.q_pochhammer},
+    "eta": {1: _either(an.dirichlet_eta, qs.eta)},
+    "theta": {2: qs.jacobi_theta, 3: qs.jacobi_theta},
+    "chi": {1: an.of_series(qs.chi)},
+    "ramanujanf": {1: an.of_series(lambda q: qs.euler_function(q.times(-1))), 2: qs.theta},
+    "cubica": {1: an.of_series(qs.cubic_a)},
+    "cubicb": {1: an.of_series(qs.cubic_b)},
+    "cubicc": {1: an.of_series(qs.cubic_c)},
+    "qpochhammer": dict.fromkeys((1, 2, 3), qs.q_pochhammer),
     # Combinatorics
     "factorial": {1: _factorial},
     "binomial binom": {2: comb.binomial},
@@ -157,7 +168,7 @@ _TABLE: dict[str, dict[int, Function]] = {
     "stirling1 stirlings1": {2: _stirling(1)},
     "unsignedstirling1": {2: _stirling(1, is_signed=False)},
     "stirling2 stirlings2": {2: _stirling(2)},
-    "numbpart partitionsp": {1: _up_to(10**8, fmpz.partitions_p, "numbpart")},
+    "numbpart partitionsp": {1: _up_to(10**8, fmpz.partitions_p, "numbpart", growth=1)},
     "triangular": {1: lambda n: comb.binomial(op.add(n, 1), 2)},
     "chebyshevt": {2: _chebyshev_t},
     "chebyshevu": {2: _chebyshev_u},
@@ -167,22 +178,22 @@ _TABLE: dict[str, dict[int, Function]] = {
     "hermiteh": {2: comb.hermite},
     "laguerrel": {2: lambda n, x: comb.laguerre(n, 0, x), 3: comb.laguerre},
     # Number theory
-    "gcd": {
-        SEVERAL: lambda *values: op.of_int(int(gmpy2.gcd(*(op.integer(v, "gcd") for v in values))))
-    },
-    "lcm": {SEVERAL: _on_integers(gmpy2.lcm)},
+    "gcd": {SEVERAL: _gcd},
+    "lcm": {SEVERAL: _lcm},
     "prime": {1: lambda n: nt.prime(op.integer(n, "prime"))},
     "primepi pi": {1: lambda x: nt.prime_count(op.integer(op.floor(x), "primepi"))},
     "nextprime": {1: _on_integers(nt.next_prime)},
     "prevprime": {1: _on_integers(nt.previous_prime)},
-    "primorial": {1: _up_to(10**6, gmpy2.primorial, "primorial")},
-    "phi": {1: _either(_totient, lambda q: an.theta(q, q))},
+    "primorial": {1: _up_to(10**6, gmpy2.primorial, "primorial", growth=1)},
+    "phi": {1: _either(_totient, lambda q: qs.theta(q, q))},
     "eulerphi totient": {1: _totient},
-    "psi": {1: _either(_dedekind, lambda q: an.theta(q, op.power(q, 3)))},
+    "psi": {1: _either(_dedekind, lambda q: qs.theta(q, op.power(q, 3)))},
     "sigma": {1: _on_integers(nt.sigma), 2: _on_integers(nt.sigma)},
     "usigma": {1: _on_integers(nt.multiplicative(lambda p, e: p**e + 1))},
     "tau numdiv": {1: _on_integers(nt.multiplicative(lambda p, e: e + 1))},
-    "mu moebius mobius moebiusmu": {1: _on_integers(nt.multiplicative(lambda p, e: -(e == 1)))},
+    "mu moebius mobius moebiusmu": {
+        1: _on_integers(nt.multiplicative(lambda p, e: -1 if e == 1 else 0))
+    },
     "liouville lambda": {1: _on_integers(nt.multiplicative(lambda p, e: (-1) ** e))},
     "omega": {1: _on_integers(lambda n: len(nt.factors(n)))},
     "bigomega Omega": {1: _on_integers(lambda n: sum(nt.factors(n).values()))},
@@ -195,9 +206,7 @@ _TABLE: dict[str, dict[int, Function]] = {
     "valuation": {2: _on_integers(nt.valuation)},
     "kronecker jacobi legendre": {2: _on_integers(gmpy2.kronecker)},
     # Digits
-    "digitsum digsum sumdigits": dict.fromkeys(
-        (1, 2), _on_integers(lambda *given: sum(nt.digits(*given)))
-    ),
+    "digitsum digsum sumdigits": dict.fromkeys((1, 2), _on_integers(_digit_sum)),
     "digitproduct": {1: _on_integers(lambda n: prod(nt.digits(n)))},
     "reverse reversal": {1: _on_integers(nt.reversal), 2: _on_integers(nt.reversal)},
     "concat": {SEVERAL: _on_integers(nt.concatenation)},
@@ -229,9 +238,9 @@ CONSTANTS: dict[str, Value] = {
     **dict.fromkeys(("e", "E"), through("Exp1")),
     **dict.fromkeys(("i", "I"), Complex(0, 1)),
     **dict.fromkeys(("phi", "Phi", "GoldenRatio"), op.divide(op.add(1, op.power(5, an.HALF)), 2)),
-    **dict.fromkeys(("gamma", "EulerGamma"), through("EulerGamma")),
-    "Catalan": through("Catalan"),
-    "Glaisher": Enclosed(arb.const_glaisher),
+    **dict.fromkeys(("gamma", "EulerGamma"), special(arb.const_euler)),
+    "Catalan": special(arb.const_catalan),
+    "Glaisher": special(arb.const_glaisher),
 }
 
 # What a letter that a line does not define may stand for, by its number of arguments.

@@ -9,14 +9,15 @@ import gmpy2
 
 from oeisgen._errors import LimitError
 from oeisgen._formulas.errors import BeforeStartError
-from oeisgen._formulas.values.arithmetic import check_size
-from oeisgen._formulas.values.operations import Value, add, power
+from oeisgen._formulas.values.operations import Value, add, multiply, power
+from oeisgen._formulas.values.work import MAX_STEPS, check_size, spend
 from oeisgen._numbers.factoring import prime_factors
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndefinedError
 
 MAX_INDEX = 10**7  # of a prime, or of a term after the first
 
+_STEPS_AT_A_LIMIT = MAX_STEPS // 10
 _PAGE = 2**13  # primes
 _MOST_DIVISORS = 10**6
 _MOST_FACTORED, _MOST_TESTED = 10**36, 2**4000  # more could take seconds, with no way to stop
@@ -30,14 +31,26 @@ def within(value: int, limit: int, taker: str, least: int | None = 0) -> int:
     return value
 
 
+def paid_for(value: int, limit: int, taker: str, growth: int = 2) -> int:
+    """The argument of a slow function, whose work grows like this power of it."""
+    spend(_STEPS_AT_A_LIMIT * within(value, limit, taker) ** growth // limit**growth)
+    return value
+
+
+def not_negative(value: int, taker: str) -> int:
+    return within(value, value, taker)
+
+
 @lru_cache(2**12)
 def factors(n: int) -> dict[int, int]:
-    return dict(sorted(prime_factors(within(n, _MOST_FACTORED, "factoring", 1)).items()))
+    spend(2 ** (within(n, _MOST_FACTORED, "factoring", 1).bit_length() // 8))
+    return dict(sorted(prime_factors(n).items()))
 
 
 @lru_cache(2**10)
 def divisors(n: int) -> list[int]:
-    within(prod(e + 1 for e in factors(n).values()), _MOST_DIVISORS, "the number of divisors")
+    count = prod(e + 1 for e in factors(n).values())
+    spend(within(count, _MOST_DIVISORS, "the number of divisors") // 2)
     found = [1]
     for p, e in factors(n).items():
         found = [d * p**i for i in range(e + 1) for d in found]
@@ -49,9 +62,13 @@ def multiplicative(at_prime_power: Callable[[int, int], int]) -> Callable[[int],
 
 
 def sigma(n: int, k: int = 1) -> Value:
-    total: Value = 0
-    for d in divisors(n):
-        total = add(total, power(d, k))
+    total: Value = 1
+    for p, e in factors(n).items():
+        step = power(p, k)
+        of_prime: Value = 1
+        for _ in range(e):
+            of_prime = add(multiply(of_prime, step), 1)
+        total = multiply(total, of_prime)
     return total
 
 
@@ -67,20 +84,25 @@ def prime_count(x: int) -> int:
 
     if x <= _primes(0)[-1]:
         return bisect_right(_primes(0), x)
-    return count_primes(within(x, 10**10, "primepi"))
+    spend(_PAGE // 8)
+    return count_primes(paid_for(x, 10**10, "primepi", growth=1))
 
 
 def is_prime(n: int) -> bool:
     """Above 2^64, whether it is a probable prime."""
-    return n > 1 and bool(gmpy2.is_prime(within(n, _MOST_TESTED, "a test for a prime")))
+    if n > 2**64:
+        spend(within(n, _MOST_TESTED, "a test for a prime").bit_length() ** 2 // 2**11)
+    return n > 1 and bool(gmpy2.is_prime(n))
 
 
 def next_prime(n: int) -> int:
-    return int(gmpy2.next_prime(within(n, 2**1000, "nextprime")))
+    spend(within(n, 2**1000, "nextprime", None).bit_length() ** 2 // 2**5)
+    return int(gmpy2.next_prime(n))
 
 
 def previous_prime(n: int) -> int:
-    return int(gmpy2.prev_prime(within(n, 2**1000, "prevprime", 3)))
+    spend(within(n, 2**1000, "prevprime", 3).bit_length() ** 2 // 2**5)
+    return int(gmpy2.prev_prime(n))
 
 
 def valuation(n: int, base: int) -> int:
@@ -90,7 +112,7 @@ def valuation(n: int, base: int) -> int:
 
 
 def digits(n: int, base: int = 10) -> list[int]:
-    check_size(100 * within(n, n, "a function of digits").bit_length())
+    check_size(100 * not_negative(n, "a function of digits").bit_length())
     return [int(digit, 36) for digit in gmpy2.digits(n, within(base, 36, "a base", 2))]
 
 
@@ -113,6 +135,7 @@ def is_power(n: int, base: int) -> bool:
 def _primes(page: int) -> list[int]:
     from oeisgen._numbers.primes import prime_blocks
 
+    spend(_PAGE + 100 * page)
     first, found = page * _PAGE + 1, list[int]()
     for index, primes in prime_blocks(first):
         found += primes[max(0, first - index) :].tolist()

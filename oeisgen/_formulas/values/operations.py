@@ -1,17 +1,16 @@
 """Arithmetic on any values. Short integers are Python's own, as that is quickest."""
 
-from typing import Any, Self
-
 from flint import arb, fmpq
 
-from oeisgen._deadline import check_clock
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.values import arithmetic
+from oeisgen._formulas.values.work import check_size
 from oeisgen._numbers import reals
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import Enclosed, Real, UndefinedError
 
 _SHORT = 2**13  # bits
+_RATIONAL = (int, fmpq)
 
 
 class Formal:
@@ -34,16 +33,18 @@ class Formal:
     def refusal(self, deed: str) -> UnreadError:
         return UnreadError(f"it {deed} {self.noun} in a way that cannot be computed")
 
-    def by_squaring(self, exponent: int) -> Self:
-        """A positive power."""
-        if exponent == 1:
-            return self
-        half: Any = self.by_squaring(exponent // 2)
-        result: Self = half.times(half).times(self) if exponent % 2 else half.times(half)
-        return result
-
 
 Value = int | Real | Formal
+
+
+def by_squaring(base: Value, count: int) -> Value:
+    """A power, for a value that only knows how to multiply."""
+    result: Value = 1
+    for bit in bin(count)[2:]:
+        result = multiply(result, result)
+        if bit == "1":
+            result = multiply(result, base)
+    return result
 
 
 class Listing(Formal):
@@ -71,10 +72,8 @@ class Complex(Formal):
     def times(self, other: Value) -> Value:
         a, b = self.real, self.imaginary
         c, d = (other.real, other.imaginary) if isinstance(other, Complex) else (real(other), 0)
-        product = Complex(
-            subtract(multiply(a, c), multiply(b, d)), add(multiply(a, d), multiply(b, c))
-        )
-        return complex_of(product.real, product.imaginary)
+        real_part = subtract(multiply(a, c), multiply(b, d))
+        return complex_of(real_part, add(multiply(a, d), multiply(b, c)))
 
     def power(self, exponent: Value) -> Value:
         count, base = integer(exponent, "a power of a complex number"), self
@@ -83,10 +82,7 @@ class Complex(Formal):
             base = Complex(divide(self.real, norm), divide(negate(self.imaginary), norm))
         if count.bit_length() > 16:
             raise self.refusal("takes a power of")
-        result: Value = 1
-        for bit in bin(abs(count))[2:]:
-            result = multiply(multiply(result, result), base if bit == "1" else 1)
-        return result
+        return by_squaring(base, abs(count))
 
 
 def complex_of(real: Value, imaginary: Value) -> Value:
@@ -97,6 +93,13 @@ def plain(x: Real) -> Value:
     if type(x) is fmpq and x.q == 1 and x.height_bits() < _SHORT:
         return int(x.p)
     return x
+
+
+def _of_rational(x: fmpq) -> Value:
+    if (bits := x.height_bits()) >= _SHORT:
+        check_size(bits)
+        return x
+    return int(x.p) if x.q == 1 else x
 
 
 def of_int(x: int) -> Value:
@@ -127,6 +130,8 @@ def integer(x: Value, taker: str) -> int:
 def add(x: Value, y: Value) -> Value:
     if type(x) is int and type(y) is int:
         return x + y
+    if isinstance(x, _RATIONAL) and isinstance(y, _RATIONAL):
+        return _of_rational(fmpq(x) + y if isinstance(x, int) else x + y)
     if isinstance(x, Formal):
         return x.plus(y)
     return y.plus(x) if isinstance(y, Formal) else plain(arithmetic.add(real(x), real(y)))
@@ -137,14 +142,15 @@ def subtract(x: Value, y: Value) -> Value:
 
 
 def negate(x: Value) -> Value:
-    return -x if isinstance(x, int | fmpq) else multiply(x, -1)
+    return -x if isinstance(x, _RATIONAL) else multiply(x, -1)
 
 
 def multiply(x: Value, y: Value) -> Value:
     if type(x) is int and type(y) is int:
         product = x * y
         return product if product.bit_length() < _SHORT else fmpq(product)
-    check_clock()
+    if isinstance(x, _RATIONAL) and isinstance(y, _RATIONAL):
+        return _of_rational(fmpq(x) * y if isinstance(x, int) else x * y)
     if isinstance(x, Formal):
         return x.times(y)
     return y.times(x) if isinstance(y, Formal) else plain(arithmetic.multiply(real(x), real(y)))
@@ -154,20 +160,20 @@ def divide(x: Value, y: Value) -> Value:
     if type(x) is int and type(y) is int and y:
         quotient, rest = divmod(x, y)
         return fmpq(x, y) if rest else quotient
+    if isinstance(x, _RATIONAL) and isinstance(y, _RATIONAL) and y:
+        return _of_rational(fmpq(x) / y if isinstance(x, int) else x / y)
     if isinstance(x, Formal) or isinstance(y, Formal):
         return multiply(x, power(y, -1))
     return plain(arithmetic.divide(real(x), real(y)))
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if (
-        type(base) is int
-        and type(exponent) is int
-        and 0 <= exponent < _SHORT // (base.bit_length() + 1)
-    ):
-        result: int = base**exponent
-        return result
-    check_clock()
+    if type(base) is int and type(exponent) is int:
+        if base == -1:
+            return -1 if exponent % 2 else 1
+        if 0 <= exponent < _SHORT // (base.bit_length() + 1):
+            result: int = base**exponent
+            return result
     if isinstance(exponent, Formal):
         return exponent.as_exponent_of(base)
     if isinstance(base, Formal):
@@ -208,8 +214,9 @@ def are_equal(x: Value, y: Value) -> bool:
 def are_close(x: Value, y: Value) -> bool:
     """The same as a numerical test: whether they agree to 30 places, or to all that are given."""
     difference = subtract(x, y)
-    parts = [difference.real, difference.imaginary] if isinstance(difference, Complex) else None
-    return all(map(_vanishes, parts or [difference]))
+    if isinstance(difference, Complex):
+        return _vanishes(difference.real) and _vanishes(difference.imaginary)
+    return _vanishes(difference)
 
 
 def _vanishes(x: Value) -> bool:

@@ -3,20 +3,25 @@
 import threading
 from collections.abc import Callable
 from fractions import Fraction
-from math import ceil, inf
+from math import ceil, inf, isqrt
 
 from flint import ctx, fmpq, fmpq_poly, fmpq_series
 
+from oeisgen._errors import LimitError
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.values.arithmetic import check_size
 from oeisgen._formulas.values.operations import Formal, Value, plain, power, rational
+from oeisgen._formulas.values.work import check_size, spend
 from oeisgen._numbers.reals import UndefinedError
 
 Exponent = int | Fraction
 Order = Exponent | float  # infinite for a polynomial
+SeriesFunction = Callable[[fmpq_series], fmpq_series]
 
 _CAP_LOCK = threading.RLock()
-_ROOM = 30  # times the limit on one number, for all the coefficients together
+_ROOM = 10  # times the limit on one number, for all the coefficients together
+_FARTHEST = 10**12  # exponent; a higher power is only known to be that high
+_STEPS = 4  # for the least of operations
+_SURELY_SMALL = 10**5  # bits
 
 
 class Series(Formal):
@@ -32,8 +37,16 @@ class Series(Formal):
         length, zeros = len(poly), 0
         while zeros < length and not poly[zeros]:
             zeros += 1
+        spend(_STEPS + (length + 16 * zeros) // 64)
         if zeros:
             poly, low, length = poly.right_shift(zeros), low + zeros, length - zeros
+        if min(low, known) < -_FARTHEST:
+            raise LimitError("a power in the formula is out of reach")
+        if low > _FARTHEST:
+            known = min(known, _FARTHEST) if length else known
+            poly, low, length = fmpq_poly(), 0, 0
+        if _FARTHEST < known < inf:
+            known = _FARTHEST
         if length > size:
             known = min(known, low + size)
         if length > known - low:
@@ -46,6 +59,7 @@ class Series(Formal):
 
     @classmethod
     def of_terms(cls, coefficients: list[int] | list[fmpq], low: int, size: int) -> "Series":
+        spend(len(coefficients) // 4)
         return cls(fmpq_poly(coefficients), low, low + len(coefficients), size)
 
     @property
@@ -54,9 +68,12 @@ class Series(Formal):
         return self.low if self.poly else self.known
 
     @property
-    def length(self) -> int:
-        """How many coefficients from `low` on are worth computing."""
-        return self.size if self.known == inf else min(self.size, ceil(self.known - self.low))
+    def is_monomial(self) -> bool:
+        return len(self.poly) == 1 and self.known == inf
+
+    @property
+    def is_variable(self) -> bool:
+        return self.is_monomial and self.low == 1 and self.poly.is_one()
 
     def like(self, value: Value) -> "Series":
         if isinstance(value, Series):
@@ -65,10 +82,15 @@ class Series(Formal):
             raise UnreadError("it has a power series whose coefficients are not rational")
         return Series(fmpq_poly([value]), 0, inf, self.size)
 
+    def unknown_from(self, order: Order) -> "Series":
+        """O(x^order)."""
+        return Series(fmpq_poly(), 0, order, self.size)
+
     def truncated(self, known: Order) -> "Series":
         return Series(self.poly, self.low, min(self.known, known), self.size)
 
     def coefficient(self, exponent: Exponent) -> Value:
+        """It means nothing unless the exponent is below `known`."""
         place = exponent - self.low
         is_within = 0 <= place < len(self.poly) and place == int(place)
         return plain(self.poly[int(place)]) if is_within else 0
@@ -82,98 +104,147 @@ class Series(Formal):
             return first.truncated(min(known, second.valuation))
         if gap != int(gap):
             raise UnreadError("it adds series whose exponents differ by a fraction")
+        length = max(len(first.poly), len(second.poly))
+        _make_room(length * (_height(first.poly) + _height(second.poly)) // 2)
         return Series(first.poly + second.poly.left_shift(int(gap)), first.low, known, self.size)
 
     def times(self, other: Value) -> "Series":
         if isinstance(other, int | fmpq):
+            _make_room(len(self.poly) * (_height(self.poly) + fmpq(other).height_bits()))
             return Series(self.poly * other, self.low, self.known if other else inf, self.size)
         other = self.like(other)
         known = min(self.known + other.valuation, other.known + self.valuation)
-        low = self.low + other.low
-        if len(self.poly) + len(other.poly) - 1 > self.size:
-            known = min(known, low + self.size)
-        return Series(_bounded(self.poly.mul_low(other.poly, self.size)), low, known, self.size)
+        if not (self.poly and other.poly):
+            return self.unknown_from(known)
+        low, length = self.low + other.low, len(self.poly) + len(other.poly) - 1
+        if length > self.size:
+            known, length = min(known, low + self.size), self.size
+        _make_room(length * (_height(self.poly) + _height(other.poly)))
+        return Series(self.poly.mul_low(other.poly, length), low, known, self.size)
 
     def power(self, exponent: Value) -> "Series":
         ratio = rational(exponent, "a power of a series")
         if not ratio:
             return self.like(1)
+        if ratio.q > _FARTHEST or ratio.height_bits() > _SURELY_SMALL:
+            raise LimitError("a power in the formula is out of reach")
         if not self.poly:
             if ratio < 0:
                 raise UndefinedError("it divides by 0")
-            return Series(self.poly, 0, self.known if ratio >= 1 else 0, self.size)
-        low = _whole_if_possible(self.low * Fraction(int(ratio.p), int(ratio.q)))
+            return self if self.known == inf else self.unknown_from(_scaled(self.known, ratio))
+        low = _scaled(self.low, ratio)
         leading = self.like(power(plain(self.poly[0]), exponent)).poly
-        if len(self.poly) == 1:
-            return Series(leading, low, low + self.known - self.low, self.size)
-        length, unit = self.length, self.poly / self.poly[0]
-        is_polynomial = ratio.q == 1 and 0 < ratio * (len(unit) - 1) < length
-        known = low + (self.known - self.low if is_polynomial else length)
-        check_size(ratio.height_bits() * length)
-        if ratio.q != 1 or abs(ratio) > 4 * length:
-            unit = _by_flint(
-                lambda series: (series.log() * fmpq_series([ratio], prec=length)).exp(),
-                unit,
-                length,
-            )
-        elif ratio < 0:
-            unit = _by_flint(fmpq_series.inv, unit, length).pow_trunc(int(-ratio.p), length)
+        if self.is_monomial or not -_FARTHEST <= low <= _FARTHEST:
+            return Series(leading, low, inf, self.size)
+        reach = self.known - self.low
+        length = ceil(min(reach, self.size))
+        degree = ratio * (len(self.poly) - 1)
+        if ratio.q == 1 and 0 < degree < length:  # nothing is cut off
+            length = int(degree) + 1
         else:
-            unit = unit.pow_trunc(int(ratio.p), length)
-        return Series(_bounded(unit * leading), low, known, self.size)
+            reach = min(reach, length)
+        unit = _power_of_unit(self.poly / self.poly[0], ratio, length)
+        _make_room(length * (_height(unit) + _height(leading)))
+        return Series(unit * leading, low, low + reach, self.size)
 
     def as_exponent_of(self, base: Value) -> "Series":
         return self.times(self.like(base).mapped(fmpq_series.log, at=1)).mapped(fmpq_series.exp)
 
-    def mapped(self, function: Callable[[fmpq_series], fmpq_series], at: int = 0) -> "Series":
-        """By a function whose Taylor series around `at` has rational coefficients."""
-        step = self.plus(-at)
+    def mapped(self, function: SeriesFunction, at: int = 0, effort: int = 1) -> "Series":
+        """By a function whose Taylor series around `at` has rational coefficients.
+
+        `effort` tells how much slower it is than a product.
+        """
+        step = self.plus(-at) if at else self
         if step.valuation <= 0 or (step.poly and step.low != int(step.low)):
             raise UnreadError(f"it needs a function of a series that does not begin with {at}")
-        length = ceil(min(step.known, min(step.valuation, self.size) + self.size))
+        known = min(step.known, min(step.valuation, self.size) + self.size)
+        length = ceil(known)
         poly = step.poly.left_shift(int(min(step.low, length))) if step.poly else step.poly
-        return Series(_bounded(_by_flint(function, poly + at, length)), 0, length, self.size)
+        return Series(_by_flint(function, poly + at, length, effort), 0, known, self.size)
 
     def composed_with(self, inner: "Series") -> "Series":
-        if inner.valuation <= 0 or inner.low != int(inner.low):
+        if inner.valuation <= 0 or (inner.poly and inner.low != int(inner.low)):
             raise UnreadError("it puts a series with a constant term into another")
-        known = self.known * inner.valuation
-        if not (self.poly and inner.poly):
-            return self.like(self.coefficient(0)).truncated(min(known, inner.known))
-        step, leading = int(inner.low), inner.power(fmpq(*Fraction(self.low).as_integer_ratio()))
-        if len(inner.poly) == 1 and inner.known == inf:
-            count, ratio = min(len(self.poly), (self.size - 1) // step + 1), inner.poly[0]
-            spread = [fmpq()] * ((count - 1) * step + 1)
-            check_size(ratio.height_bits() * count)
-            spread[::step] = [self.poly[i] * ratio**i for i in range(count)]
-            unit = Series(fmpq_poly(spread), 0, self.size, self.size)
+        if not inner.poly:
+            return self._near_0(inner.known)
+        known = self.known * inner.low
+        if not self.poly:
+            return self.unknown_from(known)
+        if inner.is_monomial:
+            unit = self._spread(inner.poly[0], int(inner.low))
         else:
-            unit = inner.mapped(lambda x: fmpq_series(self.poly, prec=x.prec)(x))
-        return unit.times(leading).truncated(known)
+            unit = inner.mapped(
+                lambda x: fmpq_series(self.poly, prec=x.prec)(x), effort=isqrt(len(self.poly))
+            )
+        return unit.times(inner.power(_as_rational(self.low))).truncated(known)
 
     def derivative(self) -> "Series":
-        low = fmpq(*Fraction(self.low).as_integer_ratio())
-        poly = self.poly * low + self.poly.derivative().left_shift(1)
+        poly = self.poly * _as_rational(self.low) + self.poly.derivative().left_shift(1)
         return Series(poly, self.low - 1, self.known - 1, self.size)
 
     def integral(self) -> "Series":
         if self.coefficient(-1):
             raise UnreadError("it integrates 1/x")
-        low = fmpq(*Fraction(self.low).as_integer_ratio())
-        poly = fmpq_poly([c and c / (low + i + 1) for i, c in enumerate(self.poly.coeffs())])
+        _make_room(len(self.poly) * (_height(self.poly) + 2 * len(self.poly)))
+        low = _as_rational(self.low) + 1
+        poly = fmpq_poly([c / (low + i) if c else c for i, c in enumerate(self.poly.coeffs())])
         return Series(poly, self.low + 1, self.known + 1, self.size)
 
     def reverted(self) -> "Series":
         if self.valuation != 1 or not self.poly:
             raise UnreadError("it reverts a series that does not begin with x")
-        return self.mapped(fmpq_series.reversion)
+        return self.mapped(fmpq_series.reversion, effort=isqrt(self.size))
+
+    def _near_0(self, order: Order) -> "Series":
+        """Its value at O(x^order)."""
+        if self.valuation < 0 or self.known == 0:
+            raise UndefinedError("it divides by 0")
+        constant = self.like(self.coefficient(0))
+        return constant.truncated(self.plus(constant.times(-1)).valuation * order)
+
+    def _spread(self, factor: fmpq, step: int) -> "Series":
+        """Its polynomial at factor*x^step."""
+        poly = self.poly.truncate((self.size - 1) // step + 1)
+        if factor != 1:
+            _make_room(len(poly) * (_height(poly) + len(poly) * (factor.height_bits() - 1)))
+            poly = poly(fmpq_poly([0, factor]))
+        if step > 1 and len(poly) > 1:
+            poly = fmpq_poly(poly.numer().inflate(step), poly.denom())
+        return Series(poly, 0, self.size, self.size)
 
 
-def _by_flint(
-    function: Callable[[fmpq_series], fmpq_series], poly: fmpq_poly, length: int
-) -> fmpq_poly:
-    """FLINT cuts every series at one length, which all threads share."""
-    check_size(length * length * poly.numer().height_bits() // (_ROOM * max(1, len(poly))))
+def _power_of_unit(unit: fmpq_poly, ratio: fmpq, length: int) -> fmpq_poly:
+    """Of a series that begins with 1."""
+    if len(unit) == 1:
+        return unit
+    if ratio.q != 1 or abs(ratio) > 4 * length:
+        _make_room(length * length * ratio.height_bits())
+        factor = fmpq_poly([ratio])
+        logarithm = _by_flint(fmpq_series.log, unit, length)
+        return _by_flint(fmpq_series.exp, logarithm * factor, length, effort=4)
+    if ratio < 0:
+        unit = _by_flint(fmpq_series.inv, unit, length)
+    count = abs(int(ratio.p))
+    if count == 1:
+        return unit
+    # FLINT raises the common denominator to the full power.
+    plainly = count * (_height(unit) + len(unit).bit_length())
+    if length * plainly > _SURELY_SMALL:
+        by_growth = length * (_growth(unit) + count.bit_length())
+        _make_room(length * (min(plainly, by_growth) + count * unit.denom().bit_length()))
+    return unit.pow_trunc(count, length)
+
+
+def _by_flint(function: SeriesFunction, poly: fmpq_poly, length: int, effort: int = 1) -> fmpq_poly:
+    """FLINT cuts every series at one length, which all threads share. It cannot be broken off."""
+    poly = poly.truncate(length)
+    factorials = 0 if function is fmpq_series.inv else length.bit_length()
+    bits = length * length * (_height(poly) + factorials)
+    if bits > _SURELY_SMALL:
+        bits = length * length * (_growth(poly) + factorials)
+    _make_room(bits)
+    spend(effort * bits // 2**11)
     with _CAP_LOCK:
         before, ctx.cap = ctx.cap, length
         try:
@@ -183,10 +254,26 @@ def _by_flint(
             ctx.cap = before
 
 
-def _bounded(poly: fmpq_poly) -> fmpq_poly:
-    check_size(len(poly) * (poly.numer().height_bits() + poly.denom().bit_length()) // _ROOM)
-    return poly
+def _growth(poly: fmpq_poly) -> int:
+    """About how many bits each coefficient of a function of it has more than the one before."""
+    spend(len(poly) // 4)
+    return max((c.height_bits() // max(i, 1) for i, c in enumerate(poly.coeffs())), default=0) + 1
 
 
-def _whole_if_possible(exponent: Fraction) -> Exponent:
-    return exponent.numerator if exponent.denominator == 1 else exponent
+def _height(poly: fmpq_poly) -> int:
+    return int(poly.numer().height_bits() + poly.denom().bit_length())
+
+
+def _make_room(bits: int) -> None:
+    check_size(bits // _ROOM)
+
+
+def _as_rational(exponent: Exponent) -> fmpq:
+    return fmpq(exponent.numerator, exponent.denominator)
+
+
+def _scaled(exponent: Order, ratio: fmpq) -> Exponent:
+    if isinstance(exponent, int) and ratio.q == 1:
+        return exponent * int(ratio.p)
+    product = Fraction(exponent) * Fraction(int(ratio.p), int(ratio.q))
+    return product.numerator if product.denominator == 1 else product

@@ -1,0 +1,189 @@
+"""Which values the variable of a sum, a product or a search takes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import count
+
+from oeisgen._formulas.context import Compiled, Context, Variables
+from oeisgen._formulas.tree import (
+    INFINITY,
+    Expression,
+    Node,
+    integer_in,
+    is_symbol,
+    name_of,
+    node,
+    operands_of,
+    symbols_in,
+)
+from oeisgen._formulas.values import number_theory
+from oeisgen._formulas.values.operations import Value, ceiling, floor, integer
+from oeisgen._formulas.values.work import spend
+
+Bound = Callable[[Variables], int]
+
+_MINUS_INFINITY = node("-", INFINITY)
+
+
+class Domain:
+    """The values of one variable, as far as bounds tell them; the rest is left to `tests`."""
+
+    def __init__(self, variable: str, parts: list[Expression], context: Context) -> None:
+        self.variable, self._symbol, self._context = variable, Node(variable), context
+        self._lows: list[Bound] = []
+        self._highs: list[Bound] = []
+        self._multiple: Compiled | None = None
+        self._is_two_sided = False
+        self.is_prime = node("is_prime", self._symbol) in parts
+        rest = [part for part in parts if not self._take(part)]
+        if not (self._lows or self._is_two_sided or self.is_prime):
+            self._guess_the_start()
+        self.tests = [context.compile(part, is_in_loop=True) for part in rest]
+        self.is_ascending = bool(self._lows or self._multiple or self.is_prime)
+        self.is_endless = not (self.is_ascending and (self._highs or self._multiple))
+
+    def values(self, variables: Variables) -> Iterable[int]:
+        low = max([bound(variables) for bound in self._lows], default=None)
+        high = min([bound(variables) for bound in self._highs], default=None)
+        if self._multiple:
+            multiple = abs(integer(self._multiple(variables), "a sum over divisors"))
+            find = number_theory.factors if self.is_prime else number_theory.divisors
+            divisors = find(multiple)
+            spend(len(divisors))
+            low, high = low or 0, multiple if high is None else high
+            return [d for d in divisors if low <= d <= high]
+        if self.is_prime:
+            return filter(number_theory.is_prime, _integers(max(low or 2, 2), high))
+        return _integers(low, high)
+
+    def _guess_the_start(self) -> None:
+        choices = self._context.choices
+        if self.variable == "p":
+            self.is_prime = not (self._multiple and choices.pick("any p"))
+        elif not self._multiple:
+            least = 1 - choices.pick("least value")
+            choices.guess(f"it does not say where {self.variable} begins")
+            self._lows.append(lambda variables: least)
+
+    def _take(self, part: Expression) -> bool:
+        """Use it as a bound, and tell whether that says all of it."""
+        sign, sides = name_of(part), operands_of(part)
+        if sign in ("is_integer", "is_prime"):
+            return sides == (self._symbol,)
+        if sign not in ("<", "<=", "|", "=") or len(sides) != 2:
+            return False
+        left, right = sides
+        if self.variable not in symbols_in(right):
+            if sign == "|":
+                return self._take_multiple(left, right)
+            return self._take_upper(sign, left, right)
+        if sign in ("<", "<=") and right == self._symbol and self.variable not in symbols_in(left):
+            self._take_lower(sign, left)
+            return True
+        return False
+
+    def _take_lower(self, sign: str, low: Expression) -> None:
+        if low == _MINUS_INFINITY:
+            self._is_two_sided = True
+        else:
+            self._lows.append(
+                self._bound(low, floor, 1) if sign == "<" else self._bound(low, ceiling)
+            )
+
+    def _take_upper(self, sign: str, left: Expression, high: Expression) -> bool:
+        """As in k <= n, and also in k^2 <= n."""
+        if not _is_at_least(left, self._symbol):
+            return False
+        if high == INFINITY:
+            return True
+        is_exact = left == self._symbol
+        if sign == "=" and is_exact:
+            self._lows.append(self._bound(high, ceiling))
+        is_strict = sign == "<" and is_exact
+        self._highs.append(
+            self._bound(high, ceiling, -1) if is_strict else self._bound(high, floor)
+        )
+        return is_exact
+
+    def _take_multiple(self, divisor: Expression, multiple: Expression) -> bool:
+        """As in d | n and d^2 | n. Of such as (p - 1) | n, it only makes an upper bound."""
+        if _is_multiple(divisor, self._symbol):
+            if self._multiple:
+                return False
+            self._multiple = self._context.compile(multiple)
+            return divisor == self._symbol
+        size = node("abs", multiple)
+        if _is_at_least(divisor, self._symbol):
+            self._highs.append(self._bound(size, floor))
+        elif name_of(divisor) == "+" and len(terms := operands_of(divisor)) == 2:
+            shift = integer_in(terms[1])
+            if shift is not None and _is_at_least(terms[0], self._symbol):
+                self._highs.append(self._bound(size, floor, -shift))
+        return False
+
+    def _bound(self, limit: Expression, rounded: Callable[[Value], Value], step: int = 0) -> Bound:
+        value = self._context.compile(limit)
+        return lambda variables: integer(rounded(value(variables)), "a bound") + step
+
+
+def ascending(part: Expression) -> Expression:
+    """The same comparison, with the lesser side on the left."""
+    if name_of(part) in (">", ">="):
+        return node(name_of(part).replace(">", "<"), *reversed(operands_of(part)))
+    return part
+
+
+def implied_bounds(variable: str, parts: list[Expression], inner: list[str]) -> list[Expression]:
+    """The upper ones that hold through later variables, as in i < j <= n and i + j = n."""
+    bounds: list[Expression] = []
+    comparisons = [operands_of(part)[:2] for part in parts if name_of(part) in ("<", "<=", "=")]
+    above = [Node(variable)]
+    for each in above:
+        for left, right in comparisons:
+            if not _is_at_least(left, each):
+                continue
+            if isinstance(right, Node) and is_symbol(right) and right.name in inner:
+                if right not in above:
+                    above.append(right)
+            elif uses_any(left, inner) and not uses_any(right, [*inner, variable]):
+                bounds.append(node("<=", Node(variable), right))
+    return bounds
+
+
+def uses_any(expression: Expression, variables: list[str]) -> bool:
+    return not symbols_in(expression).keys().isdisjoint(variables)
+
+
+def _integers(low: int | None, high: int | None) -> Iterable[int]:
+    if low is None:
+        return _outward() if high is None else count(high, -1)
+    if high is None:
+        return count(low)
+    spend(max(0, high - low + 1))  # so that a huge range is refused before its first term
+    return range(low, high + 1)
+
+
+def _outward() -> Iterator[int]:
+    for k in count():
+        yield -k
+        yield k + 1
+
+
+def _is_multiple(side: Expression, variable: Node) -> bool:
+    if name_of(side) == "^":
+        return operands_of(side)[0] == variable
+    if name_of(side) == "*" and _only_grows(side):
+        return any(_is_multiple(factor, variable) for factor in operands_of(side))
+    return side == variable
+
+
+def _is_at_least(side: Expression, variable: Node) -> bool:
+    """Whether it is plainly no less than the variable, as 2*k + 1 and prime(k) are."""
+    return _only_grows(side) and variable.name in symbols_in(side)
+
+
+def _only_grows(side: Expression) -> bool:
+    if isinstance(side, Fraction):
+        return side.denominator == 1
+    is_growing = not side.operands or side.name in ("+", "*", "^", "!", "prime")
+    return is_growing and all(map(_only_grows, side.operands))

@@ -1,0 +1,39 @@
+"""The limits on size and work. They need no clock, so they hold without a time limit too.
+
+Work is counted in steps, each about as slow as one term of a sum of small numbers.
+"""
+
+import threading
+
+from flint import fmpq, fmpz
+
+from oeisgen._deadline import check_clock
+from oeisgen._errors import LimitError
+
+MAX_BITS = 10**7  # of one number
+MAX_STEPS = 10**6  # at one n
+
+_BITS_PER_STEP = 2**8
+
+
+class _Meter(threading.local):
+    steps = 0
+
+
+meter = _Meter()
+
+
+def spend(steps: int = 1) -> None:
+    meter.steps += steps
+    if meter.steps > MAX_STEPS:
+        meter.steps = 0  # whatever comes after the error starts afresh
+        raise LimitError(f"the formula is out of reach: the limit is {MAX_STEPS} steps")
+    check_clock()
+
+
+def check_size(bits: int | fmpz | fmpq) -> None:
+    """Pay for a value of this size, if it is allowed at all."""
+    if bits > MAX_BITS:
+        raise LimitError(f"a value in the formula is out of reach: the limit is {MAX_BITS} bits")
+    if bits > _BITS_PER_STEP:
+        spend(int(bits) // _BITS_PER_STEP)
