@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from oeisgen._formulas.formula import OF_SEQUENCES, SUBJECT, Claim
+from oeisgen._formulas.formula import OF_SEQUENCES, SUBJECT, Claim, Formula
 from oeisgen._formulas.tree import (
     Expression,
     conjuncts_of,
@@ -10,6 +10,7 @@ from oeisgen._formulas.tree import (
     name_of,
     node,
     nodes_in,
+    number,
     operands_of,
     symbols_in,
 )
@@ -22,6 +23,15 @@ def speaks_of_subject(tree: Expression) -> bool:
 def is_whole_subject(tree: Expression) -> bool:
     """As its generating function is."""
     return name_of(tree) in OF_SEQUENCES and operands_of(tree)[0] == SUBJECT
+
+
+def claims_of(formula: Formula, offset: int) -> list[Claim]:
+    """With one for each of the first terms that it lists."""
+    listed = [
+        Claim(node("=", node("a", number(n)), number(term)))
+        for n, term in enumerate(formula.first_terms, offset)
+    ]
+    return [*formula.claims, *listed]
 
 
 def links_of(claim: Claim) -> Iterator[Claim]:

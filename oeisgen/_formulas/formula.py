@@ -51,6 +51,7 @@ class Formula:
 
     claims: list[Claim] = field(default_factory=list)
     definitions: list[Claim] = field(default_factory=list)
+    first_terms: list[int] = field(default_factory=list)  # that it lists without their indices
     aliases: dict[str, Node] = field(default_factory=dict)
     described: set[str] = field(default_factory=set)  # names that are defined only in words
     multiplicative: set[str] = field(default_factory=set)  # helpers, given at prime powers

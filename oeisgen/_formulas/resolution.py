@@ -5,6 +5,7 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.definitions import (
     as_multiplicative,
     idle_helper,
+    is_at_hand,
     is_constant,
     sort_out_definitions,
 )
@@ -88,6 +89,7 @@ class _Names:
         self._heads = {each.head for each in formula.definitions}
         statements = [each.statement for each in (*formula.claims, *formula.definitions)]
         symbols = {name for statement in statements for name in symbols_in(statement)}
+        self._has_k = "k" in symbols
         self._letters = [
             Node(name)
             for name in SERIES_LETTERS
@@ -164,10 +166,16 @@ class _Names:
         if is_constant(name, self._resolve):
             return node("constant", SUBJECT if name in self._topic.letters else Node(name))
         self._choices.guess(f"{name} is taken term by term")
-        name = "a" if name in self._topic.letters else name
+        is_own = name in self._topic.letters
+        has_cells = self._topic.is_table and (is_own or not self._is_flat(name))
+        name = "a" if is_own else name
         if self._letters:
             return node("gf", Node(name), self._letters[0])
-        return node(name, N, K) if self._topic.is_table else node(name, N)
+        return node(name, N, K) if has_cells else node(name, N)
+
+    def _is_flat(self, name: str) -> bool:
+        """In a line that has no k, a sequence that is no table is a function of n."""
+        return is_at_hand(name, self._resolve) and not (self._has_k or self._resolve(name).is_table)
 
 
 def _is_product_of_tables(tree: Node) -> bool:

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.claims import is_recurrence, links_of, speaks_of_subject, supplies_value
+from oeisgen._formulas.claims import (
+    claims_of,
+    is_recurrence,
+    links_of,
+    speaks_of_subject,
+    supplies_value,
+)
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.evaluation import Evaluator
 from oeisgen._formulas.formula import Formula
@@ -26,7 +32,7 @@ class Outcome:
 
 def tested(formula: Formula, subject: Terms, resolve: Resolver, choices: Choices) -> Outcome:
     """It raises UnreadError and LimitError."""
-    claims = [link for claim in formula.claims for link in links_of(claim)]
+    claims = [link for claim in claims_of(formula, subject.offset) for link in links_of(claim)]
     if not any(speaks_of_subject(each.statement) for each in (*claims, *formula.definitions)):
         raise formula.unread or UnreadError("it says nothing about the terms")
     if not claims:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.claims import links_of, supplies_value
+from oeisgen._formulas.claims import claims_of, links_of, supplies_value
 from oeisgen._formulas.comparing import Comparer
 from oeisgen._formulas.errors import BeforeStartError, PastEndError
 from oeisgen._formulas.evaluation import Evaluator
@@ -95,7 +95,7 @@ class Trial:
     def __init__(
         self, formula: Formula, subject: Terms, resolve: Resolver, choices: Choices
     ) -> None:
-        claims, supplied = formula.claims, list[Claim]()
+        claims, supplied = claims_of(formula, subject.offset), list[Claim]()
         if formula.has_exceptions:  # then a(0) = a(1) = 1 is two of them
             claims = [link for claim in claims for link in links_of(claim)]
             supplied = list(filter(supplies_value, claims))

@@ -28,7 +28,6 @@ _FIRST_STAGES = (7, 15)  # terms, for a formula that may be slow
 _GROWTH = 3
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _SHIFTED_TERMS = 60
-_SYNTACTIC = ("mod", "division", "brackets", "expansion")  # the choices that parsing meets
 
 
 class _Attempt(NamedTuple):
@@ -47,25 +46,31 @@ class Line:
     borrowed: list[Formula] = field(default_factory=list)
     is_strict: bool = False
     doubt: str | None = None  # about its context, as of a heading that is not understood
-    _read: dict[tuple[int, ...], tuple[Formula, Choices]] = field(default_factory=dict)
+    _readings: list[tuple[Formula, Choices]] = field(default_factory=list)
     _held: dict[str, int] = field(default_factory=dict)  # the picks of the reading that has held
 
     def read(self, choices: Choices) -> Formula:
-        key = tuple(choices.picks.get(topic, 0) for topic in _SYNTACTIC)
-        if key not in self._read:
-            own = Choices(choices.picks, self.is_strict)
-            self._read[key] = read_formula(self.text, self.topic, own), own
-        formula, own = self._read[key]
+        formula, own = self._reading(choices.picks)
         choices.met |= own.met
         choices.guesses += own.guesses
         return formula
+
+    def _reading(self, picks: dict[str, int]) -> tuple[Formula, Choices]:
+        """An earlier one will do if it has settled alike all that it met."""
+        for formula, own in self._readings:
+            if all(own.picks.get(topic, 0) == picks.get(topic, 0) for topic in own.met):
+                return formula, own
+        own = Choices(picks, self.is_strict)
+        self._readings.append((read_formula(self.text, self.topic, own), own))
+        return self._readings[-1]
 
     @property
     def is_empty(self) -> bool:
         """As "Other identities." is."""
         with suppress(UnreadError):
             formula = self.read(Choices())
-            return not (formula.claims or formula.definitions or formula.unread or formula.aliases)
+            statements = formula.claims or formula.definitions or formula.first_terms
+            return not (statements or formula.unread or formula.aliases)
         return False
 
     def verdict(self, subject: Terms, seconds: float, layouts: dict[str, int]) -> Outcome:

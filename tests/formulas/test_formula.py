@@ -16,6 +16,7 @@ from oeisgen import (
     UnknownSequenceError,
     UsageError,
     _deadline,
+    guess,
     register,
     verify,
 )
@@ -290,3 +291,49 @@ def test_the_command_takes_a_file_and_several_formulas(cli):
 def test_bad_commands(cli, arguments):
     status, out, err = cli(f"verify {arguments}")
     assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+PASCAL = BFile(0, [comb(n, k) for n in range(12) for k in range(n + 1)], [])
+SIGMA = listing(sympy.divisor_sigma, 80, 1)
+
+
+@pytest.mark.parametrize(
+    ("subject", "formula"),
+    [
+        (listing(sympy.fibonacci), "G.f.: x/(1-x-x^2). - _Your Name_, Jan 01 2020"),
+        (listing(sympy.fibonacci), "a(n) = a(n-1) + a(n-2) with initial values 0, 1."),
+        (SIGMA, "Sum_{d|n} d"),
+        (SIGMA, "Multiplicative with a(p^e) = (p^(e+1)-1)/(p-1)."),
+        (PASCAL, "T(n,k) = binomial(n,k)"),
+        (PASCAL, "G.f.: 1/(1-x-x*y)"),
+        (PASCAL, "G.f. of column k: x^k/(1-x)^(k+1)"),
+        (PASCAL, "Sum_{k=0..n} T(n,k) = 2^n"),
+        (BFile(1, list(map(int, "31415926535897932384")), []), "Equals 4*arctan(1)."),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_the_notation_of_entries(subject, formula):
+    assert verify(subject, formula=formula).findings == []
+    spoilt = BFile(subject.offset, [*subject.terms[:7], 0, *subject.terms[8:]], [])
+    assert fault(formula, spoilt)[0] == "formula-fails"
+
+
+@pytest.mark.parametrize(
+    ("term", "offset"),
+    [
+        (sympy.fibonacci, 0),
+        (sympy.catalan, 0),
+        (factorial, 1),
+        (lambda n: n**3 - 7, 3),
+        (lambda n: 2 ** (n + 3) + n, -3),
+        (lambda n: 5 if n < 3 else 3**n, 1),
+        (lambda n: comb(3 * n, n) // (2 * n + 1), 1),
+    ],
+)
+def test_what_guess_prints_can_be_verified(term, offset):
+    subject = listing(term, 50, offset)
+    guesses = guess(subject)
+    assert guesses
+    for each in guesses:
+        assert verify(subject, formula=f"Conjecture: {each.formula}.").findings == []
+        assert each.gf is None or verify(subject, formula=f"G.f.: {each.gf}.").findings == []

@@ -46,6 +46,8 @@ def read_generating_label(draft: Draft) -> bool:
     if draft.is_defining and p.ahead(-1) not in ("with", "and", ".", ",", ";"):
         return False
     line = p.phrase(ROW_OR_COLUMN) if topic.is_table else None
+    if line:
+        p.take("has", ":")
     expansion = None if topic.is_constant else p.phrase(_EXPANSION)
     if label := p.phrase(LABEL):
         kind = kind_of(label)

@@ -20,7 +20,15 @@ _MULTIPLICATIVE = in_any_case(r"""
 """)
 _PERIODIC = in_any_case(r"periodic \s+ with \s+ period (?:\s+length)? \s+ ([0-9]{1,6}) \b")
 _RIORDAN = in_any_case(r"(?:the\s+)? (exponential\s+)? riordan \s+ (?:array|matrix) \s* (?=[(\[])")
-_ROW_SUMS = in_any_case(r"(?:the\s+)? row \s+ sums? \s* (?: [:=] | (?:are|is|equals?|gives?)\b )")
+_ROW_SUMS = in_any_case(r"""
+    (?:the\s+)? (?:n-th\s+)? row \s+ sums? \s* (?: [:=] | (?:are|is|equals?|gives?)\b )
+""")
+_FIRST_TERMS = in_any_case(r"""
+    (?: (?:the\s+)? (?:initial|first) \s+ (?:terms|values) (?:\s+are|\s*:)?
+      | starting (?:\s+with)? )
+    \s* [({\[]? (?P<terms> -?[0-9]{1,1000} (?: ,\s* -?[0-9]{1,1000} )+ ) (?:,\s*\.\.\.)? [)}\]]?
+    (?= \s* (?:[.;]|$) )
+""")
 _RULES = {
     "multiplicative": "a(n) = Product_{p^e || n} a(p^e)",
     "additive": "a(n) = Sum_{p^e || n} a(p^e)",
@@ -31,7 +39,7 @@ _RULES = {
 
 def read_set_phrase(draft: Draft) -> bool:
     p, topic = draft.parser, draft.topic
-    if len(p.next) < 3 and p.ahead(1) not in ("is", "(", "bisection"):
+    if len(p.next) < 3 and p.ahead(1) not in ("is", "(", "bisection", "-"):
         return False  # most statements are told from all of these at once
     if p.phrase(_EQUALS) or (topic.is_constant and p.phrase(_DECIMALS)):
         draft.await_value_of(topic.value)
@@ -41,6 +49,8 @@ def read_set_phrase(draft: Draft) -> bool:
         draft.add(node("=", node("a", node("+", N, Fraction(period[1]))), node("a", N)))
     elif topic.is_table and (riordan := p.phrase(_RIORDAN)):
         _add_riordan(draft, is_exponential=bool(riordan[1]))
+    elif not topic.is_table and (listed := p.phrase(_FIRST_TERMS)):
+        _add_first_terms(draft, listed)
     elif listings := p.attempt(lambda: equal_listings(p)):
         draft.add(node("=", *map(_nth_term, listings)))
     elif topic.is_table and p.phrase(_ROW_SUMS):
@@ -53,6 +63,16 @@ def read_set_phrase(draft: Draft) -> bool:
 
 def _nth_term(listing: Expression) -> Node:
     return node("a", N) if listing == SUBJECT else node("nth", listing, N)
+
+
+def _add_first_terms(draft: Draft, listed: re.Match[str]) -> None:
+    formula = draft.formula
+    if formula.first_terms or draft.last_statement is None or draft.last_statement.is_definition:
+        raise draft.parser.error("it is not clear whose first terms it lists")
+    if listed[0].lower().startswith("starting"):
+        draft.parser.choices.guess("its list may start after the first term, or be of another")
+    formula.first_terms = [int(term) for term in listed["terms"].split(",")]
+    formula.has_exceptions = True
 
 
 def _add_multiplicative(draft: Draft, words: re.Match[str]) -> None:

@@ -13,6 +13,7 @@ from oeisgen._formulas.prose.generating import ROW_OR_COLUMN, read_generating_la
 from oeisgen._formulas.prose.phrases import read_set_phrase
 from oeisgen._formulas.prose.scopes import Statement
 from oeisgen._formulas.prose.statements import CASE_WORDS, OTHERWISE, RANGE_WORDS, read_statement
+from oeisgen._formulas.prose.table_lines import read_table_line
 from oeisgen._formulas.prose.trimming import trimmed
 from oeisgen._formulas.syntax.conditions import condition
 from oeisgen._formulas.syntax.parser import Parser
@@ -23,6 +24,9 @@ __all__ = ["Topic", "read_formula"]
 
 _DEFINING_WORDS = ("where", "with", "With", "let", "Let", "here", "Here", "Define", "define", "Set")
 _OF_A_CONDITION = frozenset({"=", "<", ">", "<=", ">=", "odd", "even", "mod"})
+_ALL_OF_SEVERAL = re.compile(
+    r"(?:all|any) +[a-z](?:(?:, *| +and +)[a-z])+ *(?=[:.]|, +[aA]\w*\(|$)"
+)
 _EXCEPT = re.compile(r"[Ee]xcept(?: +(?:for|when|if|at|that))?")
 
 
@@ -138,6 +142,8 @@ def _read_condition(draft: Draft, word: str) -> None:
             raise p.error("it speaks of one row")
         draft.speak_of_column(line["which"] or line["nth"])
         return
+    if word == "for" and p.phrase(_ALL_OF_SEVERAL):
+        return
     tree = condition(p)
     draft.add_condition(node("not", tree) if word == "unless" else tree, is_case=word != "for")
 
@@ -147,6 +153,7 @@ _STEPS: tuple[Callable[[Draft], bool], ...] = (
     _read_punctuation,
     read_generating_label,
     read_set_phrase,
+    read_table_line,
     _read_keyword,
     read_explanation,
     read_filler,
