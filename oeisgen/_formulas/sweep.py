@@ -102,7 +102,8 @@ class Sweep:
         if self.claim.is_otherwise:
             self._exempt |= other._covered
         elif is_near and not other._is_general:
-            is_smaller = other._variable_count < self._variable_count or other._is_bounded
+            is_start = other._is_bounded and "n" not in self._points.stated
+            is_smaller = other._variable_count < self._variable_count or is_start
             if is_smaller or (other._is_a_case and self._is_a_case):
                 self._exempt |= other.agreed
             else:
@@ -200,11 +201,17 @@ class Sweep:
     def first_failure(self) -> str:
         point, comparison = self.failures[0]
         if comparison.n is not None and len(self._points.formal) == 2:
-            cell = differing_cell(self._comparer, self._points, self._context, comparison.n)
-            return cell or f"{self._points.second_variable}, {comparison.difference}"
+            return f"{self._points.second_variable}, {comparison.difference}"
         if comparison.n is not None and not self._points.integers:
             return f"at n = {brief(comparison.n)}, {comparison.difference}"
         return f"{self._place(point)}{comparison.difference}"
+
+    def failing_cell(self) -> str | None:
+        """For a series in two variables, this says more than `first_failure`, but takes long."""
+        power = self.failures[0].comparison.n
+        if power is None or len(self._points.formal) != 2:
+            return None
+        return differing_cell(self._comparer, self._points, self._context, power)
 
     def _place(self, point: Variables) -> str:
         values = [f"{name} = {describe(point[name])}" for name in self._points.integers]
@@ -222,14 +229,19 @@ class Sweep:
 
     def shortfall(self, has_recurrence: bool) -> str | None:
         """Why it was tested too little, if it was."""
-        is_boundary = self._points.is_of_cells or (self._is_outside and has_recurrence)
-        if self._supplies and is_boundary:
+        if self._supplies and self._is_boundary(has_recurrence):
             return None  # it defines a value, where there may be no term to compare that with
         is_small = not self.is_a_rule or (self._is_a_case and self._is_bounded)
         if len(self.agreed) >= (1 if is_small or not self.is_of_subject else ENOUGH):
             return None
         reason = f"a claim could be tested on only {counted(len(self.agreed), 'term')}"
         return f"{reason}: {self._excuse}" if self._excuse else reason
+
+    def _is_boundary(self, has_recurrence: bool) -> bool:
+        if not self._points.is_of_cells:
+            return self._is_outside and has_recurrence
+        is_zero = operands_of(self.claim.statement)[1] == 0
+        return bool(self.agreed) or is_zero or (self._is_outside and has_recurrence)
 
     def gap(self) -> str | None:
         """A rule may divide by 0 at a few points, but not lack a value at a good part of them."""

@@ -1,5 +1,6 @@
 """One reading of a formula against the terms at hand, claim by claim."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,6 +29,7 @@ class Outcome:
     holds_from: int | None = None  # of a claim in n that fails only at first
     may_be_shifted: bool = False
     lacks_terms: bool = False  # more of them might decide it
+    find_better_reason: Callable[[], str | None] | None = None
 
 
 def tested(formula: Formula, subject: Terms, resolve: Resolver, choices: Choices) -> Outcome:
@@ -56,6 +58,7 @@ def _failure(sweep: Sweep) -> Outcome:
         sweep.first_failure(),
         holds_from=sweep.holds_from,
         may_be_shifted=sweep.is_a_rule,
+        find_better_reason=sweep.failing_cell,
     )
 
 

@@ -101,6 +101,7 @@ class Line:
         best = max(attempts, key=lambda each: _merit(each.outcome, each is attempts[0]))
         outcome = self._unless_in_doubt(best, attempts)
         if outcome.verdict == "fails":
+            _improve_reason(outcome, deadline)
             hint = hint or self._hint(attempts[0], best, subject, deadline)
             outcome.reason += f"; it holds {hint}" if hint else ""
         return outcome
@@ -137,6 +138,7 @@ class Line:
             if more.verdict == "unread" or (more.verdict == "fails" and self._is_doubtful(choices)):
                 break
             outcome = more
+            _improve_reason(outcome, deadline)
         return outcome
 
     def _is_doubtful(self, choices: Choices) -> bool:
@@ -198,6 +200,12 @@ class Line:
         if self.topic.is_constant:
             return f"with the decimal point shifted, as for the offset {moved.offset}"
         return f"with the index shifted, as a formula for a(n{shift:+})"
+
+
+def _improve_reason(outcome: Outcome, deadline: float) -> None:
+    if outcome.find_better_reason:
+        with suppress(TimeUp), cut_off(deadline), giving_up_at(MOST_BITS):
+            outcome.reason = outcome.find_better_reason() or outcome.reason
 
 
 def _stages(formula: Formula, subject: Terms) -> list[int]:

@@ -4,7 +4,7 @@ import re
 
 from oeisgen._formulas.prose.draft import Draft
 from oeisgen._formulas.prose.patterns import SENTENCE_END, any_of, in_any_case, verbose
-from oeisgen._formulas.prose.trimming import is_assertion
+from oeisgen._formulas.prose.trimming import is_assertion, may_alter
 
 ASSERTS_IN_WORDS = "a remark in it says something of the terms in words"
 
@@ -71,13 +71,14 @@ def read_filler(draft: Draft) -> bool:
     if is_table and (column := p.phrase(_COLUMN)):
         draft.speak_of_column(column[1])
         return True
-    if draft.items and _pass_over(draft, _REFERENCE):
+    if draft.items and _pass_over(draft, _REFERENCE, is_close=draft.is_adjacent):
         return True
     if p.phrase(_IN_POWERS) or (is_table and p.phrase(_TABLE)):
         return True
     label = None if draft.follows_on else p.sees(_LABEL)
     if label and not _NARROWING.search(label[0]):
         p.choices.guess("a label is passed over")
+        draft.is_awaited &= draft.is_labelled  # what follows "Bisection:" is not a(n)
         return _pass_over(draft, _LABEL)
     return False
 
@@ -93,8 +94,10 @@ def read_remark(draft: Draft) -> bool:
     return True
 
 
-def _pass_over(draft: Draft, pattern: re.Pattern[str]) -> bool:
+def _pass_over(draft: Draft, pattern: re.Pattern[str], is_close: bool = True) -> bool:
+    """Words that are close to a formula may also alter it."""
     p = draft.parser
-    if (words := p.sees(pattern)) and is_assertion(words[0]):
+    words = p.sees(pattern)
+    if words and (is_assertion(words[0]) or (is_close and may_alter(words[0]))):
         draft.note_unread(p.error(ASSERTS_IN_WORDS))
     return p.phrase(pattern) is not None

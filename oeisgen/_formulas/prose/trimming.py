@@ -26,7 +26,8 @@ _SIGNATURES = verbose(rf"""
     | {_DASH} [ ]? (?:[A-Za-z]{{2,20}}[ ]){{0,4}} {_USER} [^=]{{0,300}} $
     | {_DASH} [ ]? {_USER} [^=]{{0,100}}? {_DATE}
     # - Your Name, Jan 01 2020
-    | {_DASH} [ ]+ {_NAME} [^=]{{0,100}}? (?: {_DATE} [^=]{{0,200}} | \.? ) $
+    | {_DASH} [ ]+ {_NAME} [^=]{{0,100}}? {_DATE} [^=]{{0,200}} $
+    | (?<=[.;]) [ ]{{0,3}} --? [ ]+ {_NAME} [^=]{{0,100}} $
     # From _Your Name_, Jan 01 2020
     | (?:\b(?:[Ff]rom|by)[ ])? {_USER} (?:[ ]and[ ]{_USER})? (?:,[ ]{_DATE})?
     | \b[Ff]rom[ ] {_NAME} [^=:]{{0,80}} {_DATE}
@@ -60,6 +61,13 @@ _ASSERTION = in_any_case(rf"""
     | \b [aT]\(n(?:,\s*k)?\) \s* (?: [<>] | (?:is|has|divides)\b )
     | \b {any_of("(?:starting|beginning) with, initial (?:terms|values), signature")} \W+ [0-9]
 """)
+_CHANGES = any_of("""
+    plus, minus, times, twice, half, doubled?, add(?:ed|ing), subtract(?:ed|ing), multiplied,
+    divided, rounded, omit(?:ted|ting), dropped, prepended, except, unless, alternating, unsigned,
+    absolute values?, offset, shifted, aerated, reversed, differences, partial sums, bisection,
+    transform, not true, false, asymptotic(?:ally)?
+""")
+_CHANGE = in_any_case(rf"\b {_CHANGES} \b")
 _CONJECTURE = in_any_case(
     any_of("conjectur, empiric, apparent, appears, seems, probabl, it looks, guess, unproved")
 )
@@ -68,7 +76,7 @@ _CONJECTURE = in_any_case(
 class Trimmed(NamedTuple):
     text: str
     has_aside: bool = False  # which may bear on the meaning of the rest
-    has_assertion: bool = False  # among what was blanked out
+    has_assertion: bool = False  # or an amendment, among what was blanked out
 
 
 def is_conjecture(text: str) -> bool:
@@ -82,6 +90,11 @@ def is_signed(text: str) -> bool:
 def is_assertion(words: str) -> bool:
     """Whether they say something of the terms, as "which is always odd" does."""
     return _ASSERTION.search(words) is not None
+
+
+def may_alter(words: str) -> bool:
+    """Whether the formula beside them may not be meant as it stands, as with "plus one"."""
+    return _CHANGE.search(words) is not None
 
 
 def trimmed(text: str) -> Trimmed:
@@ -99,10 +112,11 @@ def trimmed(text: str) -> Trimmed:
     asides = [each for each in _ASIDE.findall(text) if not _is_mathematics(each)]
     for aside in asides:
         text = text.replace(aside, " " * len(aside))
+    remarks = [each for each in asides if not _REFERENCE.match(each)]
     return Trimmed(
         re.sub(r"(?<=[.;]) +-$", "", text.rstrip()),
-        has_aside=not all(map(_REFERENCE.match, asides)),
-        has_assertion=any(map(is_assertion, signatures + asides)),
+        has_aside=bool(remarks),
+        has_assertion=any(map(is_assertion, signatures + asides)) or any(map(may_alter, remarks)),
     )
 
 
