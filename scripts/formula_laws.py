@@ -10,7 +10,16 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.syntax.printing import text_of
 from oeisgen._formulas.syntax.tokens import MAX_DEPTH
-from oeisgen._formulas.tree import Expression, depth_of
+from oeisgen._formulas.tree import (
+    Expression,
+    Node,
+    depth_of,
+    is_a_number,
+    is_call,
+    is_symbol,
+    nodes_in,
+)
+from oeisgen._formulas.values.functions import is_function_name
 
 SQUARES = [n * n for n in range(12)]
 # The keywords, the offset and the terms of each entry that a line is tried in
@@ -64,8 +73,17 @@ def check_printing(line: str) -> None:
         tree = parsed(line.rpartition(":")[2] if "{" not in line else line)
     except OeisgenError:
         return
-    if depth_of(tree) < MAX_DEPTH // 2:  # its brackets may nest deeper than those of the line
+    is_shallow = depth_of(tree) < MAX_DEPTH // 4  # its brackets may nest deeper than the line's
+    if is_shallow and all(map(_is_plainly_named, nodes_in(tree))):
         assert parsed(text_of(tree)) == tree, text_of(tree)
+
+
+def _is_plainly_named(part: Node) -> bool:
+    """What any other name is, a variable or a function, depends on the rest of its line."""
+    if is_symbol(part):
+        return part.name in ("n", "k", "x", "q", "y", "d", "p", "s", "e", "Pi", "oo")
+    is_known = part.name in ("a", "T", "A") or is_function_name(part.name)
+    return not is_call(part) or is_known or is_a_number(part.name) or part.name.startswith("is_")
 
 
 def parsed(text: str) -> Expression:

@@ -21,6 +21,7 @@ from oeisgen._formulas.tree import (
     LOOPS,
     Expression,
     Node,
+    integer_in,
     is_a_number,
     name_of,
     operands_of,
@@ -38,6 +39,7 @@ from oeisgen._formulas.values.operations import Value
 from oeisgen._formulas.values.operators import OPERATORS, power_mod
 from oeisgen._formulas.whole_sequences import compile_whole
 from oeisgen._numbers.integers import counted
+from oeisgen._numbers.reals import Surd
 
 # For a flat node: its operation, the mark of an inverted operand, and the inverse operation
 _CHAINS = {"+": (op.add, "-", op.subtract), "*": (op.multiply, "/", op.divide)}
@@ -121,6 +123,8 @@ class Evaluator(Context):
         function = OPERATORS.get(name) or function_named(name, count)
         if function is combinatorics.binomial and not self.choices.is_strict:
             return partial(_lenient_binomial, self.choices)
+        if function is analysis.sqrt and not self.choices.is_strict:
+            return partial(_lenient_power, exponent=analysis.HALF)
         habits = HABITS.get((name, count))
         if function or not habits or name in self._described:
             return function
@@ -142,7 +146,8 @@ class Evaluator(Context):
     def _power(self, power: Node, is_in_loop: bool) -> Compiled:
         base, exponent = (self.compile(each, is_in_loop) for each in power.operands)
         if power.operands[0] != Node("e") or self._helpers.prepared(("e", 0)):
-            return lambda at: op.power(base(at), exponent(at))
+            is_real = self.choices.is_strict or integer_in(power.operands[1]) is not None
+            return _applied(op.power if is_real else _lenient_power, [base, exponent])
 
         def power_of_e(variables: Variables) -> Value:
             if "e" in variables:
@@ -202,6 +207,15 @@ def _lenient_binomial(choices: Choices, upper: Value, lower: Value) -> Value:
     elif isinstance(lower, fmpq) and isinstance(rest := op.subtract(upper, lower), int):
         lower = rest
     return combinatorics.binomial(upper, lower)
+
+
+def _lenient_power(base: Value, exponent: Value) -> Value:
+    """In an entry, the square root of a negative number is imaginary."""
+    is_root = type(exponent) is fmpq and exponent.q == 2
+    if is_root and isinstance(base, int | fmpq | Surd) and op.sign(base) < 0:
+        root = op.Complex(0, analysis.sqrt(op.negate(base)))
+        return root.power(op.multiply(exponent, 2))
+    return op.power(base, exponent)
 
 
 def _helped(helper: Helper, arguments: list[Compiled]) -> Compiled:

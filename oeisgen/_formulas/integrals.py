@@ -1,4 +1,4 @@
-"""Definite integrals, by double-exponential quadrature. Each is an estimate, and only for a test."""
+"""Definite integrals, by double-exponential quadrature: estimates, good only for a test."""
 
 from collections.abc import Callable
 

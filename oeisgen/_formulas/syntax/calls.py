@@ -83,6 +83,8 @@ def _function_power(p: Grammar, name: str) -> Expression | None:
 
 def _arguments(p: Grammar, name: str, is_sure: bool) -> list[Expression]:
     is_function = p.words.is_function(name)
+    if p.next == "(" and p.ahead(1) == "mod" and (p.is_spaced or p.ahead(2) != "("):
+        return []
     is_attached = p.next in ("(", "[") and not p.is_spaced
     if is_attached or (is_function and p.next == "("):
         if p.ahead(1) == ")":

@@ -123,8 +123,10 @@ class _Conditions:
         if not p.take(*_CONNECTIVES[word]):
             return None
         p.phrase(_QUANTIFIER)
+        is_bracketed = p.next == "(" and "=" in p.group()
         found = self._both() if word == "or" else self._single()
-        return found if is_condition(found) and not self._is_next_claim(found) else None
+        is_part = is_bracketed or not self._is_next_claim(found)
+        return found if is_condition(found) and is_part else None
 
     def _is_next_claim(self, found: Expression) -> bool:
         if name_of(found) != "=" or self._is_enclosed:
@@ -294,8 +296,9 @@ def _negated(positive: Expression, sign: str) -> Expression:
 
 
 def between(low: Expression, variable: Expression, high: Expression) -> Expression:
-    parts: list[Expression] = [node("<=", low, variable)]
-    return joined("and", parts if high == INFINITY else [*parts, node("<=", variable, high)])
+    if high == INFINITY:
+        return node(">=", variable, low)
+    return node("and", node("<=", low, variable), node("<=", variable, high))
 
 
 def _links(sides: list[Expression], signs: list[str]) -> list[Expression]:

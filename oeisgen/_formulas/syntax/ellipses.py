@@ -97,8 +97,9 @@ def _matching(terms: list[Expression], expected: Iterator[Expression]) -> int:
 
 def _runs(first: Expression, last: Expression) -> Iterator[_Run]:
     """The rules that lead from one to the other, the plainest first."""
-    if differences := _differences(first, last, ()):
-        yield from _progressions(first, differences)
+    for differences in (_differences(first, last, ()), _inner_differences(first, last, ())):
+        if differences:
+            yield from _progressions(first, differences)
     for name in sorted(symbols_in(last).keys() - symbols_in(first).keys()):  # 1 + 4 + ... + n^2
         for start in range(12):
             if are_alike(first, substituted(last, Node(name), number(start))):
@@ -120,6 +121,12 @@ def _differences(first: Expression, last: Expression, place: Place) -> dict[Plac
         and (difference := linear_form(node("+", last, node("-", first)))) is not None
     ):
         return {place: difference} if difference else {}
+    return _inner_differences(first, last, place)
+
+
+def _inner_differences(
+    first: Expression, last: Expression, place: Place
+) -> dict[Place, Linear] | None:
     ours, theirs = operands_of(first), operands_of(last)
     if name_of(first) != name_of(last) or len(ours) != len(theirs):
         return None

@@ -41,6 +41,7 @@ _NAMED = re.compile(
     """,
     re.VERBOSE,
 )
+_VARIABLE = re.compile(r"[A-Za-z]+[0-9]{0,2}")
 _MOST_VARIABLES = 10
 
 Head = tuple[list[str], Expression]  # the variables, and the condition on them
@@ -110,7 +111,7 @@ def with_scope(p: Grammar, variables: list[str]) -> Expression:
 
 def _loop(kind: str, head: Head, body: Expression) -> Node:
     variables, domain = head
-    if len(variables) > _MOST_VARIABLES or not all(map(str.isalnum, variables)):
+    if len(variables) > _MOST_VARIABLES or not all(map(_VARIABLE.fullmatch, variables)):
         raise UnreadError("it is not clear what the sum or product runs over")
     parts = joined("and", conjuncts_of(domain))
     return node(kind, node("list", *map(Node, dict.fromkeys(variables))), parts, body)

@@ -24,7 +24,7 @@ def text_of(expression: Expression) -> str:
         return _decimal(expression, _places(expression))
     name, operands = expression
     if not operands:
-        return "[]" if name == "list" else name
+        return {"list": "[]", "etc": "..."}.get(name, name)
     if name in (*COMPARISONS, "==", *CONNECTIVES):
         return _condition(expression)
     if name in (*LOOPS, "[^]", "d/d", "Integral"):
@@ -96,7 +96,8 @@ def _condition(condition: Node) -> str:
 def _binding(binding: Node) -> str:
     name, (variables, *middle, body) = binding
     if name == "[^]":
-        return f"[{text_of(variables)}^{_atom(middle[0])}] {_atom(body)}"
+        exponent = _bracketed(middle[0]) if operands_of(middle[0]) else text_of(middle[0])
+        return f"[{text_of(variables)}^{exponent}] {_atom(body)}"
     if name == "d/d":
         return f"d/d{text_of(variables)} {_atom(body)}"
     if name == "Integral" and middle:

@@ -27,7 +27,7 @@ _INFINITIES = ("oo", "inf", "infinity", "infty")
 _LIMITS = ("lim", "limit", "liminf", "limsup")
 _COEFFICIENT = re.compile(
     r"""
-    \[ \ * \(? [qtuvwxyz] \ * (?:\^[^\[\]=]*)? \]    # [x^n]
+    \[ \ * \(? [qtuvwxyz] \ * (?: \^[^\[\]=]* | \^\(.{0,2000}?\) )? \]    # [x^n]
     \ * \*? \ * [(\[{\w]                             # and something to take it from
     """,
     re.VERBOSE,
@@ -55,7 +55,9 @@ def after_word(p: Grammar) -> Expression | None:
     if word in ("integral", "int"):
         return _integral(p)
     if word in ("sum", "prod", "product") and p.ahead(1) in ("_", *CLOSING):
-        return loops.loop(p)
+        if (loop := loops.loop(p)) is None:
+            raise p.unexpected("what the sum or product runs over")
+        return loop
     if word in KINDS:
         return p.attempt(lambda: loops.loop(p))
     return _phrase(p)

@@ -28,7 +28,7 @@ from oeisgen._formulas.values.operations import (
     sign,
     subtract,
 )
-from oeisgen._formulas.values.series import Series
+from oeisgen._formulas.values.series import RootSeries, Series
 from oeisgen._formulas.values.work import spend
 from oeisgen._numbers.reals import Enclosed
 
@@ -53,6 +53,9 @@ def sqrt(x: Value) -> Value:
 def exp(x: Value) -> Value:
     if isinstance(x, Series):
         return x.mapped(fmpq_series.exp, effort=4)
+    if isinstance(x, RootSeries):
+        root = RootSeries(x.rational.like(0), x.irrational, x.radicand)
+        return multiply(exp(x.rational), add(elementary("cosh", root), elementary("sinh", root)))
     if isinstance(x, Complex):
         turn = complex_of(elementary("cos", x.imaginary), elementary("sin", x.imaginary))
         return multiply(exp(x.real), turn)
@@ -77,11 +80,24 @@ def elementary(name: str, x: Value) -> Value:
         if not x.poly:  # FLINT refuses some functions of 0
             return x.plus(int(name in ("cos", "cosh")))
         return x.mapped(getattr(fmpq_series, name), effort=4)
+    if isinstance(x, RootSeries):
+        return _of_root_times_series(name, x)
     if isinstance(x, int) and not x and name not in ("acos", "acosh"):
         return int(name in ("cos", "cosh"))
     if (exact := arithmetic.circular(name, real(x))) is not None:
         return plain(exact)
     return quick(getattr(arb, name), x)
+
+
+def _of_root_times_series(name: str, x: RootSeries) -> Value:
+    """Each of these functions is even or odd, so only the square of the root comes into it."""
+    if x.rational.poly:
+        raise x.refusal(f"takes the {name} of")
+    inner, is_odd = x.irrational, name not in ("cos", "cosh")
+    plainly = inner.like(elementary(name, Series.variable(inner.size)))
+    scaled = (multiply(plainly.coefficient(k), power(fmpq(x.radicand), k // 2)) for k in count())
+    series = taylor(inner, scaled).truncated(x.rational.known)
+    return x.of_parts(inner.like(0), series) if is_odd else series
 
 
 def zeta(s: Value, start: Value = 1) -> Value:

@@ -168,7 +168,9 @@ _TABLE: dict[str, dict[int, Function]] = {
     "stirling1 stirlings1": {2: _stirling(1)},
     "unsignedstirling1": {2: _stirling(1, is_signed=False)},
     "stirling2 stirlings2": {2: _stirling(2)},
-    "numbpart partitionsp": {1: _up_to(10**8, fmpz.partitions_p, "numbpart", growth=1)},
+    "numbpart partitionsp": {
+        1: _up_to(10**8, lambda n: fmpz(n).partitions_p(), "numbpart", growth=1)
+    },
     "triangular": {1: lambda n: comb.binomial(op.add(n, 1), 2)},
     "chebyshevt": {2: _chebyshev_t},
     "chebyshevu": {2: _chebyshev_u},

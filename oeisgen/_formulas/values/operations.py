@@ -18,6 +18,10 @@ class Formal:
 
     noun = "a value"
 
+    def widened_for(self, other: "Value") -> "Formal":
+        """The same value, in a form that can be combined with the other."""
+        return self
+
     def plus(self, other: "Value") -> "Value":
         raise self.refusal("adds something to")
 
@@ -133,8 +137,10 @@ def add(x: Value, y: Value) -> Value:
     if isinstance(x, _RATIONAL) and isinstance(y, _RATIONAL):
         return _of_rational(fmpq(x) + y if isinstance(x, int) else x + y)
     if isinstance(x, Formal):
-        return x.plus(y)
-    return y.plus(x) if isinstance(y, Formal) else plain(arithmetic.add(real(x), real(y)))
+        return x.widened_for(y).plus(y)
+    if isinstance(y, Formal):
+        return y.widened_for(x).plus(x)
+    return plain(arithmetic.add(real(x), real(y)))
 
 
 def subtract(x: Value, y: Value) -> Value:
@@ -152,8 +158,10 @@ def multiply(x: Value, y: Value) -> Value:
     if isinstance(x, _RATIONAL) and isinstance(y, _RATIONAL):
         return _of_rational(fmpq(x) * y if isinstance(x, int) else x * y)
     if isinstance(x, Formal):
-        return x.times(y)
-    return y.times(x) if isinstance(y, Formal) else plain(arithmetic.multiply(real(x), real(y)))
+        return x.widened_for(y).times(y)
+    if isinstance(y, Formal):
+        return y.widened_for(x).times(x)
+    return plain(arithmetic.multiply(real(x), real(y)))
 
 
 def divide(x: Value, y: Value) -> Value:

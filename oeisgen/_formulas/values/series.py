@@ -5,13 +5,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, inf, isqrt
 
-from flint import ctx, fmpq, fmpq_poly, fmpq_series
+from flint import ctx, fmpq, fmpq_poly, fmpq_series, fmpz
 
 from oeisgen._errors import LimitError
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.values.operations import Formal, Value, plain, power, rational
+from oeisgen._formulas.values.operations import Formal, Value, by_squaring, plain, power, rational
 from oeisgen._formulas.values.work import check_size, spend
-from oeisgen._numbers.reals import UndefinedError
+from oeisgen._numbers.reals import Surd, UndefinedError
 
 Exponent = int | Fraction
 Order = Exponent | float  # infinite for a polynomial
@@ -81,6 +81,13 @@ class Series(Formal):
         if not isinstance(value, int | fmpq):
             raise UnreadError("it has a power series whose coefficients are not rational")
         return Series(fmpq_poly([value]), 0, inf, self.size)
+
+    def widened_for(self, other: Value) -> Formal:
+        if isinstance(other, RootSeries):
+            return other.like(self)
+        if isinstance(other, Surd):
+            return RootSeries(self, self.like(0), max(other.parts))
+        return self
 
     def unknown_from(self, order: Order) -> "Series":
         """O(x^order)."""
@@ -212,6 +219,57 @@ class Series(Formal):
         if step > 1 and len(poly) > 1:
             poly = fmpq_poly(poly.numer().inflate(step), poly.denom())
         return Series(poly, 0, self.size, self.size)
+
+
+class RootSeries(Formal):
+    """`rational` + `irrational`*sqrt(`radicand`), as in the series of cosh(sqrt(5)*x)."""
+
+    noun = "a power series whose coefficients are not rational"
+
+    def __init__(self, rational: Series, irrational: Series, radicand: fmpz) -> None:
+        self.rational, self.irrational, self.radicand = rational, irrational, radicand
+
+    def of_parts(self, rational: Series, irrational: Series) -> "Series | RootSeries":
+        if irrational.poly:
+            return RootSeries(rational, irrational, self.radicand)
+        return rational.truncated(irrational.known)
+
+    def like(self, value: Value) -> "RootSeries":
+        like = self.rational.like
+        if isinstance(value, RootSeries):
+            factor = self._ratio(value.radicand)
+            return RootSeries(value.rational, value.irrational.times(factor), self.radicand)
+        if isinstance(value, Surd):
+            factors = [c * self._ratio(m) for m, c in value.parts.items() if m != 1]
+            return RootSeries(like(value.parts.get(fmpz(1), 0)), like(factors[0]), self.radicand)
+        return RootSeries(like(value), like(0), self.radicand)
+
+    def plus(self, other: Value) -> Value:
+        other = self.like(other)
+        return self.of_parts(
+            self.rational.plus(other.rational), self.irrational.plus(other.irrational)
+        )
+
+    def times(self, other: Value) -> Value:
+        other = self.like(other)
+        a, b, c, d = self.rational, self.irrational, other.rational, other.irrational
+        rational = a.times(c).plus(b.times(d).times(fmpq(self.radicand)))
+        return self.of_parts(rational, a.times(d).plus(b.times(c)))
+
+    def power(self, exponent: Value) -> Value:
+        if not isinstance(exponent, int) or exponent.bit_length() > 16:
+            raise self.refusal("takes a power of")
+        if exponent >= 0:
+            return by_squaring(self, exponent)
+        conjugate = RootSeries(self.rational, self.irrational.times(-1), self.radicand)
+        norm = self.like(self.times(conjugate)).rational
+        return by_squaring(conjugate.times(norm.power(-1)), -exponent)
+
+    def _ratio(self, radicand: fmpz) -> fmpq:
+        """Of its square root to ours."""
+        if not (product := radicand * self.radicand).is_square():
+            raise UnreadError("it has a power series with unlike square roots")
+        return fmpq(product.isqrt(), self.radicand)
 
 
 def _power_of_unit(unit: fmpq_poly, ratio: fmpq, length: int) -> fmpq_poly:
