@@ -67,6 +67,11 @@ def supplies_value(claim: Claim) -> bool:
     return bool(fixed) or claim.condition is not None or claim.is_otherwise
 
 
+def is_tautology(claim: Claim) -> bool:
+    """As a(n) = a(n) is, to which no term can make a difference."""
+    return name_of(claim.statement) == "=" and len(set(operands_of(claim.statement))) == 1
+
+
 def is_recurrence(claim: Claim) -> bool:
     """Only that can have a use for a value outside the terms."""
     return sum(each.name == "a" for each in nodes_in(claim.statement)) > 1

@@ -8,6 +8,7 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.claims import (
     claims_of,
     is_recurrence,
+    is_tautology,
     links_of,
     speaks_of_subject,
     supplies_value,
@@ -35,6 +36,7 @@ class Outcome:
 def tested(formula: Formula, subject: Terms, resolve: Resolver, choices: Choices) -> Outcome:
     """It raises UnreadError and LimitError."""
     claims = [link for claim in claims_of(formula, subject.offset) for link in links_of(claim)]
+    claims = [each for each in claims if not is_tautology(each)]
     if not any(speaks_of_subject(each.statement) for each in (*claims, *formula.definitions)):
         raise formula.unread or UnreadError("it says nothing about the terms")
     if not claims:
@@ -46,9 +48,10 @@ def tested(formula: Formula, subject: Terms, resolve: Resolver, choices: Choices
         if sweep.failures:
             return _failure(sweep)
     cells = {cell for sweep in sweeps if sweep.is_of_subject for cell in sweep.agreed}
+    count = min(len(cells), len(subject.values))  # several variables make more points than terms
     if formula.unread:
-        return Outcome("unread", len(cells), formula.unread.reason)
-    return _without_failure(sweeps, len(cells))
+        return Outcome("unread", count, formula.unread.reason)
+    return _without_failure(sweeps, count)
 
 
 def _failure(sweep: Sweep) -> Outcome:

@@ -4,8 +4,10 @@ from fractions import Fraction
 
 import pytest
 
+from oeisgen._formats.entry import Field
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.formula import Topic
+from oeisgen._formulas.prose.passages import passages_in
 from oeisgen._formulas.prose.reading import read_formula
 from oeisgen._formulas.prose.trimming import is_conjecture, trimmed
 from oeisgen._formulas.tree import N, node
@@ -76,3 +78,12 @@ def test_a_sentence_that_is_not_understood_spares_the_next():
     formula = read("Zeros come in pairs. a(n) = 2*n for n > 2.")
     assert "Zeros" in formula.unread.reason
     assert [claim.condition for claim in formula.claims] == [ABOVE_2]
+
+
+def test_wrapped_lines_are_joined_and_a_heading_lasts_to_the_end_of_its_block():
+    lines = ["Conjectures for n > 2: (Start)", "a(n) = n +", "1.", "(End)", "a(n) = 1 + n."]
+    passages = passages_in([Field("F", line) for line in lines])
+    assert [(each.text, each.heading, each.is_conjecture) for each in passages] == [
+        ("a(n) = n + 1.", "Conjectures for n > 2", True),
+        ("a(n) = 1 + n.", "", False),
+    ]

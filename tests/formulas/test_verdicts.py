@@ -106,7 +106,7 @@ TRUE = [
 def test_a_true_line_holds_until_a_term_is_spoilt(subject, text):
     outcome = verdict(subject, text)
     assert (outcome.verdict, outcome.reason) == ("holds", "")
-    assert outcome.tested >= 4
+    assert 4 <= outcome.tested <= len(subject.values)
     assert verdict(spoilt(subject, 8), text).verdict != "holds"
 
 
@@ -173,6 +173,8 @@ UNTESTED = [
     (SQUARES, "a(3) = 9.", "only 1 term"),
     (SQUARES, "a(n) = n^2 + 0*(8-n)!.", "no value for many terms: at n = 9"),
     (SQUARES, "a(2n) = 4n^2; a(n) = 2n^2 - n^2*(n mod 2).", "may be meant as an exception"),
+    (SQUARES, "a(n) = a(n).", "says nothing about the terms"),
+    (PASCAL, "Triangle where T(n,k) is the number of ways to tile a strip.", "in words"),
     (SQUARES, "a(n) ~ n^2.", "asymptotic"),
     (FIBONACCI, "a(n) = F(n+1).", "it disagrees, but F is taken for"),
     (PASCAL, "T(n,k) = binomial(n+k,k).", "only if the triangle is read as an array"),

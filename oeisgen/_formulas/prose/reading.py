@@ -99,6 +99,7 @@ def _read_keyword(draft: Draft) -> bool:
     p = draft.parser
     if p.take(*_DEFINING_WORDS):
         draft.is_defining = True
+        draft.is_awaited &= draft.is_labelled  # "where T(n,k) is ..." gives no value for a term
     elif p.take(*OTHERWISE):
         _note_otherwise(draft)
     elif p.next in ("except", "Except"):
