@@ -66,7 +66,11 @@ class Comparer:
         return AGREES
 
     def series_at(self, variables: Variables) -> tuple[Series, Series]:
-        return self._as_series(self._sides[0](variables), self._sides[1](variables), variables)
+        left, right = self.sides_at(variables)
+        return self._as_series(left, right, variables)
+
+    def sides_at(self, variables: Variables) -> list[Value]:
+        return [side(variables) for side in self._sides]
 
     def _first(self, count: int) -> range:
         offset = self._context.subject.offset

@@ -71,16 +71,13 @@ class _Part:
 
     def difference_at(self, n: int) -> str | None:
         """The first in a chain. Every side must have a value all the same."""
-        first = None
+        difference = None
         for comparer in self.comparers:
-            try:
+            if difference is None:
                 difference = comparer.at({"n": n}).difference
-            except UndecidedError:
-                if first is None:
-                    raise
             else:
-                first = first or difference
-        return first
+                comparer.sides_at({"n": n})
+        return difference
 
 
 def _pairs(statement: Expression) -> list[Expression]:

@@ -106,6 +106,7 @@ def test_floors_agree_with_sympy(expression):
             listing(lambda n: sum(Fraction(factorial(n), factorial(k)) for k in range(n + 1)), 99),
             "floor(e*n!) for n >= 1",
         ),
+        (NATURALS, "(2) for 1 < n <= 2"),
         (NATURALS, "n, n > 5; n, n < 3"),
         (NATURALS, "a(2n) = 2n for n odd"),
         (NATURALS, "n**2/n + (2*n) % 2"),

@@ -32,7 +32,7 @@ _EXCEPT = re.compile(r"[Ee]xcept(?: +(?:for|when|if|at|that))?")
 
 def read_formula(text: str, topic: Topic, choices: Choices) -> Formula:
     """A sentence that is not understood is left out, and the first such is noted."""
-    bare = trimmed(text)
+    bare = trimmed(text, may_be_numbered=not choices.is_strict)
     if bare.has_aside:
         choices.guess("a remark in brackets is passed over")
     draft = Draft(Parser(bare.text, choices, topic.names), topic)

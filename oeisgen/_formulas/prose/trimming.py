@@ -97,8 +97,10 @@ def may_alter(words: str) -> bool:
     return _CHANGE.search(words) is not None
 
 
-def trimmed(text: str) -> Trimmed:
-    text = _NUMBERING.sub(_blank, _MARKERS.sub(_blank, text))
+def trimmed(text: str, may_be_numbered: bool = True) -> Trimmed:
+    text = _MARKERS.sub(_blank, text)
+    if may_be_numbered:
+        text = _NUMBERING.sub(_blank, text)
     if len(text) > _LONGEST:
         return Trimmed(text)
     signatures: list[str] = []
