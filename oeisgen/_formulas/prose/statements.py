@@ -24,7 +24,9 @@ CASE_WORDS = ("if", "If", "when", "When", "whenever", "unless", "except")
 RANGE_WORDS = ("for", "For")
 OTHERWISE = ("otherwise", "Otherwise", "else", "Else", "elsewhere")
 
-_SEVERAL_BOUNDED = re.compile(r"([a-z])(?: *, *(?!\1)[a-z])+ *[<>]")  # n, k >= 0
+_SEVERAL_BOUNDED = re.compile(
+    r"(?!e)([a-z])(?: *, *(?!\1)[a-z])+ *[<>]"
+)  # n, k >= 0; but e is a number
 
 
 def read_statement(draft: Draft) -> None:
