@@ -35,7 +35,10 @@ def read_formula(text: str, topic: Topic, choices: Choices) -> Formula:
     bare = trimmed(text, may_be_numbered=not choices.is_strict)
     if bare.has_aside:
         choices.guess("a remark in brackets is passed over")
-    draft = Draft(Parser(bare.text, choices, topic.names), topic)
+    try:
+        draft = Draft(Parser(bare.text, choices, topic.names), topic)
+    except UnreadError as error:  # it is too long
+        return Formula(unread=error)
     while draft.parser.next:
         try:
             if not any(step(draft) for step in _STEPS):
