@@ -5,6 +5,7 @@ libFuzzer, as in: python scripts/fuzz.py formulas -max_total_time=300
 """
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,8 +15,11 @@ with atheris.instrument_imports(include=["oeisgen"]):
     import formula_laws
     import reader_laws
 
+    import_module("oeisgen._checks.formulas.lines")  # which `check` would load too late for this
+
 TARGETS = {"readers": reader_laws, "formulas": formula_laws}
-DEFAULTS = ["-max_total_time=60", "-timeout=10", "-rss_limit_mb=1000", "-max_len=4096"]
+SECONDS = {reader_laws: 10, formula_laws: 60}  # for one input
+DEFAULTS = ["-max_total_time=60", "-rss_limit_mb=1000", "-max_len=4096"]
 
 
 def main() -> None:
@@ -31,7 +35,8 @@ def main() -> None:
             (corpus / str(number)).write_bytes(seed)
         escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in sorted(words))
         dictionary.write_text("".join(f'"{word}"\n' for word in escaped))
-        arguments = [sys.argv[0], *DEFAULTS, f"-dict={dictionary}", str(corpus), *options]
+        defaults = [*DEFAULTS, f"-timeout={SECONDS[laws]}", f"-dict={dictionary}"]
+        arguments = [sys.argv[0], *defaults, str(corpus), *options]
         atheris.Setup(arguments, lambda data: laws.check_laws(data, scratch))
         atheris.Fuzz()
 

@@ -80,7 +80,7 @@ def _q_pochhammer(p: Grammar, first: Expression) -> Expression:
 
 def _item(p: Grammar) -> Expression:
     """Within square brackets, "=" compares."""
-    has_relation = any(p.ahead(count) in ("==", "!=") for count in range(8))
+    has_relation = not {"==", "!="}.isdisjoint(p.group(-1))
     found = p.attempt(lambda: conditions.condition(p)) if has_relation else None
     return conditions.logic(p, is_enclosed=True) if found is None else found
 

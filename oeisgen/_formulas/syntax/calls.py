@@ -90,25 +90,26 @@ def _arguments(p: Grammar, name: str, is_sure: bool) -> list[Expression]:
         if p.ahead(1) == ")":
             p.position += 2
         elif is_function or is_sure or "," in p.group():
-            return _within_brackets(p)
+            return _within_brackets(p, lists=2 if name.lower().startswith("hyperg") else 0)
     elif p.words.may_lack_brackets(name) and p.begins_factor():
         return [p.signed()]
     return []
 
 
-def _within_brackets(p: Grammar) -> list[Expression]:
-    closing, arguments = CLOSING[p.advance()], [_argument(p)]
+def _within_brackets(p: Grammar, lists: int = 0) -> list[Expression]:
+    """So many of the first arguments may be lists, even of a single item."""
+    closing, arguments = CLOSING[p.advance()], [_argument(p, may_be_list=lists > 0)]
     while p.take(",", ";"):
-        arguments.append(_argument(p))
+        arguments.append(_argument(p, may_be_list=len(arguments) < lists))
     p.expect(closing)
     return arguments
 
 
-def _argument(p: Grammar) -> Expression:
+def _argument(p: Grammar, may_be_list: bool) -> Expression:
     if p.next == "[" and p.ahead(1) == "]":
         p.position += 2
         return Node("list")
-    if p.next in ("[", "{") and p.words.has_hypergeometric and "," not in p.group():
+    if may_be_list and p.next in ("[", "{"):
         with p.nested():
             return node("list", *_within_brackets(p))
     return conditions.logic(p, is_enclosed=True)

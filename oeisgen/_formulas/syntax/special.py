@@ -3,6 +3,7 @@
 import re
 
 from oeisgen._formulas.syntax import loops
+from oeisgen._formulas.syntax.conditions import RELATIONS
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.numbers import number
 from oeisgen._formulas.syntax.tokens import CLOSING
@@ -24,6 +25,7 @@ from oeisgen._formulas.tree import (
 DIFFERENTIAL = re.compile(r"d([qtuvwxyz])\b")
 
 _INFINITIES = ("oo", "inf", "infinity", "infty")
+_NOT_IN_A_MONOMIAL = frozenset({",", "in", *RELATIONS})
 _LIMITS = ("lim", "limit", "liminf", "limsup")
 _COEFFICIENT = re.compile(
     r"""
@@ -76,7 +78,7 @@ def derivative(p: Grammar) -> Expression | None:
 
 def coefficient(p: Grammar) -> Expression | None:
     """As in [x^n] and [x^n/n!]."""
-    if not p.sees(_COEFFICIENT):
+    if not p.sees(_COEFFICIENT) or not _NOT_IN_A_MONOMIAL.isdisjoint(p.group()):
         return None
     p.advance()
     monomial = p.product()

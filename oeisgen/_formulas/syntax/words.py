@@ -31,7 +31,6 @@ class Vocabulary:
         self._defined: set[str] = set()  # those that are given a value
         self._with_arguments: set[str] = set()  # those that are defined as functions
         self.unused_letters = [letter for letter in "jhlmruvwbcfg" if letter not in tokens]
-        self.has_hypergeometric = any(token.lower().startswith("hyperg") for token in tokens)
         for place, token in enumerate(tokens[:-1]):
             if token[0].isalpha():
                 self._note(token, tokens[max(0, place - 1)], tokens[place + 1 : place + 9])
