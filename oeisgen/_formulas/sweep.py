@@ -1,5 +1,6 @@
 """One claim, tested at every point that the terms at hand allow."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from oeisgen._deadline import check_clock
@@ -56,6 +57,7 @@ class Sweep:
         self._covered: set[Cell] = set()  # by its condition
         self._exempt: set[Cell] = set()
         self._perhaps_exempt: set[Cell] = set()
+        self._rivals: list[Callable[[Variables], object]] = []  # the conditions before "otherwise"
         self._doubtful: list[_Failure] = []  # the failures at those
         self._valueless: list[str] = []  # where and why, for points that it should have a value at
         self._excuse = ""  # for a point that was skipped
@@ -101,6 +103,9 @@ class Sweep:
         is_near = other.claim.sentence == self.claim.sentence or not other._variable_count
         if self.claim.is_otherwise:
             self._exempt |= other._covered
+            has_same_variables = other._points.integers == self._points.integers
+            if other._condition and other._left == self._left and has_same_variables:
+                self._rivals.append(other._condition)
         elif is_near and not other._is_general:
             is_start = other._is_bounded and "n" not in self._points.stated
             is_smaller = other._variable_count < self._variable_count or is_start
@@ -172,6 +177,8 @@ class Sweep:
             cell = tuple([point[name] for name in self._points.integers])
         self._covered.add(cell)
         if self.claim.is_otherwise and cell in self._exempt:
+            return None
+        if any(rival(point) for rival in self._rivals):  # one that cannot be told raises here
             return None
         if self._supplies and not self._context.has_term(cell):
             self._is_outside = True

@@ -166,7 +166,8 @@ def _layouts(terms: Terms) -> list[_Shape]:
     offset, title, regular = terms.offset, terms.title, partial(count, 1)
     if layout := terms.layout:
         return [(layout.order, offset, offset, partial(count, 1, layout.growth))]
-    stated = [re.search(rf"\b{v} *>= *(\d)|(\d) *<= *{v}\b", title) for v in ("n", "[km]")]
+    words = re.sub(r"\{[^{}]*\}", "", title)  # the range of a sum is not the table's
+    stated = [re.search(rf"\b{v} *>= *(\d)|(\d) *<= *{v}\b", words) for v in ("n", "[km]")]
     row, column = (offset if each is None else int(each[1] or each[2]) for each in stated)
     corners = list(dict.fromkeys([(row, column), (row, 0), (row, 1), (row, row), (offset, 0)]))
     if "tabf" in terms.keywords:

@@ -87,6 +87,34 @@ def test_a_conjecture_is_tested_and_labelled():
     assert labelled == [("holds", True), ("fails", True), ("holds", False)]
 
 
+@pytest.mark.parametrize("signature", ["- ~~~~", "~~~~", "- _Your Name_, Jan 05 2025"])
+def test_a_signature_claims_nothing(signature):
+    assert verdicts(f"{RIGHT} {signature}", f"{WRONG} {signature}") == ["holds", "fails"]
+
+
+def test_a_number_under_a_heading_is_no_factor():
+    lines = "G.f. A(x) satisfies:", "(2) A(x) = x*(1 + x)/(1 - x)^3.", "(3) A(x) = x/(1 - x)^3."
+    assert verdicts(*lines)[-2:] == ["holds", "fails"]
+
+
+def test_otherwise_does_not_apply_where_the_condition_cannot_be_told():
+    write_entry(terms=[n % 2 * 2 for n in range(12)], number="A999998")
+    line = "a(n) = n if A999998(n) = 0, otherwise 5."
+    found = formulas(write_entry(line, terms=[5 if n % 2 else n for n in range(80)]))
+    assert [(each.verdict, each.tested) for each in found] == [("holds", 12)]
+
+
+def test_a_helper_that_words_narrow_is_not_the_usual_one():
+    line = "a(n) = b(n), where b(n) is the number of partitions of n into two odd parts."
+    assert verdicts(line) == ["unread"]
+
+
+def test_the_range_of_a_sum_in_the_name_does_not_number_the_table():
+    name = "Triangle with g.f. 1 + Sum_{n >= 1} (1 + y)^n*x^n."
+    line = "T(n,k) = binomial(n,k)."
+    assert verdicts(line, terms=PASCAL, keywords="nonn,tabl", name=name)[-1] == "holds"
+
+
 def test_a_name_is_listed_only_if_it_is_a_formula():
     names = [RIGHT, WRONG, "The squares."]
     assert [verdicts(name=name) for name in names] == [["holds"], ["fails"], []]

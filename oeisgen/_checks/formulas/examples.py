@@ -14,7 +14,9 @@ def example_remarks(entry: Entry, terms: list[int], is_required: bool = False) -
     severity: Severity = "error" if is_required else "warning"
     for field in entry._tagged("e"):
         for find in (term_faults, series_faults):
-            for fault in find(field.text.translate(TYPOGRAPHY), entry.offset, terms, entry.keywords):
+            for fault in find(
+                field.text.translate(TYPOGRAPHY), entry.offset, terms, entry.keywords
+            ):
                 yield field.line, severity, "example-fails", f"the example {fault}"
     for line, fault in row_faults(entry, terms):
         yield line, severity, "example-fails", f"the example {fault}"

@@ -13,9 +13,10 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.formula import Formula
+from oeisgen._formulas.formula import Formula, Topic
 from oeisgen._formulas.prose.passages import Passage, passages_in
-from oeisgen._formulas.prose.reading import Topic, read_formula
+from oeisgen._formulas.prose.reading import read_formula
+from oeisgen._formulas.prose.trimming import unnumbered
 from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.testing import Outcome
 from oeisgen._formulas.verdicts import Line
@@ -74,7 +75,7 @@ def _lines(passages: list[Passage], subject: Terms, sequences: Sequences) -> lis
         line = Line(passage.text, topic, sequences.resolver(subject))
         if passage.heading:
             if _is_understood(passage.heading, topic):
-                line.text = f"{passage.heading}: {passage.text}"
+                line.text = f"{passage.heading}: {unnumbered(passage.text)}"
             else:
                 line.doubt = "its heading is not understood"
         try:

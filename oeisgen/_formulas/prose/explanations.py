@@ -34,6 +34,10 @@ _EXPLAINED = verbose(rf"""
 _ARGUMENTS = re.compile(r"\(.*?\)|_\w+")
 _WORD = re.compile(r"(?<![\w(,])[A-Za-z][A-Za-z0-9]*")
 
+_QUALIFIED = verbose(
+    r"\b" + any_of("into, with, that, which, such, odd, even, distinct, unitary, proper") + r"\b"
+)
+
 _CUBIC = Node("cubic")  # the three theta functions a, b and c
 _AS_USUAL = Node("")  # the name means what it would without the words
 _MEANINGS = {
@@ -95,7 +99,7 @@ def _explain(draft: Draft, name: str, words: str, meaning: Node | None) -> None:
         else:
             draft.formula.described.add(name)
     is_picked_out = meaning and is_a_number(meaning.name) and not is_a_number(words)
-    if not meaning or meaning.operands or is_picked_out:
+    if not meaning or meaning.operands or is_picked_out or _QUALIFIED.search(words):
         draft.parser.choices.guess(f"{name} is explained in words")
 
 

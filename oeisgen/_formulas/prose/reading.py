@@ -20,8 +20,6 @@ from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.syntax.tokens import HopelessError
 from oeisgen._formulas.tree import node
 
-__all__ = ["Topic", "read_formula"]
-
 _DEFINING_WORDS = ("where", "with", "With", "let", "Let", "here", "Here", "Define", "define", "Set")
 _OF_A_CONDITION = frozenset({"=", "<", ">", "<=", ">=", "odd", "even", "mod"})
 _ALL_OF_SEVERAL = re.compile(

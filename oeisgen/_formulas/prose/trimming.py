@@ -32,7 +32,10 @@ _SIGNATURES = verbose(rf"""
     | (?:\b(?:[Ff]rom|by)[ ])? {_USER} (?:[ ]and[ ]{_USER})? (?:,[ ]{_DATE})?
     | \b[Ff]rom[ ] {_NAME} [^=:]{{0,80}} {_DATE}
 """)
-_MARKERS = in_any_case(r"\( (?:Start|End)\b (?!\s+(?:with|in)\b) [^()=]{0,30} \) \.?")
+_MARKERS = in_any_case(rf"""
+    \( (?:Start|End)\b (?!\s+(?:with|in)\b) [^()=]{{0,30}} \) \.?
+    | (?: {_DASH}[ ]? | \bFrom[ ] )? ~~~~?  # a draft's signature
+""")
 _NUMBERING = verbose(r"""
     ^[ ]* (?: \(?[0-9]{1,2}\.?[a-z]?\) | \([a-h]\) | \([ivx]+\) | [0-9]\. )  # (2a), (b), (iv), 3.
     [.:]? [ ]+ (?![-+*/^=])
@@ -97,10 +100,14 @@ def may_alter(words: str) -> bool:
     return _CHANGE.search(words) is not None
 
 
+def unnumbered(text: str) -> str:
+    return _NUMBERING.sub(_blank, text)
+
+
 def trimmed(text: str, may_be_numbered: bool = True) -> Trimmed:
     text = _MARKERS.sub(_blank, text)
     if may_be_numbered:
-        text = _NUMBERING.sub(_blank, text)
+        text = unnumbered(text)
     if len(text) > _LONGEST:
         return Trimmed(text)
     signatures: list[str] = []
