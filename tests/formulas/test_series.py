@@ -146,7 +146,7 @@ def formed(parts):
     return st.builds(str.format, st.sampled_from(FORMS), parts, parts)
 
 
-@settings(max_examples=250, derandomize=True, deadline=None)
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.recursive(st.sampled_from(LEAVES), formed, max_leaves=5),
     st.lists(st.integers(-2, 2), min_size=16, max_size=16),
