@@ -167,8 +167,7 @@ def _layouts(terms: Terms) -> list[_Shape]:
     if layout := terms.layout:
         return [(layout.order, offset, offset, partial(count, 1, layout.growth))]
     words = re.sub(r"\{[^{}]*\}", "", title)  # the range of a sum is not the table's
-    stated = [re.search(rf"\b{v} *>= *(\d)|(\d) *<= *{v}\b", words) for v in ("n", "[km]")]
-    row, column = (offset if each is None else int(each[1] or each[2]) for each in stated)
+    row, column = (_least(variable, words, offset) for variable in ("n", "[km]"))
     corners = list(dict.fromkeys([(row, column), (row, 0), (row, 1), (row, row), (offset, 0)]))
     if "tabf" in terms.keywords:
         guesses = [partial(iter, terms.row_lengths)] if terms.row_lengths else _IRREGULAR
@@ -181,6 +180,11 @@ def _layouts(terms: Terms) -> list[_Shape]:
     corners = list(dict.fromkeys([(row, column), *(_CORNERS if is_array else ())]))
     arrays: list[_Shape] = [(order, *corner, regular) for corner in corners for order in orders]
     return arrays + triangles if is_array else triangles + arrays
+
+
+def _least(variable: str, words: str, default: int) -> int:
+    stated = re.search(rf"\b{variable} *>=? *(\d)|(\d) *<=? *{variable}\b", words)
+    return int(stated[1] or stated[2]) + ("=" not in stated[0]) if stated else default
 
 
 _IRREGULAR: list[Callable[[], Iterator[int]]] = [

@@ -115,6 +115,33 @@ def test_the_range_of_a_sum_in_the_name_does_not_number_the_table():
     assert verdicts(line, terms=PASCAL, keywords="nonn,tabl", name=name)[-1] == "holds"
 
 
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("If n = 0 or A000045(n) = 1, a(n) = n^2, otherwise a(n) = n*n.", "holds"),
+        ("G.f.: Sum_{n>=0} a(n)*x^n/n! = x*(1 + x)*exp(x).", "holds"),
+        ("G.f.: Sum_{n>=0} a(n)*x^n/n! = x*exp(x).", "fails"),
+        ("a(n) = Sum_{d|n} mu(d)*sigma[2](n/d) for n > 0.", "holds"),
+        ("a(n) = Sum_{d|n} mu(d)*sigma(2, n/d) for n > 0.", "unread"),
+        ("x*(1 + x)/(1 - x)^3.", "unread"),
+    ],
+)
+def test_no_line_is_blamed_for_another_reading(line, verdict):
+    assert verdicts(line) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Riordan array [exp(x), x].", ["holds"]),
+        ("Triangle T(n,k) = binomial(n-3, k-2) for n > 2 and 1 < k < n.", ["holds"]),
+        ("Triangle T(s,n) = binomial(n,s), 0 <= s <= n.", []),
+    ],
+)
+def test_a_name_tells_how_its_table_is_read(name, expected):
+    assert verdicts(terms=PASCAL, keywords="nonn,tabl", name=name) == expected
+
+
 def test_a_name_is_listed_only_if_it_is_a_formula():
     names = [RIGHT, WRONG, "The squares."]
     assert [verdicts(name=name) for name in names] == [["holds"], ["fails"], []]

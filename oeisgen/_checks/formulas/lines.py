@@ -26,7 +26,8 @@ _MOST_TERMS, _MOST_DIGITS = 10**5, 10**7  # of a b-file
 _DATA_SHARE, _BFILE_SHARE = 60, 30  # one line takes at most this part of the time limit
 _LEAST_SECONDS = 0.25
 _MOST_LENDERS = 30  # lines
-_TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *[a-z]+ *\)")
+_TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *(?![qtxyz])[a-z]+ *\)")  # no polynomial
+_COLUMN_FIRST = re.compile(r"\b[A-Za-z]\(([a-z]), *([a-z])\).*\b\1 *<=? *\2\b")
 _NUMERICAL = "its sides agree numerically, which is no proof"
 
 
@@ -50,7 +51,11 @@ def formula_results(job: Job) -> list[FormulaResult]:
     subject = replace(subject, row_lengths=row_lengths(entry, job.terms))
     deadline, lines = monotonic() + job.seconds, _lines(passages, subject, sequences)
     outcomes, layouts = list[Outcome](), dict[str, int]()
+    is_transposed = subject.is_table and _COLUMN_FIRST.search(subject.title[:500])
     for place, line in enumerate(lines):
+        if is_transposed and _TWO_ARGUMENTS.search(line.text):
+            outcomes.append(Outcome("unread", 0, "its table has the column as its first index"))
+            continue
         share = min(job.seconds / _DATA_SHARE, (deadline - monotonic()) / (len(lines) - place))
         outcomes.append(
             line.verdict(subject, max(share, _LEAST_SECONDS * (monotonic() < deadline)), layouts)

@@ -48,7 +48,9 @@ def read_set_phrase(draft: Draft) -> bool:
     elif period := p.phrase(_PERIODIC):
         draft.add(node("=", node("a", node("+", N, Fraction(period[1]))), node("a", N)))
     elif topic.is_table and (riordan := p.phrase(_RIORDAN)):
-        _add_riordan(draft, is_exponential=bool(riordan[1]))
+        may_be_exponential = p.next == "["  # as those are usually written
+        is_exponential = riordan[1] or (may_be_exponential and p.choices.pick("Riordan"))
+        _add_riordan(draft, bool(is_exponential))
     elif not topic.is_table and (listed := p.phrase(_FIRST_TERMS)):
         _add_first_terms(draft, listed)
     elif listings := p.attempt(lambda: equal_listings(p)):

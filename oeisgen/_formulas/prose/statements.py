@@ -58,6 +58,8 @@ def _completed(draft: Draft, tree: Expression) -> Expression:
         is_case = p.next in (*CASE_WORDS, *RANGE_WORDS, *OTHERWISE) or p.ahead(1) in CASE_WORDS
         if draft.left is None or not (draft.is_awaited or is_case):
             raise p.unexpected("an operator or =") if p.next else p.error("it is no equation")
+        if not draft.is_labelled and "x" in symbols_in(tree):
+            p.choices.guess("it may be a generating function without its label")
         return node("=", draft.left, tree)
     if name_of(tree) == "=" and draft.is_awaited and _continues_label(draft, tree):
         return node("=", draft.left or SUBJECT, *operands_of(tree))
@@ -70,6 +72,9 @@ def _continues_label(draft: Draft, equation: Expression) -> bool:
         return False
     if draft.is_labelled:
         own = {"A"}
+        terms = [each for each in nodes_in(equation) if each.name in draft.topic.letters]
+        if any("n" in symbols_in(each) for each in terms):
+            return False  # as in "G.f.: Sum_{n>=0} a(n)*x^n/n!^2 = ..."
     elif draft.parser.text.lstrip().startswith(("Equ", "Dec")) or _is_of_listing(draft.left):
         own = set(draft.topic.letters)
     else:

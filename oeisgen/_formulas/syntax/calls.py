@@ -25,13 +25,16 @@ def named(p: Grammar) -> Expression:
         _split_token(p, *letters)
     name = p.advance()
     name = _RENAMED.get(name, name)
-    subscripts = _subscripts(p) if p.take("_") else []
+    is_as_in_maple = name in _SUBSCRIPT_LAST and (p.next, p.ahead(2), p.ahead(3)) == ("[", "]", "(")
+    subscripts = _subscripts(p) if is_as_in_maple or p.take("_") else []
     primes = 0
     while p.next == "'" and p.ahead(1) != "s":
         p.advance()
         primes += 1
     power = _function_power(p, name)
     arguments = _arguments(p, name, is_sure=bool(subscripts or primes))
+    if name in _SUBSCRIPT_LAST and len(arguments) == 2:
+        p.choices.guess(f"the arguments of {name} may be meant in the other order")
     operands = arguments + subscripts if name in _SUBSCRIPT_LAST else subscripts + arguments
     value: Expression = _checked(p, node(name, *operands))
     if primes and arguments and not is_symbol(arguments[0]):

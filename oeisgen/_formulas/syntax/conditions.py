@@ -118,14 +118,16 @@ class _Conditions:
     def _after(self, word: str) -> Expression | None:
         """An equation for a term is no part of a condition, but the next claim."""
         p = self._p
-        if word == "or":
-            p.take(",")
+        has_comma = word == "or" and p.take(",")
         if not p.take(*_CONNECTIVES[word]):
             return None
         p.phrase(_QUANTIFIER)
-        is_bracketed = p.next == "(" and "=" in p.group()
+        first = p.next
+        is_bracketed = first == "(" and "=" in p.group()
         found = self._both() if word == "or" else self._single()
-        is_part = is_bracketed or not self._is_next_claim(found)
+        is_alternative = word == "or" and not has_comma and is_a_number(first)
+        is_within = self._is_expected and (is_alternative or p.next == "then")
+        is_part = is_bracketed or is_within or not self._is_next_claim(found)
         return found if is_condition(found) and is_part else None
 
     def _is_next_claim(self, found: Expression) -> bool:
