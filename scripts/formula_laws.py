@@ -6,6 +6,7 @@ from math import comb
 from pathlib import Path
 
 from oeisgen import BFile, OeisgenError, check, verify
+from oeisgen._checks.formulas.lines import OUR_FAULT
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.syntax.printing import text_of
@@ -62,7 +63,7 @@ def check_laws(data: bytes, scratch: Path) -> None:
     check_printing(line)
     for subject in SUBJECTS:
         report = check(entry_with(line, subject, scratch), cache=scratch, time_limit=5)
-        json.dumps(report.to_json())
+        assert OUR_FAULT not in json.dumps(report.to_json()), report.results[0].formulas
         assert all(str(finding).isprintable() for finding in report.findings)
     with suppress(OeisgenError):
         json.dumps(verify(BFile(0, SQUARES, []), formula=line).to_json())

@@ -44,7 +44,12 @@ class Comparer:
         self._truth = None if is_equation else context.compile(statement)
         self._are_equal = op.are_equal if is_exact else op.are_close
         self._uses_digits = _CONSTANT in nodes_in(statement)
-        self.is_numerical = False  # at some point, the sides were not known exactly
+        self._has_met_balls = False
+
+    @property
+    def is_numerical(self) -> bool:
+        """Whether the sides were not known exactly at some point."""
+        return self._has_met_balls or self._context.is_estimated
 
     def at(self, variables: Variables) -> Comparison:
         if self._truth:
@@ -58,7 +63,7 @@ class Comparer:
             return _of_dirichlet_series(left, right)
         if self.left == _CONSTANT:
             return self._of_digits(right)
-        self.is_numerical |= isinstance(op.subtract(left, right), Enclosed)
+        self._has_met_balls |= isinstance(op.subtract(left, right), Enclosed)
         if not self._are_equal(left, right):
             return Comparison(self._inequality(left, right, variables))
         if self._uses_digits:
@@ -92,7 +97,6 @@ class Comparer:
 
     def _of_digits(self, value: Value) -> Comparison:
         subject = self._context.subject
-        self.is_numerical |= self._context.is_estimated
         count, instead = agreement(subject, value)
         if instead is None:
             return Comparison(None, self._first(count))

@@ -7,6 +7,7 @@ import pytest
 
 from oeisgen import check
 from oeisgen._checks.formulas import dispatch
+from oeisgen._formulas.verdicts import Line
 from oeisgen._library.registry import names
 
 SQUARES = [n * n for n in range(20)]
@@ -161,6 +162,21 @@ def test_a_name_is_listed_only_if_it_is_a_formula():
 def test_a_line_past_the_limits_is_unread_and_the_next_is_tested(line):
     assert verdicts(line, WRONG) == ["unread", "fails"]
     assert not Path("mark").exists()
+
+
+def test_a_fault_of_ours_costs_only_its_line(monkeypatch):
+    def verdict(line, *arguments, original=Line.verdict):
+        return 1 / 0 if line.text == RIGHT else original(line, *arguments)
+
+    monkeypatch.setattr(Line, "verdict", verdict)
+    first, second = formulas(write_entry(RIGHT, WRONG))
+    assert (first.verdict, second.verdict) == ("unread", "fails")
+    assert "ZeroDivisionError" in first.reason
+
+
+def test_a_line_that_rests_on_an_estimate_says_so():
+    (line,) = formulas(write_entry("a(n) = n^2 + floor(Sum_{k>=1} 1/3^k)."))
+    assert (line.verdict, "numerically" in line.reason) == ("holds", True)
 
 
 def test_a_line_is_tested_on_the_bfile_beside():

@@ -1,14 +1,16 @@
 """The verdict on each formula line of one entry. This may run in a worker."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
 from oeisgen._checks.formulas.example_rows import row_lengths
 from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import FormulaResult
+from oeisgen._errors import OeisgenError
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formulas.choices import Choices
@@ -21,6 +23,8 @@ from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.testing import Outcome
 from oeisgen._formulas.verdicts import Line
 from oeisgen._library.known_terms import Copies
+
+OUR_FAULT = "oeisgen has a fault here"
 
 _MOST_TERMS, _MOST_DIGITS = 10**5, 10**7  # of a b-file
 _DATA_SHARE, _BFILE_SHARE = 60, 30  # one line takes at most this part of the time limit
@@ -57,20 +61,28 @@ def formula_results(job: Job) -> list[FormulaResult]:
             outcomes.append(Outcome("unread", 0, "its table has the column as its first index"))
             continue
         share = min(job.seconds / _DATA_SHARE, (deadline - monotonic()) / (len(lines) - place))
-        outcomes.append(
-            line.verdict(subject, max(share, _LEAST_SECONDS * (monotonic() < deadline)), layouts)
-        )
+        seconds = max(share, _LEAST_SECONDS * (monotonic() < deadline))
+        outcomes.append(_contained(partial(line.verdict, subject, seconds, layouts)))
     going_on = [i for i, each in enumerate(outcomes) if each.verdict == "holds" or each.lacks_terms]
     if going_on and (longer := _with_bfile(subject, job.bfile)):
         for count, place in enumerate(going_on):
             left = (deadline - monotonic()) / (len(going_on) - count)
             share = min(job.seconds / _BFILE_SHARE, left)
-            outcomes[place] = lines[place].further(
-                outcomes[place], longer, len(subject.values), share
-            )
+            done = outcomes[place], longer, len(subject.values)
+            outcomes[place] = _contained(partial(lines[place].further, *done, share))
     first = 0 if outcomes[0].verdict != "unread" else 1  # a name need not be a formula
     said = [place for place in range(first, len(lines)) if not lines[place].is_empty]
     return [result for place in said for result in _results(passages[place], outcomes[place])]
+
+
+def _contained(test: Callable[[], Outcome]) -> Outcome:
+    """One odd line must not cost the report on a whole folder."""
+    try:
+        return test()
+    except OeisgenError as error:  # as of the generator of a sequence that it names
+        return Outcome("unread", 0, str(error))
+    except Exception as error:
+        return Outcome("unread", 0, f"{OUR_FAULT}: {error!r}")
 
 
 def _lines(passages: list[Passage], subject: Terms, sequences: Sequences) -> list[Line]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from oeisgen._deadline import check_clock
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.syntax.tokens import MAX_DEPTH, Cursor, HopelessError
+from oeisgen._formulas.syntax.tokens import MAX_DEPTH, MAX_LENGTH, MAX_TOKENS, Cursor, HopelessError
 from oeisgen._formulas.syntax.words import Vocabulary
 from oeisgen._formulas.tree import Expression, depth_of
 
@@ -21,7 +21,7 @@ class Grammar(Cursor):
     """`names` are those of sequences, besides A-numbers."""
 
     def __init__(self, text: str, choices: Choices, names: Collection[str] = ()) -> None:
-        super().__init__(text, names)
+        super().__init__(text, names, MAX_LENGTH if choices.is_strict else MAX_TOKENS)
         self.choices = choices
         self.words = Vocabulary([token.text for token in self.tokens], names)
         self._patience = _MOST_REREAD + _REREAD_PER_TOKEN * len(self.tokens)

@@ -15,7 +15,7 @@ def number(p: Grammar) -> Expression:
     whole, _, decimals = p.next.partition(".")
     if not (whole.isascii() and whole.isdigit()):
         raise p.unexpected("a number")
-    if len(decimals) > _MOST_PLACES or (len(whole) > _MOST_DIGITS and not p.choices.is_strict):
+    if not p.choices.is_strict and (len(decimals) > _MOST_PLACES or len(whole) > _MOST_DIGITS):
         raise p.error(f"the limit is {_MOST_DIGITS} digits, and {_MOST_PLACES} after the point")
     p.advance()
     value = Fraction(from_decimal(whole + decimals), 10 ** len(decimals))

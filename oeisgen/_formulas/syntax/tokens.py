@@ -11,7 +11,7 @@ from oeisgen._formats.text import quoted
 from oeisgen._formulas.errors import UnreadError
 
 MAX_LENGTH = 10**6  # characters
-MAX_TOKENS = 30_000
+MAX_TOKENS = 30_000  # in an entry
 MAX_DEPTH = 50
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 
@@ -55,7 +55,7 @@ class Token(NamedTuple):
 class Cursor:
     """Each of the `names` is one token, whatever it is made of. The last token is empty."""
 
-    def __init__(self, text: str, names: Collection[str] = ()) -> None:
+    def __init__(self, text: str, names: Collection[str] = (), most: int = MAX_TOKENS) -> None:
         if len(text) > MAX_LENGTH:
             raise UnreadError(f"the limit is {MAX_LENGTH} characters")
         self.text = text = _LONG_GAP.sub(" ", text).translate(_SIGNS)
@@ -63,10 +63,10 @@ class Cursor:
         matches = re.finditer("|".join([*odd[::-1], _TOKEN]), text, re.VERBOSE)
         self.tokens = [
             Token(_spelling(match[0]), match.start(), text[match.start() - 1].isspace())
-            for match in islice(matches, MAX_TOKENS + 1)
+            for match in islice(matches, most + 1)
         ]
-        if len(self.tokens) > MAX_TOKENS:
-            raise UnreadError(f"the limit is {MAX_TOKENS} numbers, names and signs")
+        if len(self.tokens) > most:
+            raise UnreadError(f"the limit is {most} numbers, names and signs")
         self.tokens.append(Token("", len(text), True))
         self.position = self._depth = 0
 
