@@ -123,6 +123,8 @@ class Comparer:
             low = min(0, ours.low, theirs.low)
         for place in range(len(difference.poly)):
             if (n := difference.low + place) >= low and difference.poly[place]:
+                if name_of(self.left) == "egf" and _skips_powers(theirs):
+                    self._context.choices.guess("the terms may be those of every other power")
                 text = self._coefficients(n, ours.coefficient(n), theirs.coefficient(n), variables)
                 return Comparison(text, range(ceil(low), ceil(n)), int(n))
         known = min(ours.known, theirs.known, difference.known)
@@ -173,6 +175,12 @@ class Comparer:
 def _against(indices: list[Value], term: Value, given: Value) -> str:
     name = f"{'a' if len(indices) == 1 else 'T'}({', '.join(map(describe, indices))})"
     return f"{name} = {describe(term)}, but the formula gives {describe(given)}"
+
+
+def _skips_powers(series: Series) -> bool:
+    """As the series of cos(x) does, whose zeros an entry usually leaves out."""
+    coefficients = series.poly.coeffs()
+    return len(coefficients) > 2 and not any(coefficients[1::2])
 
 
 def _of_dirichlet_series(ours: Dirichlet, theirs: Dirichlet) -> Comparison:

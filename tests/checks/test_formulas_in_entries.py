@@ -125,6 +125,8 @@ def test_the_range_of_a_sum_in_the_name_does_not_number_the_table():
         ("a(n) = Sum_{d|n} mu(d)*sigma[2](n/d) for n > 0.", "holds"),
         ("a(n) = Sum_{d|n} mu(d)*sigma(2, n/d) for n > 0.", "unread"),
         ("x*(1 + x)/(1 - x)^3.", "unread"),
+        ("E.g.f.: x^2*cosh(x).", "unread"),
+        ("a(n) = 4*floor(n/2)^2 + n mod 2 * (2*n - 1).", "holds"),
     ],
 )
 def test_no_line_is_blamed_for_another_reading(line, verdict):

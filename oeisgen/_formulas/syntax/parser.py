@@ -110,6 +110,8 @@ class Parser(Grammar):
                 self.go_back_to(position)
                 break
             term = self.chained(node("mod", term, modulus))
+            if self.take("*"):
+                term = node("*", term, self.product())
         return term
 
     def _modulus(self) -> Expression:
