@@ -28,9 +28,9 @@ def lines_of(folder: Path, oeisdata: Path | None, jobs: int) -> tuple[list[Line]
     """The %F lines, and the names that are formulas."""
     formulas, names = list[Line](), list[Line]()
     for result in oeisgen.check(folder, oeisdata=oeisdata, jobs=jobs).results:
-        name = oeisgen.read_entry(result.path).name
+        name = oeisgen.read_entry(result.path)._line("N")
         for each in result.formulas or ():
-            (names if each.text == name else formulas).append((result.sequence or "", each))
+            (names if each.line == name else formulas).append((result.sequence or "", each))
     return formulas, names
 
 
