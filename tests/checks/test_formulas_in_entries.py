@@ -126,6 +126,7 @@ def test_the_range_of_a_sum_in_the_name_does_not_number_the_table():
         ("a(n) = Sum_{d|n} mu(d)*sigma(2, n/d) for n > 0.", "unread"),
         ("x*(1 + x)/(1 - x)^3.", "unread"),
         ("E.g.f.: x^2*cosh(x).", "unread"),
+        ("G.f. A(x) satisfies A(x) = x*(1 + x)/(1 - x)^3 + A(x^99 + x^100).", "holds"),
         ("a(n) = 4*floor(n/2)^2 + n mod 2 * (2*n - 1).", "holds"),
     ],
 )

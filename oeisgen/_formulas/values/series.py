@@ -181,9 +181,7 @@ class Series(Formal):
         if inner.is_monomial:
             unit = self._spread(inner.poly[0], int(inner.low))
         else:
-            unit = inner.mapped(
-                lambda x: fmpq_series(self.poly, prec=x.prec)(x), effort=isqrt(len(self.poly))
-            )
+            unit = inner.mapped(self._polynomial_at, effort=isqrt(len(self.poly)))
         return unit.times(inner.power(_as_rational(self.low))).truncated(known)
 
     def derivative(self) -> "Series":
@@ -209,6 +207,12 @@ class Series(Formal):
             raise UndefinedError("it divides by 0")
         constant = self.like(self.coefficient(0))
         return constant.truncated(self.plus(constant.times(-1)).valuation * order)
+
+    def _polynomial_at(self, x: fmpq_series) -> fmpq_series:
+        """FLINT refuses the series 0, which is all that is kept of one that begins far out."""
+        if not x.length():
+            return fmpq_series([self.poly[0]], prec=x.prec)
+        return fmpq_series(self.poly, prec=x.prec)(x)
 
     def _spread(self, factor: fmpq, step: int) -> "Series":
         """Its polynomial at factor*x^step."""
