@@ -82,8 +82,8 @@ def _name_of(sequence: SequenceLike) -> str | None:
     """A program without an A-number is of whatever sequence a file is."""
     if not isinstance(sequence, Sequence | type):
         return sequence_name(sequence)
-    name = resolve(sequence).name
-    return name if is_a_number(name) or not carried_by(resolve(sequence)) else None
+    program = resolve(sequence)
+    return program.name if is_a_number(program.name) or not carried_by(program) else None
 
 
 def _check_file(path: str, options: CheckOptions) -> Iterator[Finishing]:

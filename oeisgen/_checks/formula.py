@@ -16,6 +16,7 @@ from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Topic
 from oeisgen._formulas.resolution import resolved
 from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.testing import NUMERICAL
 from oeisgen._formulas.tree import is_a_number
 from oeisgen._formulas.trial import Trial, Verdict
 from oeisgen._formulas.values.number_theory import MAX_INDEX
@@ -40,7 +41,6 @@ _CELL = re.compile(r"\b([TAat]) ?\([^()]*,")
 _ONLY_OF_A_TABLE = re.compile(r"(?i)\b(column|row|riordan)\b|g\.f\b(?=.*x\b)(?=.*\by\b)")
 _OF_A_CONSTANT = re.compile(r"\W*(Conjecture: *)?(Equals|Decimal)")
 _FIRST_DIGITS = 20
-_NUMERICAL = "its sides agree numerically, which is no proof"
 
 
 def verify_one(
@@ -119,7 +119,7 @@ def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None
         fault = "formula-fails", f"the formula fails: {outcome.reason}"
     elif outcome.verdict == "unread":
         fault = "formula-untested", f"the formula is not tested: {outcome.reason}"
-    notes = [_NUMERICAL] if outcome.is_numerical else []
+    notes = [NUMERICAL] if outcome.is_numerical else []
     return _result(subject, outcome.tested, counted(outcome.tested, "term"), fault, notes)
 
 
@@ -158,7 +158,7 @@ def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
     ranges = ", ".join(f"{brief(run[0])}..{brief(run[-1])}" for run in held)
     extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
     if trial.is_numerical:
-        remarks.append(_NUMERICAL)
+        remarks.append(NUMERICAL)
     return _result(subject, count, extent, fault, remarks)
 
 

@@ -20,6 +20,8 @@ from oeisgen._formulas.sweep import ENOUGH, Sweep
 from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._numbers.integers import counted
 
+NUMERICAL = "its sides agree numerically, which is no proof"
+
 
 @dataclass
 class Outcome:

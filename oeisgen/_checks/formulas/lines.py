@@ -7,7 +7,6 @@ from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
-from oeisgen._checks.formulas.example_rows import row_lengths
 from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import FormulaResult
 from oeisgen._errors import OeisgenError
@@ -20,7 +19,7 @@ from oeisgen._formulas.prose.passages import Passage, passages_in
 from oeisgen._formulas.prose.reading import read_formula
 from oeisgen._formulas.prose.trimming import unnumbered
 from oeisgen._formulas.terms import Terms
-from oeisgen._formulas.testing import Outcome
+from oeisgen._formulas.testing import NUMERICAL, Outcome
 from oeisgen._formulas.verdicts import Line
 from oeisgen._library.known_terms import Copies
 
@@ -32,7 +31,6 @@ _LEAST_SECONDS = 0.25
 _MOST_LENDERS = 30  # lines
 _TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *(?![qtxyz])[a-z]+ *\)")  # no polynomial
 _COLUMN_FIRST = re.compile(r"\b[A-Za-z]\(([a-z]), *([a-z])\).*\b\1 *<=? *\2\b")
-_NUMERICAL = "its sides agree numerically, which is no proof"
 
 
 class Job(NamedTuple):
@@ -52,7 +50,6 @@ def formula_results(job: Job) -> list[FormulaResult]:
         return [result for each in passages[1:] for result in _results(each, outcome)]
     sequences = Sequences(job.copies, job.folder)
     subject = sequences.of_entry(entry, job.terms)
-    subject = replace(subject, row_lengths=row_lengths(entry, job.terms))
     deadline, lines = monotonic() + job.seconds, _lines(passages, subject, sequences)
     outcomes, layouts = list[Outcome](), dict[str, int]()
     is_transposed = subject.is_table and _COLUMN_FIRST.search(subject.title[:500])
@@ -140,7 +137,7 @@ def _with_bfile(subject: Terms, path: str | None) -> Terms | None:
 
 
 def _results(passage: Passage, outcome: Outcome) -> Iterator[FormulaResult]:
-    reason = outcome.reason or _NUMERICAL * outcome.is_numerical
+    reason = outcome.reason or NUMERICAL * outcome.is_numerical
     for place, field in enumerate(passage.fields):
         verdict = outcome.verdict, outcome.tested, reason
         yield FormulaResult(field.line, field.text, *verdict, passage.is_conjecture, place > 0)

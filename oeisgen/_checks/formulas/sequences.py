@@ -70,9 +70,7 @@ class Sequences:
                 values[n - offset] if offset == entry.offset and n - offset < len(values) else None
             )
 
-        listed = _listed(entry, entry.terms)
-        lengths = row_lengths(entry, listed.values) if "tabf" in listed.keywords else []
-        return replace(listed, later=term, row_lengths=lengths)
+        return replace(_listed(entry, entry.terms), later=term)
 
     def _in_bfiles(self, finder: Finder) -> tuple[int, list[int]]:
         beside = None if self._folder is None else finder.bfile_in(self._folder)
@@ -86,4 +84,5 @@ class Sequences:
 def _listed(entry: Entry, terms: list[int]) -> Terms:
     """A copy without keywords may still tell its kind by its name."""
     keywords = entry.keywords or [word for word, name in _KINDS if re.match(name, entry.name)][:1]
-    return Terms(entry.sequence, entry.offset or 0, terms, None, frozenset(keywords), entry.name)
+    listed = Terms(entry.sequence, entry.offset or 0, terms, None, frozenset(keywords), entry.name)
+    return replace(listed, row_lengths=row_lengths(entry, terms))
