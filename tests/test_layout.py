@@ -13,14 +13,14 @@ LAYERS = [
     {"_numbers"},
     {"models"},
     {"_sequence"},
-    {"_builtin", "_formats"},
-    {"_programs"},
+    {"_builtin", "_formats", "_transforms"},
+    {"_formulas", "_programs"},
+    {"_rules"},
     {"_library"},
-    {"_formulas"},
     {"_runs"},
     {"_bfile", "_checks", "_entry", "_guessing", "_odds"},
     {"_plots"},
-    {"_cli", "_pytest_plugin"},
+    {"_cli", "_pytest_plugin", "transforms"},
     {"__main__"},
 ]
 HEIGHT = {package: height for height, layer in enumerate(LAYERS) for package in layer}

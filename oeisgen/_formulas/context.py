@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.terms import Resolver, Table, Terms
 from oeisgen._formulas.tree import Expression
 from oeisgen._formulas.values.operations import Value
@@ -13,6 +14,8 @@ Compiled = Callable[[Variables], Value]
 
 
 class Context:
+    may_estimate = True  # an endless sum of numbers, or an integral
+
     def __init__(self, subject: Terms, resolve: Resolver, choices: Choices) -> None:
         self.subject, self.choices, self._resolve = subject, choices, resolve
         self.depth_limit, self.is_cut = 0, False  # for a helper that recurses without end
@@ -37,6 +40,11 @@ class Context:
     def symbols_of(self, expression: Expression) -> dict[str, None]:
         """Its free variables and constants, with those of the helpers that it uses."""
         raise NotImplementedError
+
+    def begin_estimate(self, what: str) -> None:
+        if not self.may_estimate:
+            raise UnreadError(f"{what} can only be estimated, which decides no term")
+        self.is_estimated = True
 
     def sequence(self, name: str) -> Terms:
         if name not in self._sequences:

@@ -1,9 +1,10 @@
 """Which values the variable of a sum, a product or a search takes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count
 
+from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.tree import (
     INFINITY,
@@ -13,57 +14,50 @@ from oeisgen._formulas.tree import (
     is_symbol,
     name_of,
     node,
+    number,
     operands_of,
     symbols_in,
 )
 from oeisgen._formulas.values import number_theory
-from oeisgen._formulas.values.operations import Value, ceiling, floor, integer
+from oeisgen._formulas.values.operations import integer
 from oeisgen._formulas.values.work import spend
-
-Bound = Callable[[Variables], int]
 
 _MINUS_INFINITY = node("-", INFINITY)
 
 
-class Domain:
-    """The values of one variable, as far as bounds tell them; the rest is left to `tests`."""
+class Extent:
+    """The values of one variable, as far as bounds tell them; the rest is left to `tests`.
 
-    def __init__(self, variable: str, parts: list[Expression], context: Context) -> None:
-        self.variable, self._symbol, self._context = variable, Node(variable), context
-        self._lows: list[Bound] = []
-        self._highs: list[Bound] = []
-        self._multiple: Compiled | None = None
+    They lie between all the `lows` and all the `highs`, which are integers. With a `multiple`, they
+    are positive divisors of its absolute value. `assumed` is what the conditions left unsaid.
+    """
+
+    def __init__(self, variable: str, parts: list[Expression], choices: Choices) -> None:
+        self.variable, self._symbol = variable, Node(variable)
+        self.lows: list[Expression] = []
+        self.highs: list[Expression] = []
+        self.multiple: Expression | None = None
+        self.assumed: list[Expression] = []
         self._is_two_sided = False
         self.is_prime = node("is_prime", self._symbol) in parts
-        rest = [part for part in parts if not self._take(part)]
-        if not (self._lows or self._is_two_sided or self.is_prime):
-            self._guess_the_start()
-        self.tests = [context.compile(part, is_in_loop=True) for part in rest]
-        self.is_ascending = bool(self._lows or self._multiple or self.is_prime)
-        self.is_endless = not (self.is_ascending and (self._highs or self._multiple))
+        self.parts = parts
+        self.tests = [part for part in parts if not self._take(part)]
+        if not (self.lows or self._is_two_sided or self.is_prime):
+            self._guess_the_start(choices)
+        has_multiple = self.multiple is not None
+        self.is_ascending = bool(self.lows or has_multiple or self.is_prime)
+        self.is_endless = not (self.is_ascending and (self.highs or has_multiple))
 
-    def values(self, variables: Variables) -> Iterable[int]:
-        low = max([bound(variables) for bound in self._lows], default=None)
-        high = min([bound(variables) for bound in self._highs], default=None)
-        if self._multiple:
-            multiple = abs(integer(self._multiple(variables), "a sum over divisors"))
-            find = number_theory.factors if self.is_prime else number_theory.divisors
-            divisors = find(multiple)
-            spend(len(divisors))
-            low, high = low or 0, multiple if high is None else high
-            return [d for d in divisors if low <= d <= high]
-        if self.is_prime:
-            return filter(number_theory.is_prime, _integers(max(low or 2, 2), high))
-        return _integers(low, high)
-
-    def _guess_the_start(self) -> None:
-        choices = self._context.choices
+    def _guess_the_start(self, choices: Choices) -> None:
         if self.variable == "p":
-            self.is_prime = not (self._multiple and choices.pick("any p"))
-        elif not self._multiple:
-            least = 1 - choices.pick("least value")
+            self.is_prime = self.multiple is None or not choices.pick("any p")
+            is_positive = node(">=", self._symbol, number(1))
+            self.assumed.append(node("is_prime", self._symbol) if self.is_prime else is_positive)
+        elif self.multiple is None:
+            least = number(1 - choices.pick("least value"))
             choices.guess(f"it does not say where {self.variable} begins")
-            self._lows.append(lambda variables: least)
+            self.lows.append(least)
+            self.assumed.append(node(">=", self._symbol, least))
 
     def _take(self, part: Expression) -> bool:
         """Use it as a bound, and tell whether that says all of it."""
@@ -86,9 +80,7 @@ class Domain:
         if low == _MINUS_INFINITY:
             self._is_two_sided = True
         else:
-            self._lows.append(
-                self._bound(low, floor, 1) if sign == "<" else self._bound(low, ceiling)
-            )
+            self.lows.append(_bound(low, "floor", 1) if sign == "<" else _bound(low, "ceiling"))
 
     def _take_upper(self, sign: str, left: Expression, high: Expression) -> bool:
         """As in k <= n, and also in k^2 <= n."""
@@ -98,32 +90,61 @@ class Domain:
             return True
         is_exact = left == self._symbol
         if sign == "=" and is_exact:
-            self._lows.append(self._bound(high, ceiling))
+            self.lows.append(_bound(high, "ceiling"))
         is_strict = sign == "<" and is_exact
-        self._highs.append(
-            self._bound(high, ceiling, -1) if is_strict else self._bound(high, floor)
-        )
+        self.highs.append(_bound(high, "ceiling", -1) if is_strict else _bound(high, "floor"))
         return is_exact
 
     def _take_multiple(self, divisor: Expression, multiple: Expression) -> bool:
         """As in d | n and d^2 | n. Of such as (p - 1) | n, it only makes an upper bound."""
         if _is_multiple(divisor, self._symbol):
-            if self._multiple:
+            if self.multiple is not None:
                 return False
-            self._multiple = self._context.compile(multiple)
+            self.multiple = multiple
             return divisor == self._symbol
         size = node("abs", multiple)
         if _is_at_least(divisor, self._symbol):
-            self._highs.append(self._bound(size, floor))
+            self.highs.append(_bound(size, "floor"))
         elif name_of(divisor) == "+" and len(terms := operands_of(divisor)) == 2:
             shift = integer_in(terms[1])
             if shift is not None and _is_at_least(terms[0], self._symbol):
-                self._highs.append(self._bound(size, floor, -shift))
+                self.highs.append(_bound(size, "floor", -shift))
         return False
 
-    def _bound(self, limit: Expression, rounded: Callable[[Value], Value], step: int = 0) -> Bound:
-        value = self._context.compile(limit)
-        return lambda variables: integer(rounded(value(variables)), "a bound") + step
+
+def _bound(limit: Expression, rounding: str, step: int = 0) -> Expression:
+    if (whole := integer_in(limit)) is not None:
+        return number(whole + step)
+    return node("+", node(rounding, limit), number(step)) if step else node(rounding, limit)
+
+
+class Domain:
+    """An extent, ready to be gone through."""
+
+    def __init__(self, extent: Extent, context: Context) -> None:
+        self.extent = extent
+        self._lows = list(map(context.compile, extent.lows))
+        self._highs = list(map(context.compile, extent.highs))
+        self._multiple = None if extent.multiple is None else context.compile(extent.multiple)
+        self.tests = [context.compile(part, is_in_loop=True) for part in extent.tests]
+
+    def values(self, variables: Variables) -> Iterable[int]:
+        low = max(_values(self._lows, variables), default=None)
+        high = min(_values(self._highs, variables), default=None)
+        if self._multiple:
+            multiple = abs(integer(self._multiple(variables), "a sum over divisors"))
+            find = number_theory.factors if self.extent.is_prime else number_theory.divisors
+            divisors = find(multiple)
+            spend(len(divisors))
+            low, high = low or 0, multiple if high is None else high
+            return [d for d in divisors if low <= d <= high]
+        if self.extent.is_prime:
+            return filter(number_theory.is_prime, _integers(max(low or 2, 2), high))
+        return _integers(low, high)
+
+
+def _values(bounds: list[Compiled], variables: Variables) -> list[int]:
+    return [integer(bound(variables), "a bound") for bound in bounds]
 
 
 def ascending(part: Expression) -> Expression:

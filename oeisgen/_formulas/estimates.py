@@ -23,7 +23,7 @@ _SLOW = "an endless sum or product in it converges too slowly, or not at all"
 
 def endless_number(is_sum: bool, terms: Iterator[Value], scale: int, context: Context) -> Value:
     """`scale` is the size of its parameters. Terms that vanish beyond that are taken to stay so."""
-    context.is_estimated = True
+    context.begin_estimate("an endless sum or product of numbers")
     seen, has_ended = _first_terms(terms, 0 if is_sum else 1, scale)
     if not has_ended:
         return Enclosed(_Tail(is_sum, seen, terms, scale, context).ball)

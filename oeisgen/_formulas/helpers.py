@@ -102,7 +102,7 @@ class Helper:
 
     def __init__(self, name: str, cases: list[Claim], context: Context) -> None:
         self._name, self._context = name, context
-        self._claims = sorted(cases, key=_generality)
+        self._claims = sorted(cases, key=generality)
         self._cases: list[_Case] = []
         self._outer: list[str] | None = None
         self._memo: dict[object, tuple[Value, object]] = {}
@@ -173,7 +173,7 @@ def _matches(unknown: str | None, pattern: Compiled | None, given: Value, inner:
     return bool(pattern(inner) == given)
 
 
-def _generality(case: Claim) -> tuple[bool, int, bool, int]:
+def generality(case: Claim) -> tuple[bool, int, bool, int]:
     patterns: tuple[Expression, ...] = operands_of(operands_of(case.statement)[0])
     unknowns = {name for pattern in patterns for name in symbols_in(pattern)}
     is_bare = case.condition is None or name_of(case.condition) in (">", ">=")

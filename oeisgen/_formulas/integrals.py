@@ -28,7 +28,7 @@ def compile_integral(integral: Node, context: Context) -> Compiled:
     cost = sum(1 for _ in nodes_in(integrand))
 
     def value(variables: Variables) -> Value:
-        context.is_estimated = True
+        context.begin_estimate("an integral")
         context.choices.guess("the value of an integral is only extrapolated")
         start, stop = (end and end(variables) for end in ends)
 

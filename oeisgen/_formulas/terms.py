@@ -38,6 +38,7 @@ class Terms:
     title: str = ""
     layout: Layout | None = None  # if a generator tells it
     row_lengths: list[int] = field(default_factory=list)  # the first ones of an irregular table
+    corner: tuple[int, int] | None = None  # the n and k of a layout's first cell, if not the offset
 
     @classmethod
     def computed(cls, definition: Definition, values: list[int] | None = None) -> "Terms":
@@ -165,7 +166,9 @@ def _layouts(terms: Terms) -> list[_Shape]:
     """The likeliest first. Each has the n and k of its first cell, and the lengths of its rows."""
     offset, title, regular = terms.offset, terms.title, partial(count, 1)
     if layout := terms.layout:
-        return [(layout.order, offset, offset, partial(count, 1, layout.growth))]
+        return [
+            (layout.order, *(terms.corner or (offset, offset)), partial(count, 1, layout.growth))
+        ]
     words = re.sub(r"\{[^{}]*\}", "", title)  # the range of a sum is not the table's
     row, column = (_least(variable, words, offset) for variable in ("n", "[km]"))
     corners = list(dict.fromkeys([(row, column), (row, 0), (row, 1), (row, row), (offset, 0)]))

@@ -1,4 +1,4 @@
-"""Noticing, or proving, the primes above 2^64 that sympy takes on the word of the BPSW test.
+"""Noticing, or proving, the primes above 2^64 that are taken on the word of the BPSW test.
 
 No composite below 2^64 passes that test, and none is known above.
 """
@@ -48,18 +48,21 @@ def note_probable_prime(is_probable: bool) -> None:
         _current.watch.has_assumed = True
 
 
+def passes_for_prime(number: Any) -> bool:
+    """For one that has passed the BPSW test: it is proved, or else noted, if it needs that."""
+    if number < CERTAIN_BELOW or (watch := _current.watch) is None:
+        return True
+    if watch.proves:
+        from flint import fmpz
+
+        return bool(fmpz(int(number)).is_prime())
+    watch.has_assumed = True
+    return True
+
+
 class _WatchedTest:
     def __init__(self, test: Callable[[Any], bool]) -> None:
         self._test = test
 
     def __call__(self, number: Any) -> bool:
-        if not self._test(number):
-            return False
-        if number < CERTAIN_BELOW or (watch := _current.watch) is None:
-            return True
-        if watch.proves:
-            from flint import fmpz
-
-            return bool(fmpz(int(number)).is_prime())
-        watch.has_assumed = True
-        return True
+        return bool(self._test(number)) and passes_for_prime(number)

@@ -41,6 +41,7 @@ class Facts(NamedTuple):
     digits_up_to: Callable[[int], int] | None = None  # a lower bound, for all terms together
     second_opinion: tuple[str, Callable[[], Iterator[int]]] | None = None  # for `verify`
     in_order: str | None = None  # why a unit needs all that come before it
+    explain: Callable[[], str] | None = None  # its method, after "The terms are computed"
 
 
 class Definition(NamedTuple):

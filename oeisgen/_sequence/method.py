@@ -6,7 +6,7 @@ A batch covers consecutive *units*: terms, a triangle's rows, or a search's cand
 import threading
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, ClassVar, NamedTuple
@@ -89,7 +89,7 @@ class Method:
     noun: ClassVar[str] = "n"  # of a unit
 
     def __post_init__(self) -> None:
-        self.settings = self.ambient or nullcontext()
+        self.settings: AbstractContextManager[object] = self.ambient or nullcontext()
         self.checker, self.activity = TermChecker(self.name), _Activity()
         self.reads_itself = False
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from oeisgen._deadline import NEVER
 from oeisgen._numbers.joined import JoinedDigits
+from oeisgen._numbers.packed import Words
 from oeisgen._sequence.method import Batch, Method
 
 _MOST_BYTES = 2**20
@@ -68,6 +69,8 @@ def pace_for(method: Method, seconds: float) -> Pace:
 def _weight(values: Sequence[Any]) -> int:
     if isinstance(values, JoinedDigits):
         return 40 * len(values) + len(values.text) // 2
+    if isinstance(values, Words):
+        return 8 * len(values)
     sample = [*values[:: len(values) // 16 + 1], *values[-1:]]
     return len(values) * sum(map(_bytes, sample)) // max(1, len(sample))
 

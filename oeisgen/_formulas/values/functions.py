@@ -269,6 +269,12 @@ HABITS: dict[tuple[str, int], tuple[str, ...]] = {
 }
 
 _BY_NAME = {name: forms for names, forms in _TABLE.items() for name in names.split()}
+_FIRST_NAMES = {name: names.split()[0] for names in _TABLE for name in names.split()}
+
+
+def standard_name(name: str) -> str:
+    """The first of a function's names in the table."""
+    return _FIRST_NAMES.get(name) or _FIRST_NAMES.get(name.lower(), name)
 
 
 def is_function_name(name: str) -> bool:

@@ -10,9 +10,10 @@ import gmpy2
 from oeisgen._errors import LimitError
 from oeisgen._formulas.errors import BeforeStartError
 from oeisgen._formulas.values.operations import Value, add, multiply, power
-from oeisgen._formulas.values.work import MAX_STEPS, check_size, spend
+from oeisgen._formulas.values.work import MAX_STEPS, check_size, meter, spend
 from oeisgen._numbers.factoring import prime_factors
 from oeisgen._numbers.integers import brief
+from oeisgen._numbers.probable_primes import passes_for_prime
 from oeisgen._numbers.reals import UndefinedError
 
 MAX_INDEX = 10**7  # of a prime, or of a term after the first
@@ -31,6 +32,10 @@ def within(value: int, limit: int, taker: str, least: int | None = 0) -> int:
     return value
 
 
+def _within_patience(value: int, limit: int, taker: str, least: int | None = 0) -> int:
+    return within(value, abs(value) if meter.patience else limit, taker, least)
+
+
 def paid_for(value: int, limit: int, taker: str, growth: int = 2) -> int:
     """The argument of a slow function, whose work grows like this power of it."""
     spend(_STEPS_AT_A_LIMIT * within(value, limit, taker) ** growth // limit**growth)
@@ -43,7 +48,7 @@ def not_negative(value: int, taker: str) -> int:
 
 @lru_cache(2**12)
 def factors(n: int) -> dict[int, int]:
-    spend(2 ** (within(n, _MOST_FACTORED, "factoring", 1).bit_length() // 8))
+    spend(2 ** min(_within_patience(n, _MOST_FACTORED, "factoring", 1).bit_length() // 8, 30))
     return dict(sorted(prime_factors(n).items()))
 
 
@@ -91,18 +96,22 @@ def prime_count(x: int) -> int:
 def is_prime(n: int) -> bool:
     """Above 2^64, whether it is a probable prime."""
     if n > 2**64:
-        spend(within(n, _MOST_TESTED, "a test for a prime").bit_length() ** 2 // 2**11)
-    return n > 1 and bool(gmpy2.is_prime(n))
+        spend(_within_patience(n, _MOST_TESTED, "a test for a prime").bit_length() ** 2 // 2**11)
+    return n > 1 and bool(gmpy2.is_prime(n)) and passes_for_prime(n)
 
 
 def next_prime(n: int) -> int:
-    spend(within(n, 2**1000, "nextprime", None).bit_length() ** 2 // 2**5)
-    return int(gmpy2.next_prime(n))
+    spend(_within_patience(n, 2**1000, "nextprime", None).bit_length() ** 2 // 2**5)
+    while not passes_for_prime(n := int(gmpy2.next_prime(n))):
+        pass
+    return n
 
 
 def previous_prime(n: int) -> int:
-    spend(within(n, 2**1000, "prevprime", 3).bit_length() ** 2 // 2**5)
-    return int(gmpy2.prev_prime(n))
+    spend(_within_patience(n, 2**1000, "prevprime", 3).bit_length() ** 2 // 2**5)
+    while not passes_for_prime(n := int(gmpy2.prev_prime(n))):
+        pass
+    return n
 
 
 def valuation(n: int, base: int) -> int:

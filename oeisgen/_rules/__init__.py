@@ -1,0 +1,1 @@
+"""Formulas that define sequences: reading them as rules, and computing those quickly."""

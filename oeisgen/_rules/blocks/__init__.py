@@ -1,0 +1,1 @@
+"""Rules evaluated on blocks of machine integers, where a bound proves that they fit."""

@@ -1,0 +1,1 @@
+"""Rules that ask for primes, answered by sieves."""

@@ -1,0 +1,1 @@
+"""Rules as tight Python loops over exact integers."""
