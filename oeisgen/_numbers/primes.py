@@ -27,7 +27,7 @@ def prime_blocks(index: int) -> Iterator[tuple[int, Integers]]:
         low = max(2, low // 2)
     size = _FIRST_SEGMENT
     while True:
-        primes = _primes_between(low, low + size)
+        primes = primes_between(low, low + size)
         yield first, primes
         first, low, size = first + len(primes), low + size, min(2 * size, _LARGEST_SEGMENT)
 
@@ -38,7 +38,7 @@ def inverses_of_ten(primes: Integers) -> Integers:
     return (k_by_last_digit.take(primes - primes // 10 * 10) * primes + 1) // 10
 
 
-def _primes_between(low: int, high: int) -> Integers:
+def primes_between(low: int, high: int) -> Integers:
     """The primes with 2 <= low <= p < high, from a sieve of the odd numbers."""
     first_odd, wheel = low | 1, _wheel()
     size = max(0, high - first_odd + 1) // 2
@@ -68,7 +68,7 @@ def _wheel() -> NDArray[np.bool_]:
 @cache
 def _sievers(bits: int) -> Integers:
     """The primes of up to so many bits that are not in the wheel."""
-    return _primes_between(_WHEEL[-1] + 1, 2**bits)
+    return primes_between(_WHEEL[-1] + 1, 2**bits)
 
 
 def count_primes(x: int) -> int:
@@ -80,7 +80,7 @@ def count_primes(x: int) -> int:
     quotients = x // np.maximum(up_to_root, 1)
     # How many of 2..v are not yet struck out: small[v] for v <= root, large[i] for v = x // i.
     small, large = up_to_root - 1, quotients - 1
-    for smaller_primes, p in enumerate(_primes_between(2, root + 1).tolist()):
+    for smaller_primes, p in enumerate(primes_between(2, root + 1).tolist()):
         last = min(root, x // (p * p))
         split = min(last, root // p)
         large[1 : split + 1] -= large[p : split * p + 1 : p] - smaller_primes
