@@ -41,7 +41,7 @@ def test_the_sieve_matches_trial_division_across_segments():
 @example(9973**2 - 5, 6)
 def test_any_segment_matches_trial_division(low, size):
     expected = [k for k in range(low, low + size) if definitions.is_prime(k)]
-    assert _primes._primes_between(low, low + size).tolist() == expected
+    assert _primes.primes_between(low, low + size).tolist() == expected
 
 
 @given(st.integers(0, 50) | st.integers(0, 49_999))
