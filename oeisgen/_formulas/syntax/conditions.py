@@ -151,8 +151,24 @@ class _Conditions:
             return self._about(self._subject)
         if p.ahead(1) in (",", "and") and (several := p.attempt(self._several_variables)):
             return several
-        self._subject = p.expression()
-        return self._about(self._subject)
+        self._subject = first = p.expression()
+        if p.next in (",", "and") and (several := p.attempt(lambda: self._all_of(first))):
+            return several
+        return self._about(first)
+
+    def _all_of(self, first: Expression) -> Expression | None:
+        """As in "k - 1 and k + 1 are prime"."""
+        p, subjects = self._p, [first]
+        while "are" in p.text and (p.take(",") or p.next == "and"):
+            p.take("and")
+            subjects.append(p.expression())
+        if p.next != "are":
+            return None
+        start, parts = p.position, list[Expression]()
+        for subject in subjects:
+            p.position = start
+            parts.append(self._about(subject))
+        return joined("and", parts) if all(map(is_condition, parts)) else None
 
     def _adjectives_first(self) -> Expression:
         """As in "odd primes p > 3"."""
