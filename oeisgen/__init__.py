@@ -1,7 +1,7 @@
 """Compute OEIS sequences exactly, write their b-files and entries, and check them.
 
 Each built-in sequence is a class named by its A-number: `from oeisgen import A390860`. The public
-surface is `__all__`, those classes, and `oeisgen.models`.
+surface is `__all__`, those classes, `oeisgen.models` and `oeisgen.transforms`.
 """
 
 from importlib import import_module as _import_module
@@ -10,7 +10,7 @@ TYPE_CHECKING = False  # as in typing, which would be most of the time that this
 if TYPE_CHECKING:
     from typing import Any
 
-    from oeisgen import models
+    from oeisgen import models, transforms
     from oeisgen._bfile.write import BFileSummary, write_bfile
     from oeisgen._builtin.classics import *  # the built-ins, so that they have their types
     from oeisgen._builtin.dice import *
@@ -87,6 +87,7 @@ __all__ = [
     "read_entries",
     "read_entry",
     "register",
+    "transforms",
     "verify",
     "write_bfile",
 ]
@@ -115,8 +116,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> "Any":
-    if name == "models":
-        return _import_module("oeisgen.models")
+    if name in ("models", "transforms"):
+        return _import_module(f"oeisgen.{name}")
     for home, exported in _HOMES.items():
         if name in exported:
             return getattr(_import_module(f"oeisgen.{home}"), name)

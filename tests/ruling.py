@@ -13,14 +13,14 @@ from oeisgen._rules.reading.line import rules_in
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.recipe import RuleRecipe
 from oeisgen._rules.reference import History, PlainCells, PlainTerms, verdict_of
-from oeisgen._rules.rule import Source
+from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.reader import Reader
 
 
 def source(name):
     if (sequence := find(name)) is None:
         raise UnreadError(f"{name} is not at hand")
-    return Source(sequence)
+    return sequence
 
 
 def rule_of(text, **setting):
@@ -30,7 +30,7 @@ def rule_of(text, **setting):
     usual = Setting(
         topic,
         Choices(is_strict=True),
-        lambda name: Terms.computed(source(name).definition()),
+        lambda name: Terms.computed(definition_of(source(name))),
         source,
     )
     return rules_in(text, replace(usual, **setting))[0]

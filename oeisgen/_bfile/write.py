@@ -198,7 +198,8 @@ def carry_out(
 
 
 def _subject(request: Request, options: WriteOptions, copies: Copies) -> tuple[Definition, str]:
-    sequence = resolve(request.sequence)
+    beside = () if request.path in (None, "-") else (destination(request.path, "any"),)
+    sequence = resolve(request.sequence, Surroundings(copies, beside))
     path = destination(request.path, reader_of(sequence).definition.name)
     surroundings = Surroundings(copies, () if path == "-" else (path,), is_replacing=options.force)
     definition = definition_for(sequence, surroundings, request.wishes)

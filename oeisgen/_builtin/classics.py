@@ -1,9 +1,9 @@
-"""Well-known sequences: a worked example of each shape, on gmpy2, sympy and FLINT.
+"""Well-known sequences: a worked example of each shape, on gmpy2, numpy and FLINT.
 
 The libraries are imported where they are used, so that listing the classes loads none of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, count
 from math import isqrt, prod
 
@@ -16,12 +16,50 @@ from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.expansion import DecimalExpansion
 from oeisgen._sequence.filter import Filter
+from oeisgen._sequence.method import Order
+from oeisgen._sequence.streams import Chunks
 from oeisgen._sequence.tables import Triangle
 
 _MAX_PROVED_DIGITS = 500
+_FIRST_SEGMENT, _LARGEST_SEGMENT, _MOST_SIEVED = 2**12, 2**17, 10**12
+_MOST_EXPANDED = 2**16  # partition numbers; that takes about a second
 
 
-@built_in()
+def _by_sieve(name: str, term: Callable[[int], int]) -> Callable[[int], Iterator[Block]]:
+    """For a multiplicative function. Far out, factoring each n is quicker."""
+
+    def blocks_from(start: int) -> Iterator[Block]:
+        from oeisgen._numbers.sieves import MULTIPLICATIVE, Sieve
+
+        sieve = Sieve(MULTIPLICATIVE[name])
+        for low, high in _segments(start):
+            if high > _MOST_SIEVED:
+                yield from (Block(n, [term(n)]) for n in count(low))
+            yield Block(low, Words(sieve.between(low, high)))
+
+    return blocks_from
+
+
+def _segments(low: int) -> Iterator[tuple[int, int]]:
+    size = _FIRST_SEGMENT
+    while True:
+        yield low, low + size
+        low, size = low + size, min(4 * size, _LARGEST_SEGMENT)
+
+
+def _tau(n: int) -> int:
+    return prod(e + 1 for e in prime_factors(n).values())
+
+
+def _phi(n: int) -> int:
+    return prod((p - 1) * p ** (e - 1) for p, e in prime_factors(n).items())
+
+
+def _sigma(n: int) -> int:
+    return prod((p ** (e + 1) - 1) // (p - 1) for p, e in prime_factors(n).items())
+
+
+@built_in(bulk=_by_sieve("tau", _tau))
 class A000005(Sequence):
     """How many positive divisors n has.
 
@@ -35,10 +73,10 @@ class A000005(Sequence):
     crossrefs = ("A000010", "A000203")
 
     def term(self, n: int) -> int:
-        return prod(e + 1 for e in prime_factors(n).values())
+        return _tau(n)
 
 
-@built_in()
+@built_in(bulk=_by_sieve("phi", _phi))
 class A000010(Sequence):
     """Euler's phi: how many of 1..n have no factor in common with n.
 
@@ -52,10 +90,10 @@ class A000010(Sequence):
     crossrefs = ("A000005", "A000203")
 
     def term(self, n: int) -> int:
-        return prod((p - 1) * p ** (e - 1) for p, e in prime_factors(n).items())
+        return _phi(n)
 
 
-@built_in()
+@built_in(bulk=_by_sieve("sigma", _sigma))
 class A000203(Sequence):
     """The total of the positive divisors of n.
 
@@ -69,7 +107,7 @@ class A000203(Sequence):
     crossrefs = ("A000005", "A000010")
 
     def term(self, n: int) -> int:
-        return prod((p ** (e + 1) - 1) // (p - 1) for p, e in prime_factors(n).items())
+        return _sigma(n)
 
 
 def _primes_in_bulk(start: int) -> Iterator[Block]:
@@ -103,7 +141,19 @@ class A000040(Filter):
         return k > 1 and bool(flint.fmpz(k).is_prime())
 
 
-@built_in()
+def _squarefree_in_bulk(start: int) -> Iterator[Block]:
+    from oeisgen._numbers.sieves import count_squarefree, squarefree_between
+
+    # Their density is 6/Pi^2, but that only picks the place; the count there is exact.
+    place, margin = start * 16449340668 // 10**10, isqrt(start) + 1
+    while (first := count_squarefree(place - 1) + 1) > start:
+        place, margin = max(1, place - margin), 2 * margin
+    for low, high in _segments(max(1, place)):
+        yield Block(first, Words(terms := squarefree_between(low, high)))
+        first += len(terms)
+
+
+@built_in(bulk=_squarefree_in_bulk, limit=10**13)
 class A005117(Filter):
     """Numbers k that no square above 1 divides.
 
@@ -119,8 +169,26 @@ class A005117(Filter):
         return k > 0 and all(e == 1 for e in prime_factors(k).values())
 
 
+def _partitions(order: Callable[[], Order]) -> Chunks:
+    """Many first ones come together, as the reciprocal of Euler's pentagonal series."""
+    import flint
+
+    from oeisgen._numbers.integer_series import coefficients, reciprocal
+
+    size = min(order().wanted, _MOST_EXPANDED)
+    pentagonal = [0] * size
+    for k in range(-isqrt(size), isqrt(size) + 1):
+        if (exponent := k * (3 * k - 1) // 2) < size:
+            pentagonal[exponent] = -1 if k % 2 else 1
+    yield coefficients(reciprocal(flint.fmpz_poly(pentagonal), size), size)
+    while True:
+        yield [int(flint.fmpz(n).partitions_p()) for n in range(order().start, order().stop)]
+
+
 # p(n) > e^(2 sqrt(n))/14 has over sqrt(n)/2 digits.
-@built_in(limit=10**12, nondecreasing=True, digits_up_to=lambda n: n * isqrt(n) // 4)
+@built_in(
+    chunks=_partitions, limit=10**12, nondecreasing=True, digits_up_to=lambda n: n * isqrt(n) // 4
+)
 class A000041(Sequence):
     """The number of ways to write n as a sum of positive integers, whose order does not count.
 
@@ -248,6 +316,6 @@ class A001113(DecimalExpansion):
     crossrefs = ("A000796",)
 
     def value(self) -> object:
-        import sympy
+        import flint
 
-        return sympy.E
+        return flint.arb.const_e()

@@ -13,7 +13,9 @@ from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Facts, out_of_reach
 from oeisgen._sequence.hooks import Shortcuts, shortcuts
 from oeisgen._sequence.known import ListedTerms
+from oeisgen._sequence.method import Order
 from oeisgen._sequence.reader import checked_index
+from oeisgen._sequence.streams import Chunks
 
 SequenceClass = TypeVar("SequenceClass", bound=type[Sequence])
 
@@ -44,7 +46,10 @@ def shipped_terms(name: str) -> ListedTerms | None:
 
 
 def built_in(
-    bulk: Callable[[int], Iterator[Block]] | None = None, growth: int = 0, **facts: Any
+    bulk: Callable[[int], Iterator[Block]] | None = None,
+    growth: int = 0,
+    chunks: Callable[[Callable[[], Order]], Chunks] | None = None,
+    **facts: Any,
 ) -> Callable[[SequenceClass], SequenceClass]:
     """Give a class its `published` and `source`, and hooks that check their arguments.
 
@@ -56,7 +61,7 @@ def built_in(
             raise DefinitionError(f"{cls.__name__} has no file in {_FOLDER}")
         cls.published = shipped.opening
         cls.source = f"{shipped.label}; {_record(cls.__name__)['credit']}"
-        shortcuts[cls] = Shortcuts(Facts(**facts), bulk, growth)
+        shortcuts[cls] = Shortcuts(Facts(**facts), bulk, growth, chunks)
         for hook in vars(cls).keys() & {"term", "cell", "accepts"}:
             setattr(cls, hook, _guarded(cls, getattr(cls, hook), facts.get("limit")))
         return cls

@@ -10,6 +10,7 @@ from oeisgen._findings import Finding, Severity
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formats.text import STANDARD_INPUT
+from oeisgen._library.background import entry_with_its_file
 from oeisgen._library.known_terms import UNUSABLE, Copies, Finder, Surroundings, published_terms
 from oeisgen._library.registry import definition_for, find
 from oeisgen._runs.computed_terms import ComputedTerms
@@ -50,10 +51,13 @@ class Evidence:
     ) -> None:
         in_use = () if path is STANDARD_INPUT else (path,)
         entries = (*options.entries, entry) if entry else options.entries
-        definition = _definition(options, Surroundings(options.copies, in_use, entries, name))
+        surroundings = Surroundings(options.copies, in_use, entries, name)
+        definition = _definition(options, surroundings)
+        self.notices: list[str] = []  # from the generator
+        if definition is None and name and options.require_generator:
+            definition = self._by_its_entry(name, surroundings)
         self._options, self._name, self._path, self._definition = options, name, path, definition
         self._finder = Finder(name or "", options.copies, in_use)
-        self.notices: list[str] = []  # from the generator
         self.generator: ComputedTerms | None = None
         if definition and not definition.description.is_listed:
             seconds, workforce = options.time_limit, options.workforce
@@ -91,6 +95,19 @@ class Evidence:
     def close(self) -> None:
         if self.generator:
             self.generator.close()
+
+    def _by_its_entry(self, name: str, surroundings: Surroundings) -> Definition | None:
+        """Its DATA is compared as that of any entry at hand."""
+        if (found := entry_with_its_file(name, None, surroundings)) is None:
+            return None
+        from oeisgen._library.given import of_entry
+
+        try:
+            definition = definition_for(of_entry(*found, surroundings))
+        except DefinitionError as error:
+            self.notices.append(" ".join(str(error).replace("\n ", ";").replace(":;", ":").split()))
+            return None
+        return definition._replace(description=definition.description._replace(published=()))
 
     def _listed(self) -> Iterator[KnownTerms]:
         """They count as published, and only if they are not the file itself."""

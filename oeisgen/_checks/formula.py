@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
-from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import NEVER, PATIENCE, gather_in_time
 from oeisgen._errors import UsageError
@@ -23,6 +22,7 @@ from oeisgen._formulas.values.number_theory import MAX_INDEX
 from oeisgen._formulas.verdicts import Line
 from oeisgen._library.known_terms import Copies
 from oeisgen._library.registry import SequenceLike, canonical_name, definition_for, names
+from oeisgen._library.related import Sequences
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.listed import Listed

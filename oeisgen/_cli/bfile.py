@@ -1,14 +1,12 @@
 import click
 
-from oeisgen._bfile.write import Request, carry_out
+from oeisgen._bfile.write import Request, carry_out, destination
 from oeisgen._bfile.writer import WriteOptions
 from oeisgen._cli.options import correcting_option, jobs_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import open_sequence, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
-from oeisgen._library.known_terms import Copies
-from oeisgen._library.wishes import Wishes
 from oeisgen._runs.progress import is_watched
 from oeisgen._runs.workforce import Workforce
 
@@ -55,9 +53,7 @@ def command(
     jobs: int | None,
     scheduler: str | None,
     correcting: bool,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> int:
     """Write a sequence's b-file.
 
@@ -68,11 +64,13 @@ def command(
     \b
     Examples:
       oeisgen b-file A390860 --n 1000
+      oeisgen b-file "Numbers k such that k^2+1 is prime" --name A005574
+      oeisgen b-file A057660 --oeisdata oeisdata/
       oeisgen b-file A365443 --rows 100 -o submissions/
       oeisgen b-file mine.py:A123456 --jobs 4 --time-limit 8h
       oeisgen b-file A123456.gp --search-to 1e9
     """
-    sequence = open_sequence(seq, wishes)
+    sequence = opener.open(seq, None if output in (None, "-") else destination(output, "any"))
     request = Request(sequence, output, n, count, rows, max_digits, author, credit)
     options = WriteOptions(
         header=comment_lines("\n".join(comment)),
@@ -83,8 +81,6 @@ def command(
         time_limit=checked_time_limit(time_limit),
         workforce=Workforce(jobs, scheduler=scheduler).checked(),
     )
-    summary = carry_out(
-        request, options, Copies.at(cache, oeisdata, is_for_command=True), tell, is_watched()
-    )
+    summary = carry_out(request, options, opener.copies, tell, is_watched())
     tell(str(summary))
     return 0 if summary.complete else 1

@@ -9,9 +9,8 @@ from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
 from oeisgen._cli.options import cache_options, format_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import is_a_name, open_sequence, sequence_options
+from oeisgen._cli.sources import Opener, is_a_name, sequence_options
 from oeisgen._findings import one_line
-from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import counted
 
 
@@ -47,9 +46,7 @@ def command(
     run_programs: bool,
     form: str,
     jobs: int | None,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> int:
     """Check b-files and entries, offline.
 
@@ -62,12 +59,12 @@ def command(
       oeisgen check b390860.txt
       oeisgen check submissions/ --strict --format github
     """
-    if wishes.given and sequence is None:
-        raise click.UsageError(f"--{wishes.given[0].replace('_', '-')} goes with --sequence")
-    is_plain = sequence is None or (is_a_name(sequence) and not wishes.given)
+    if opener.given and sequence is None:
+        raise click.UsageError(f"{opener.given[0]} goes with --sequence")
+    is_plain = sequence is None or (is_a_name(sequence) and not opener.given)
     report = check(
         *(match for path in paths for match in _expanded(path)),
-        sequence=sequence if is_plain else open_sequence(sequence or "", wishes),
+        sequence=sequence if is_plain else opener.open(sequence or "", *paths[:1]),
         entry=entry,
         strict=strict,
         require_generator=require_generator,
@@ -75,8 +72,8 @@ def command(
         no_formulas=no_formulas,
         time_limit=time_limit,
         fix=fix,
-        oeisdata=oeisdata,
-        cache=cache,
+        oeisdata=clone.folder if (clone := opener.copies.clone) else None,
+        cache=opener.copies.cache.folder.parent,
         jobs=jobs,
         run_programs=run_programs,
     )

@@ -8,13 +8,11 @@ from oeisgen._cli.options import (
     time_limit_option,
 )
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import open_sequence, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._entry.build import EntryOptions, build_entry
 from oeisgen._entry.data import DEFAULT_SECONDS
 from oeisgen._formats.entry_writer import submission_form
 from oeisgen._formats.text import whole_text
-from oeisgen._library.known_terms import Copies
-from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
 
@@ -43,9 +41,7 @@ def command(
     time_limit: float | None,
     jobs: int | None,
     correcting: bool,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> None:
     """Print a sequence's entry.
 
@@ -68,9 +64,9 @@ def command(
         time_limit=time_limit,
         program=None if program is None else whole_text(program),
         workforce=Workforce(jobs).checked(),
-        copies=Copies.at(cache, oeisdata, is_for_command=True),
+        copies=opener.copies,
     )
-    entry = build_entry(open_sequence(seq, wishes), options, tell)
+    entry = build_entry(opener.open(seq, b_file), options, tell)
     if form == "json":
         show_json(entry.to_json())
     else:

@@ -2,11 +2,10 @@ import click
 
 from oeisgen._cli.options import cache_options, format_option, range_options
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import open_for_study, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._errors import UsageError
 from oeisgen._guessing.guess import MAX_TERMS, guess_by_default, guess_from
-from oeisgen._library.known_terms import Copies, Surroundings, published_terms
-from oeisgen._library.wishes import Wishes
+from oeisgen._library.known_terms import published_terms
 from oeisgen._numbers.integers import require_integer
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.progress import is_watched
@@ -26,9 +25,7 @@ def command(
     count: int | None,
     rows: int | None,
     form: str,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> None:
     """Look for a polynomial, a recurrence or a generating function.
 
@@ -40,7 +37,7 @@ def command(
       oeisgen guess A390860 --n 20000
       echo 1,1,2,5,14,42,132,429,1430,4862,16796 | oeisgen guess -
     """
-    source = open_for_study(argument, wishes, Surroundings(Copies.at(cache, oeisdata)))
+    source = opener.open_for_study(argument)
     span = plan_span(source, n=n, count=count, rows=rows, default_last=source.offset)
     require_integer("the number of terms", span.exact_size or 0, limit=MAX_TERMS)
     if span.requested:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from oeisgen._bfile.convert import Conversion
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
-from oeisgen._formats.entry_reader import entry_form
-from oeisgen._formats.names import sequence_of_file
+from oeisgen._formats.entry import Entry
+from oeisgen._formats.entry_reader import entry_form, read_entries
+from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT, head_of
 from oeisgen._library.background import entry_at_hand
 from oeisgen._library.given import settled
@@ -17,8 +18,7 @@ from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import from_decimal, from_decimals
 from oeisgen._programs.lists import listed_program
 from oeisgen._programs.program import Program
-from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.base import Sequence
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,19 @@ class _LenientConversion(Conversion):
         return super()._first_index(stated)
 
 
-def terms_in(argument: str, offset: int | None, takes_entry: bool) -> Program:
+def entry_in(argument: str, name: str | None) -> Entry | None:
+    """If the file is one of entries. Among several, the `name` chooses."""
+    if argument == "-" or not entry_form(head_of(argument)):
+        return None
+    entries = list(read_entries(argument))
+    meant = [each for each in entries if each.sequence == name] if entries[1:] else entries
+    if not meant:
+        raise UsageError(f"{argument} has {len(entries)} entries; choose one with --name")
+    return meant[0]
+
+
+def terms_in(argument: str, offset: int | None) -> Program:
     path = STANDARD_INPUT if argument == "-" else argument
-    if not takes_entry and argument != "-" and entry_form(head_of(path)):
-        raise UsageError(f"{path} is an entry, which defines no sequence; give its program as SEQ")
 
     def known_offset() -> int | None:
         sequence = find(sequence_of_file(path) or "")
@@ -49,19 +58,24 @@ def terms_in(argument: str, offset: int | None, takes_entry: bool) -> Program:
     return listed_program(from_decimals(words[1::2]), first, None if argument == "-" else path)
 
 
-def terms_to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
+def terms_to_study(
+    argument: str, wishes: Wishes, surroundings: Surroundings
+) -> tuple[Sequence | None, str | None]:
     """They go by the file's name, and nothing published is held against them."""
-    program = terms_in(argument, wishes.offset, takes_entry=True)
-    name = wishes.name or program.file or STANDARD_INPUT
-    return definition_of(settled(program, wishes, surroundings))._replace(name=name)
+    program = terms_in(argument, wishes.offset)
+    return settled(program, wishes, surroundings), wishes.name or program.file or STANDARD_INPUT
 
 
-def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Definition | None:
-    if (entry := entry_at_hand(name, None, surroundings)) is None or not entry.terms:
+def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Sequence | None:
+    """For an A-number that has no generator."""
+    entry = (
+        entry_at_hand(name, None, surroundings) if is_a_number(name) and not find(name) else None
+    )
+    if entry is None or not entry.terms:
         return None
     tell(f"{name} has no generator, so the DATA of its entry is taken.")
     program = listed_program(entry.terms, entry.offset)
-    return definition_of(settled(program, wishes.over(Wishes(name)), surroundings))
+    return settled(program, wishes.over(Wishes(name)), surroundings)
 
 
 def _data(pieces: Iterator[str]) -> Iterator[str]:

@@ -6,11 +6,9 @@ import click
 
 from oeisgen._cli.options import cache_options, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import open_for_study, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._formats.names import sequence_of_file
-from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.registry import find_definition
-from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import brief, counted
 from oeisgen._plots.plots import GAMES, KINDS, SCALES, overview, plot_odds
 from oeisgen._sequence.definition import Definition
@@ -37,9 +35,7 @@ def command(
     kind: str,
     scale: str,
     sides: int | None,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> None:
     """Draw a sequence, a file of terms or a game.
 
@@ -56,15 +52,14 @@ def command(
 
     canvas.file_format(output)  # before any work
     if source in GAMES:
-        if wishes.given or (count, rows, kind, scale) != (None, None, "auto", "auto"):
+        if opener.given or (count, rows, kind, scale) != (None, None, "auto", "auto"):
             raise click.UsageError(f"the picture of {source} takes only --n and --sides")
         axes = plot_odds(source, n=n, sides=6 if sides is None else sides)
         content = axes.get_title("left")
     elif sides is not None:
         raise click.UsageError(f"--sides is for the games: {', '.join(GAMES)}")
     else:
-        surroundings = Surroundings(Copies.at(cache, oeisdata))
-        sample = _sample(open_for_study(source, wishes, surroundings), n, count, rows)
+        sample = _sample(opener.open_for_study(source), n, count, rows)
         axes, first, size = overview(sample, kind, scale), sample.points.offset, len(sample.points)
         content = f"n = {brief(first)}..{brief(first + size - 1)} ({counted(size, 'term')})"
         content += f"; {sample.remark}" if sample.remark else ""

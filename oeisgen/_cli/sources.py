@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
-from oeisgen._errors import UnknownSequenceError, UsageError
-from oeisgen._library.known_terms import Surroundings
+from oeisgen._errors import UsageError
+from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.loading import (
     classes_in,
     instances_in,
@@ -24,14 +24,18 @@ from oeisgen._library.registry import (
     canonical_name,
     definition_for,
     find,
-    get,
+    resolve,
 )
 from oeisgen._library.wishes import SHAPES, Wishes
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
+from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.listed import NOT_COMPUTED
+from oeisgen._sequence.method import Independent
+from oeisgen._sequence.streams import InBulk
 
 if TYPE_CHECKING:
+    from oeisgen._library.derived import Wording
     from oeisgen._programs.program import Program
 
 _GP_FILE = re.compile(r"(.+\.gp)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
@@ -40,6 +44,8 @@ _PREFIXES = ("gp:", "exec:")
 _FORMS = """\b
 SEQ is one of:
   A390860, mine.py:Idea           a known sequence, or a class in a file
+  "a(n) = Sum_{d|n} d*phi(d)"     a formula, as an entry writes it
+  A057660.seq, A057660            an entry in a file or at hand, by its name or formulas
   mine.py:a                       a Python function or generator function
   prog.gp, prog.gp:isok           PARI/GP, which runs in your gp
   "gp:a(n) = sigma(n)"            the same, without a file
@@ -49,7 +55,9 @@ SEQ is one of:
 _OPTIONS = (
     click.option("--name", metavar="NAME", help="The sequence's A-number, or a draft's name."),
     click.option("--title", metavar="TEXT", help="Its title."),
-    integer_option("--offset", metavar="N", help="The first index of a program or a list."),
+    integer_option(
+        "--offset", metavar="N", help="The first index of a formula, a program or a list."
+    ),
     click.option(
         "--shape",
         type=click.Choice(SHAPES, case_sensitive=False),
@@ -59,72 +67,137 @@ _OPTIONS = (
     click.option("--among", metavar="SEQ", help="A filter tests only these increasing terms."),
     integer_option("--search-to", metavar="K", help="A filter's last candidate."),
     click.option("--prove", is_flag=True, help="Prove the probable primes above 2^64."),
+    click.option(
+        "--then",
+        multiple=True,
+        metavar="TRANSFORM",
+        help='Such as partial-sums or "column(2)"; may be repeated.',
+    ),
+    click.option("--explain", is_flag=True, help="Tell by which method the terms are computed."),
 )
 
 
 def sequence_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The command gets them all as `wishes`, and its help ends with the forms of SEQ."""
+    """The command gets them all as an `opener`, and its help ends with the forms of SEQ."""
 
     @wraps(command)
-    def with_wishes(**arguments: Any) -> Any:
+    def with_opener(**arguments: Any) -> Any:
         wishes = Wishes(*(arguments.pop(field) for field in Wishes._fields))
-        among = None if wishes.among is None else open_sequence(str(wishes.among), Wishes())
-        return command(wishes=wishes._replace(among=among).checked(), **arguments)
+        copies = Copies.at(arguments.pop("cache"), arguments.pop("oeisdata"), is_for_command=True)
+        plain = Opener(Wishes(), (), False, copies)
+        among = None if wishes.among is None else plain.open(str(wishes.among))
+        wishes = wishes._replace(among=among).checked()
+        opener = Opener(wishes, arguments.pop("then"), arguments.pop("explain"), copies)
+        return command(opener=opener, **arguments)
 
-    with_wishes.__doc__ = f"{command.__doc__}\n    " + _FORMS.replace("\n", "\n    ")
-    decorated: Callable[..., Any] = with_wishes
+    with_opener.__doc__ = f"{command.__doc__}\n    " + _FORMS.replace("\n", "\n    ")
+    decorated: Callable[..., Any] = with_opener
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
 
 
-def open_sequence(argument: str, wishes: Wishes) -> Sequence:
-    """No entry is looked for yet: `definition_for` does that, once it knows the files in use."""
-    subject = _subject(argument, wishes)
-    if isinstance(subject, Sequence) and not wishes.given:
-        return subject
-    from oeisgen._library.given import settled
+class Opener(NamedTuple):
+    """The options that go with SEQ."""
 
-    return settled(subject, wishes, None)
+    wishes: Wishes
+    then: tuple[str, ...]
+    explains: bool
+    copies: Copies
+
+    @property
+    def given(self) -> list[str]:
+        """Those of them that were, as the user writes them."""
+        names = [*self.wishes.given, *["then"] * bool(self.then), *["explain"] * self.explains]
+        return [f"--{name.replace('_', '-')}" for name in names]
+
+    def open(self, argument: str, *in_use: str | None) -> Sequence:
+        """A program's entry is sought later, by `definition_for`, once all the files are known."""
+        surroundings = Surroundings(self.copies, tuple(filter(None, in_use)))
+        subject, wishes = _subject(argument, self.wishes, surroundings), self._of_the_source
+        if wishes.given or not isinstance(subject, Sequence):
+            from oeisgen._library.derived import Wording
+            from oeisgen._library.given import settled
+
+            is_needed = self.then or isinstance(subject, Wording)
+            subject = settled(subject, wishes, surroundings if is_needed else None)
+        return self._finished(subject, surroundings)
+
+    def open_for_study(self, argument: str) -> Definition:
+        """For a guess, a plot or a formula, to which an entry gives its listed terms.
+
+        What was assumed is told here, as a formula is tested without a run.
+        """
+        from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
+
+        surroundings, wishes = Surroundings(self.copies), self._of_the_source
+        if _is_file(argument):
+            listed, name = terms_to_study(argument, wishes, surroundings)
+        else:
+            listed, name = terms_of_entry(canonical_name(argument), wishes, surroundings), None
+        sequence = self.open(argument) if listed is None else self._finished(listed, surroundings)
+        definition = definition_for(sequence, surroundings if listed is None else None)
+        for notice in definition.description.notices:
+            if notice != NOT_COMPUTED:  # which nobody claims here
+                tell(notice)
+        return definition.without_notices()._replace(
+            name=name if name and not self.then else definition.name
+        )
+
+    @property
+    def _of_the_source(self) -> Wishes:
+        """A name and a title are those of the last transform."""
+        return self.wishes._replace(name=None, title=None) if self.then else self.wishes
+
+    def _finished(self, sequence: Sequence, surroundings: Surroundings) -> Sequence:
+        if self.then:
+            from oeisgen._library.given import settled
+            from oeisgen._library.transforming import then
+
+            plain = Opener(Wishes(), (), False, self.copies)
+            for step in self.then:
+                sequence = then(sequence, step, lambda other: plain._settled(other, surroundings))
+            sequence = settled(sequence, Wishes(self.wishes.name, self.wishes.title), surroundings)
+        if self.explains:
+            tell(f"The terms are computed {_method_in_words(definition_of(sequence))}.")
+        return sequence
+
+    def _settled(self, argument: str, surroundings: Surroundings) -> Sequence:
+        from oeisgen._library.given import settled
+
+        return settled(self.open(argument, *surroundings.in_use), Wishes(), surroundings)
 
 
-def open_for_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
-    """For a guess, a plot or a formula, to which an entry gives its listed terms.
-
-    What was assumed is told here, as a formula is tested without a run.
-    """
-    definition = _to_study(argument, wishes, surroundings)
-    for notice in definition.description.notices:
-        if notice != NOT_COMPUTED:  # which nobody claims here
-            tell(notice)
-    return definition.without_notices()
-
-
-def _to_study(argument: str, wishes: Wishes, surroundings: Surroundings) -> Definition:
-    from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
-
-    if _is_file(argument):
-        return terms_to_study(argument, wishes, surroundings)
-    try:
-        return definition_for(open_sequence(argument, wishes), surroundings)
-    except UnknownSequenceError:
-        if listed := terms_of_entry(canonical_name(argument), wishes, surroundings):
-            return listed
-        raise
+def _method_in_words(definition: Definition) -> str:
+    if definition.facts.explain:
+        return definition.facts.explain()
+    if definition.description.is_listed:
+        return "by no method: they are listed"
+    owner = "its built-in method" if definition.description.is_built_in else "its own program"
+    if isinstance(definition.method, Independent):
+        return f"by {owner}, for one {definition.method.noun} at a time"
+    return f"by {owner}, {'in bulk' if isinstance(definition.method, InBulk) else 'in order'}"
 
 
 def is_a_name(argument: str) -> bool:
     """As opposed to a program or a file."""
     if not argument.startswith(_PREFIXES) and (match := IN_A_FILE.fullmatch(argument)):
         return _has_class(*match.groups())
-    return not (_is_program(argument) or _is_file(argument))
+    return not (_is_program(argument) or _is_file(argument) or _is_formula(argument))
 
 
-def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
+def _subject(
+    argument: str, wishes: Wishes, surroundings: Surroundings
+) -> "Sequence | Program | Wording":
     _refuse_a_likely_slip(argument)
+    if _is_formula(argument):
+        from oeisgen._library.derived import Wording
+
+        return Wording(argument)
     if is_a_name(argument):
-        return get(argument)
-    from oeisgen._cli.listed_terms import terms_in
+        return resolve(argument, surroundings)
+    from oeisgen._cli.listed_terms import entry_in, terms_in
+    from oeisgen._library.given import of_entry
     from oeisgen._library.program_files import gp_file, in_python_file
 
     if argument.startswith("gp:"):
@@ -139,7 +212,9 @@ def _subject(argument: str, wishes: Wishes) -> "Sequence | Program":
         return in_python_file(match[1], match[2] or None)
     if match := _GP_FILE.fullmatch(argument):
         return gp_file(match[1], match[2] or None)
-    return terms_in(argument, wishes.offset, takes_entry=False)
+    if entry := entry_in(argument, wishes.name):
+        return of_entry(entry, argument, surroundings)
+    return terms_in(argument, wishes.offset)
 
 
 def _refuse_a_likely_slip(argument: str) -> None:
@@ -153,8 +228,6 @@ def _refuse_a_likely_slip(argument: str) -> None:
             )
     elif re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
         raise UsageError("terms are read from a file, or from standard input if FILE is -")
-    elif re.match(r"\w+\([\w, ]*\) *=", argument):
-        raise UsageError(f'if that is PARI/GP, write "gp:{argument}"')
 
 
 def _has_class(path: str, name: str | None) -> bool:
@@ -174,9 +247,18 @@ def _is_program(argument: str) -> bool:
     return bool(in_a_file) or argument.startswith(_PREFIXES)
 
 
+def _is_formula(argument: str) -> bool:
+    """A path may have spaces and brackets too, but one that is missing ends in its suffix."""
+    if argument.startswith(_PREFIXES) or os.path.exists(argument) or _is_program(argument):
+        return False
+    if re.search(r"[^\s.]\.[A-Za-z]{2,4}$", argument) and "=" not in argument:
+        return False
+    return re.search(r"[=^*+!(:]|\S\s+\S", re.sub(r"^[A-Za-z]:\\", "", argument)) is not None
+
+
 def _is_file(argument: str) -> bool:
     """One with terms in it."""
-    if _is_program(argument):
+    if _is_program(argument) or _is_formula(argument):
         return False
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return find(canonical_name(argument)) is None

@@ -12,11 +12,10 @@ from oeisgen._cli.options import (
     range_options,
 )
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import open_sequence, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._errors import OeisgenError
-from oeisgen._library.known_terms import Copies, Surroundings, published_terms
+from oeisgen._library.known_terms import Surroundings, published_terms
 from oeisgen._library.registry import definition_for
-from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import to_decimal, to_decimals
 from oeisgen._numbers.packed import decimals_of
 from oeisgen._output.standard import standard_output_is_terminal
@@ -48,9 +47,7 @@ def command(
     first: int | None,
     form: str,
     jobs: int | None,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> int:
     """Print terms: 20, unless told otherwise.
 
@@ -60,8 +57,8 @@ def command(
       oeisgen terms A366451 --from 1e100 --count 1
       oeisgen terms A365443 --rows 4 --format table
     """
-    surroundings = Surroundings(Copies.at(cache, oeisdata, is_for_command=True))
-    definition = definition_for(open_sequence(seq, wishes), surroundings)
+    surroundings = Surroundings(opener.copies)
+    definition = definition_for(opener.open(seq), surroundings)
     usual = (definition.offset if first is None else first) + _DEFAULT_COUNT - 1
     default_last = usual if definition.description.is_listed else definition.default_last(usual)
     span = plan_span(

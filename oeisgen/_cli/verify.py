@@ -5,11 +5,9 @@ from oeisgen._checks.report import Report
 from oeisgen._checks.verify import Verifier
 from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
-from oeisgen._cli.sources import open_for_study, open_sequence, sequence_options
+from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
-from oeisgen._library.known_terms import Copies, Surroundings
-from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
 
@@ -28,9 +26,7 @@ def command(
     time_limit: float,
     jobs: int | None,
     correcting: bool,
-    oeisdata: str | None,
-    cache: str | None,
-    wishes: Wishes,
+    opener: Opener,
 ) -> int:
     """Compare generators with the published terms, or test a formula.
 
@@ -46,17 +42,16 @@ def command(
       oeisgen verify b000045.txt --formula "a(n) = a(n-1) + a(n-2) for n >= 2"
       oeisgen verify A000041 --formula "G.f.: Product_{k>=1} 1/(1 - x^k)"
     """
-    copies = Copies.at(cache, oeisdata, is_for_command=True)
     if formula:
-        report = _test_formulas(sequences, formula, n, wishes, copies)
+        report = _test_formulas(sequences, formula, n, opener)
     elif n is not None:
         raise UsageError("--n goes with --formula")
-    elif wishes.given and not sequences:
-        raise UsageError(f"--{wishes.given[0].replace('_', '-')} goes with a SEQ")
+    elif opener.given and not sequences:
+        raise UsageError(f"{opener.given[0]} goes with a SEQ")
     else:
         workforce = Workforce(jobs).checked()
-        verifier = Verifier(copies, correcting, checked_time_limit(time_limit), workforce)
-        report = verifier.report([open_sequence(each, wishes) for each in sequences])
+        verifier = Verifier(opener.copies, correcting, checked_time_limit(time_limit), workforce)
+        report = verifier.report([opener.open(each) for each in sequences])
     show(str(report))
     return 0 if report.ok else 1
 
@@ -65,12 +60,11 @@ def _test_formulas(
     sequences: tuple[str, ...],
     formulas: tuple[str, ...],
     n: int | None,
-    wishes: Wishes,
-    copies: Copies,
+    opener: Opener,
 ) -> Report:
     from oeisgen._checks.formula import verify_formula
 
     if len(sequences) != 1:
         raise UsageError("--formula takes exactly one SEQ or FILE")
-    subject = open_for_study(sequences[0], wishes, Surroundings(copies))
-    return Report([verify_formula(subject, formula, n, copies) for formula in formulas])
+    subject = opener.open_for_study(sequences[0])
+    return Report([verify_formula(subject, formula, n, opener.copies) for formula in formulas])

@@ -13,7 +13,7 @@ from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import BeforeStartError, UnreadError
 from oeisgen._formulas.formula import OF_SEQUENCES, Claim, Formula
 from oeisgen._formulas.helpers import Helper, Helpers, key_of
-from oeisgen._formulas.lookup import compile_membership, compile_term
+from oeisgen._formulas.lookup import compile_membership, compile_novelty, compile_term
 from oeisgen._formulas.loops import compile_loop
 from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._formulas.tree import (
@@ -186,6 +186,7 @@ _SYNTAX: dict[str, Callable[[Evaluator, Node, bool], Compiled]] = {
     **dict.fromkeys(CONNECTIVES, Evaluator._connective),
     **dict.fromkeys(LOOPS, lambda context, loop, _: compile_loop(loop, context)),
     **dict.fromkeys(OF_SEQUENCES, lambda context, call, _: compile_whole(call, context)),
+    "is_unused": lambda context, call, _: compile_novelty(call, context),
     "is_among": lambda context, call, _: compile_membership(call, context),
     "^": Evaluator._power,
     "mod": Evaluator._remainder,

@@ -65,6 +65,23 @@ def compile_membership(call: Node, context: Context) -> Compiled:
     return is_member
 
 
+def compile_novelty(call: Node, context: Context) -> Compiled:
+    """Whether a number is none of the terms before a(n)."""
+    number, terms = context.compile(call.operands[0]), context.subject
+    first_places: dict[int, int] = {}
+    seen = [terms.offset]
+
+    def is_unused(variables: Variables) -> Value:
+        if (n := variables.get("n")) is None:
+            raise UnreadError("it does not say which terms come earlier")
+        for m in range(seen[0], n := integer(n, "an index")):
+            first_places.setdefault(terms.term(m), m)
+            seen[0] = m + 1
+        return int(first_places.get(integer(number(variables), "a term"), n) >= n)
+
+    return is_unused
+
+
 def _at_other_than_integers(
     name: str, look_up: Callable[..., int], indices: list[Value], context: Context
 ) -> Value:

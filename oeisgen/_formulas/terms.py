@@ -57,6 +57,7 @@ class Terms:
             frozenset(keywords),
             description.title,
             definition.regular_layout,
+            corner=definition.corner,
         )
 
     @property
@@ -86,9 +87,9 @@ class Terms:
                 terms.append(self.term(n))
         return terms
 
-    def constant(self) -> Enclosed:
+    def constant(self, count: int = 200) -> Enclosed:
         """Its digits are cut off, so it lies within one unit of the last above them."""
-        digits = self.first(max(len(self.values), 200))
+        digits = self.first(max(len(self.values), count))
         if not digits or not all(0 <= digit <= 9 for digit in digits) or abs(self.offset) > 10**5:
             raise UnreadError(f"the terms of {self.name} are not the digits of a number")
         unit = fmpq(10) ** (self.offset - len(digits))

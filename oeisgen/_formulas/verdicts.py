@@ -95,7 +95,7 @@ class Line:
                 attempts.append(attempt)
             if attempts and monotonic() > deadline:
                 break
-            pending += [each for each in _neighbours(attempt.choices) if each not in pending]
+            pending += [each for each in neighbours(attempt.choices) if each not in pending]
         if hint == AS_AN_ARRAY:  # its author may well mean that
             return Outcome("unread", 0, f"it holds {hint}")
         best = max(attempts, key=lambda each: _merit(each.outcome, each is attempts[0]))
@@ -224,7 +224,8 @@ def _first(subject: Terms, count: int) -> Terms:
     return replace(subject, values=subject.values[:count])
 
 
-def _neighbours(choices: Choices) -> Iterator[dict[str, int]]:
+def neighbours(choices: Choices) -> Iterator[dict[str, int]]:
+    """The picks that settle one more ambiguity otherwise."""
     for topic, count in choices.met.items():
         if topic not in choices.picks:
             yield from (choices.picks | {topic: pick} for pick in range(1, count))

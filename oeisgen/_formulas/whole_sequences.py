@@ -11,7 +11,7 @@ from flint import fmpq
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import BeforeStartError, OutsideTableError, PastEndError, UnreadError
 from oeisgen._formulas.terms import Table, Terms
-from oeisgen._formulas.transforms import TRANSFORMS, Numbers
+from oeisgen._formulas.transforms import transformed
 from oeisgen._formulas.tree import Expression, Node, name_of, operands_of
 from oeisgen._formulas.values.combinatorics import factorial
 from oeisgen._formulas.values.dirichlet import Abscissa
@@ -22,12 +22,12 @@ from oeisgen._formulas.values.operations import (
     integer,
     multiply,
     of_int,
-    plain,
     power,
     rational,
 )
 from oeisgen._formulas.values.series import Series
 from oeisgen._formulas.values.work import spend
+from oeisgen._transforms.table import TRANSFORMS
 
 Divisor = Callable[[int], Value] | None  # of the n-th term
 
@@ -41,7 +41,6 @@ _SPACED = re.compile(
     re.VERBOSE,
 )
 _MOST_TRANSFORMED = 2000  # terms
-_FROM_1 = ("euler", "inverse_euler", "moebius", "inverse_moebius", "dirichlet")
 
 
 def compile_whole(call: Node, context: Context) -> Compiled:
@@ -194,22 +193,24 @@ def _nth(listing: Expression, index: Compiled, context: Context) -> Compiled:
             raise BeforeStartError("the transform has no term there")
         if place >= len(terms):
             raise PastEndError("the transform has no term there")
-        return plain(terms[place])
+        return of_int(terms[place])
 
     return term
 
 
-def _listed(listing: Expression, count: int, context: Context, is_from_1: bool = False) -> Numbers:
+def _listed(
+    listing: Expression, count: int, context: Context, is_from_1: bool = False
+) -> list[int]:
     name, operands = name_of(listing), operands_of(listing)
     if name in ("list", "periodic", "finite"):
         items = [each for each in operands if each != Node("etc")]
-        terms = [rational(context.compile(each)({}), "a list") for each in items]
+        terms = [integer(context.compile(each)({}), "a list") for each in items]
         if not terms:
             raise UnreadError("it has an empty list")
         if name == "periodic":
             return list(islice(cycle(terms), count))
         if name == "finite":
-            terms += [fmpq()] * count
+            terms += [0] * count
         elif len(items) < len(operands) and len(terms) > 2 and len(set(terms[-2:])) == 1:
             context.choices.guess("the last term of a list is taken to repeat")
             terms += terms[-1:] * count
@@ -219,19 +220,19 @@ def _listed(listing: Expression, count: int, context: Context, is_from_1: bool =
     if name in TRANSFORMS:
         if name == "bisection":
             count = min(2 * count, 2 * _MOST_TRANSFORMED)
-        sources = [_listed(each, count, context, name in _FROM_1) for each in operands]
-        return TRANSFORMS[name](*sources) if all(sources) else []
+        sources = [_listed(each, count, context, TRANSFORMS[name].is_from_1) for each in operands]
+        return transformed(name, sources) if all(sources) else []
     sequence = context.sequence(name)
     is_skipped = (is_from_1 and sequence.offset == 0) != context.choices.pick(f"start of {name}")
-    return list(map(fmpq, sequence.first(count + 1)[int(is_skipped) :]))
+    return sequence.first(count + 1)[int(is_skipped) :]
 
 
-def _row_sums(context: Context, name: str, is_by_rows: bool) -> Numbers:
+def _row_sums(context: Context, name: str, is_by_rows: bool) -> list[int]:
     table = context.table(name)
-    sums: list[Value] = [0] * table.whole_rows
+    sums = [0] * table.whole_rows
     for row in range(len(sums)):
         for place, (_, _, term) in enumerate(table.cells(row)):
             line = row if is_by_rows or table.is_array else row + place
             if line < len(sums):
-                sums[line] = add(sums[line], term)
-    return [rational(each, "a sum") for each in sums]
+                sums[line] += term
+    return sums

@@ -21,10 +21,11 @@ class Background(NamedTuple):
     offset: int
     opening: tuple[int, ...]
     title: str = ""
+    entry: Entry | None = None
 
     @classmethod
     def of(cls, entry: Entry) -> "Background":
-        return cls(entry.offset or 0, tuple(entry.terms), entry.name)
+        return cls(entry.offset or 0, tuple(entry.terms), entry.name, entry)
 
     @property
     def is_array(self) -> bool:
@@ -44,14 +45,21 @@ def background_of(name: str, file: str | None, surroundings: Surroundings) -> Ba
 
 
 def entry_at_hand(name: str, file: str | None, surroundings: Surroundings) -> Entry | None:
+    return found[0] if (found := entry_with_its_file(name, file, surroundings)) else None
+
+
+def entry_with_its_file(
+    name: str, file: str | None, surroundings: Surroundings
+) -> tuple[Entry, str | None] | None:
     finder = Finder(name, surroundings.copies)
     for folder in _folders(file, surroundings):
         finder.entries_in(folder)
     finder.entries_in_copies()
-    entries = chain(surroundings.entries, finder.entries)
-    return next(
-        (each for each in entries if each.sequence == name and each.offset is not None), None
-    )
+    given = [(each, None) for each in surroundings.entries]
+    for entry, path in chain(given, zip(finder.entries, finder.entry_files, strict=True)):
+        if entry.sequence == name and entry.offset is not None:
+            return entry, path
+    return None
 
 
 def offset_of_bfile(

@@ -1,4 +1,4 @@
-"""`define`, `pari` and `command`: a sequence from the program that a user has."""
+"""`define`, `pari` and `command`: a sequence from the formula, entry or program at hand."""
 
 import os
 import re
@@ -10,7 +10,8 @@ from typing import Any, cast
 from oeisgen._errors import DefinitionError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._library.given import settled
+from oeisgen._library.derived import Wording
+from oeisgen._library.given import of_entry, settled
 from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
 from oeisgen._library.loading import file_being_run, is_sequence_class
 from oeisgen._library.own_code import Libraries
@@ -28,7 +29,7 @@ Candidates = SequenceLike | Callable[..., Any] | Iterable[int]
 
 
 def define(
-    source: Callable[..., Any] | Iterable[int] | BFile,
+    source: str | Entry | Callable[..., Any] | Iterable[int] | BFile,
     *,
     name: str | None = None,
     title: str | None = None,
@@ -36,8 +37,13 @@ def define(
     shape: Shape | None = None,
     start: int | None = None,
     among: Candidates | None = None,
+    oeisdata: AnyPath | None = None,
+    cache: AnyPath | None = None,
 ) -> Sequence:
-    """The sequence of a function, a generator function, or a list of terms.
+    """The sequence of a formula, an entry, a function, a generator function, or a list of terms.
+
+    An entry is defined by one of its lines, and never by its DATA alone. Entries that a formula
+    names are sought in the current folder, the `cache` and the clone `oeisdata`.
 
     The `shape` goes by the function's name, as in a(n), ok(k), row(n) and T(n, k). The `offset` is
     that of the entry at hand, or else 1; for a table or a list it is 0. A filter tests the integers
@@ -46,8 +52,21 @@ def define(
     >>> def ok(k): return str(k) == str(k)[::-1]
     >>> define(ok, among="A000040").first(6)
     [2, 3, 5, 7, 11, 101]
+    >>> define("Numbers k such that k^2 + 1 is prime").first(6)
+    [1, 2, 4, 6, 10, 14]
     """
-    return _sequence(_program_of(source), name, title, offset, shape, start, among)
+    copies = Copies.at(cache, oeisdata)
+    if not isinstance(source, str | Entry):
+        return _sequence(_program_of(source), name, title, offset, shape, start, among, copies)
+    wishes = Wishes(name, title, offset, shape, start, _candidates(among))
+    surroundings = Surroundings(copies, (loaded,) if (loaded := file_being_run()) else ())
+    if isinstance(source, Entry):
+        return settled(of_entry(source, None, surroundings), wishes, surroundings)
+    if re.fullmatch(r" *[Aa][0-9]+ *", source):
+        return settled(resolve(source, surroundings), wishes, surroundings)
+    if source.startswith(("gp:", "exec:")):
+        raise DefinitionError("define runs no program; use pari() or command()")
+    return settled(Wording(source), wishes, surroundings)
 
 
 def pari(
@@ -99,10 +118,8 @@ def command(
 def _program_of(source: object) -> Program:
     if isinstance(source, Sequence) or is_sequence_class(source):
         raise DefinitionError(f"{source!r} is a sequence already")
-    if isinstance(source, str | bytes | Entry):
-        raise DefinitionError(
-            "define takes a function, a generator function or a list; for PARI/GP there is pari()"
-        )
+    if isinstance(source, bytes):
+        raise DefinitionError("define takes a formula as a string, not as bytes")
     if isinstance(source, BFile):
         return listed_program(source.terms, source.offset)
     if not callable(source):
@@ -127,11 +144,12 @@ def _sequence(
     shape: Shape | None,
     start: int | None,
     among: Candidates | None,
+    copies: Copies | None = None,
 ) -> Sequence:
     wishes = Wishes(name, title, offset, shape, start, _candidates(among))
     if (loaded := file_being_run()) and program.file is None:
         program = program._replace(file=loaded, is_in_passing=True)
-    return settled(program, wishes, Surroundings(Copies.at(), may_run=loaded is None))
+    return settled(program, wishes, Surroundings(copies or Copies.at(), may_run=loaded is None))
 
 
 def _candidates(among: Candidates | None) -> Sequence | None:

@@ -1,4 +1,4 @@
-"""A program made a sequence, with its name and title and whatever its user has wished."""
+"""A program or a formula made a sequence, with its name and whatever its user has wished."""
 
 import os
 import re
@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from oeisgen._errors import UsageError
+from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import is_a_number, sequence_of_file
-from oeisgen._library.background import Background, background_of
+from oeisgen._library.background import Background, background_of, offset_of_bfile
+from oeisgen._library.derived import Derivation, Wording, entry_derivation
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.readings import Interpretation, chosen_from
 from oeisgen._library.wishes import Wishes
@@ -16,8 +18,9 @@ from oeisgen._programs.program import Function, Program, Shape
 from oeisgen._programs.python_text import without_other_sequences
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition, Recipe
+from oeisgen._sequence.derived import Derived, is_pure
 from oeisgen._sequence.filter import Filter
-from oeisgen._sequence.hooks import carried_by, carrying, definition_of
+from oeisgen._sequence.hooks import carried_by, carrying, definition_of, home_of
 from oeisgen._sequence.method import IndexedRows
 from oeisgen._sequence.tables import Array, Triangle
 
@@ -30,9 +33,11 @@ _GENERIC_NAME = re.compile(r"[a-zA-Z]|a?gen|main")
 class _Origin(NamedTuple):
     """What it was settled from, so that a command which finds more at hand can do it again."""
 
-    program: Program
+    program: Program | Wording
     wishes: Wishes
     background: Background | None
+    derived: tuple[object, Derivation] | None = None  # a formula's, with all that it rests on
+    surroundings: Surroundings | None = None  # in which the sequences that it names were found
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,14 @@ class _Given(Recipe):
     wishes: Wishes
     description: tuple[tuple[str, Any], ...] = ()  # fields to replace
     origin: _Origin | None = field(default=None, compare=False)
+
+    @property
+    def home(self) -> str:
+        return home_of(self.base) if isinstance(self.base, Derived) else super().home
+
+    @property
+    def is_pure(self) -> bool:
+        return is_pure(self.base) and self.wishes.among is None
 
     def essence(self) -> object:
         base = self.base.essence() if isinstance(self.base, Recipe) else self.base
@@ -65,18 +78,18 @@ class _Given(Recipe):
 
 
 def settled(
-    subject: Program | Sequence, wishes: Wishes, surroundings: Surroundings | None
+    subject: Program | Wording | Sequence, wishes: Wishes, surroundings: Surroundings | None
 ) -> Sequence:
     """Without `surroundings`, no file is looked at."""
     wishes = wishes.checked()
-    if isinstance(subject, Program):
+    if isinstance(subject, Program | Wording):
         return _carried(_settle(_Origin(subject, wishes, None), surroundings))
     recipe = carried_by(subject)
     if isinstance(recipe, _Given) and (origin := recipe.origin):
         if origin.wishes.offset is not None:
             Wishes(offset=wishes.offset).applied_to(recipe.definition())
         background = origin.background if wishes.name is None else None
-        origin = _Origin(origin.program, wishes.over(origin.wishes), background)
+        origin = origin._replace(wishes=wishes.over(origin.wishes), background=background)
         return _carried(_settle(origin, surroundings))
     if isinstance(recipe, _Given) and isinstance(recipe.base, Sequence):
         subject, wishes = recipe.base, wishes.over(recipe.wishes)
@@ -84,6 +97,16 @@ def settled(
         return subject
     wishes = _with_settled_candidates(wishes, surroundings)
     return _carried(_Given(wishes.name or definition_of(subject).name, subject, wishes))
+
+
+def of_recipe(recipe: Recipe, **description: Any) -> Sequence:
+    return _carried(_Given(recipe.name, recipe, Wishes(), tuple(description.items())))
+
+
+def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequence:
+    """Raises DefinitionError if no line of the entry can extend it."""
+    recipe, description = entry_derivation(entry, file, surroundings)
+    return of_recipe(recipe, **description)
 
 
 def named(sequence: Sequence, name: str, surroundings: Surroundings) -> Sequence:
@@ -122,7 +145,9 @@ def _carried(recipe: _Given) -> Sequence:
 
 
 def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
-    program, wishes, background = origin
+    program, wishes, background, *_ = origin
+    if isinstance(program, Wording):
+        return _settle_formula(program, origin, surroundings)
     if wishes.prove and not program.can_prove:
         raise UsageError("--prove cannot reach into a command or a list of terms")
     number = wishes.name if wishes.name and is_a_number(wishes.name) else _number_of(program)
@@ -150,6 +175,42 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
         _with_settled_candidates(meant.wishes._replace(name=wishes.name and name), surroundings),
         tuple(description.items()),
         origin._replace(background=background),
+    )
+
+
+def _settle_formula(wording: Wording, origin: _Origin, surroundings: Surroundings | None) -> _Given:
+    """It is read again only if more is known than before, since that may take seconds."""
+    _, wishes, background, derived, _ = origin
+    name = wishes.name
+    if surroundings and surroundings.name and not (name and is_a_number(name)):
+        name = surroundings.name
+    if surroundings and name and not background:
+        background = background_of(name, None, surroundings)
+    found = (
+        offset_of_bfile(name, None, surroundings)
+        if surroundings and name and not background
+        else None
+    )
+    basis = name, wishes.title, wishes.offset, wishes.shape, background, found
+    if derived is None or derived[0] != basis:
+        known = wishes._replace(name=name or DRAFT)
+        derived = (
+            basis,
+            wording.derivation(known, background, found, origin.surroundings or surroundings),
+        )
+    recipe, description = derived[1]
+    if wishes.shape in ("term", "filter", "stream"):
+        Wishes(shape=wishes.shape).applied_to(recipe.definition())
+    return _Given(
+        name or DRAFT,
+        recipe,
+        _with_settled_candidates(
+            wishes._replace(name=wishes.name and name, shape=None), surroundings
+        ),
+        (*description.items(), ("is_nameless", name is None)),
+        origin._replace(
+            background=background, derived=derived, surroundings=origin.surroundings or surroundings
+        ),
     )
 
 

@@ -82,6 +82,7 @@ class Finder:
         self._taken = [path for path in self._in_use if os.path.isfile(path)]
         self.faults: list[str] = []
         self.entries: list[Entry] = []
+        self.entry_files: list[str] = []  # of each
 
     def at_hand(self, definition: Definition, tell: Tell) -> list[KnownTerms]:
         """Beside the files in use, the sequence's own among them, and in the copies."""
@@ -127,6 +128,7 @@ class Finder:
 
     def data_of(self, entry: "Entry", path: AnyPath, label: str) -> Iterator[KnownTerms]:
         self.entries.append(entry)
+        self.entry_files.append(os.fspath(path))
         if entry.offset is not None:
             yield ListedTerms(label, entry.offset, [Block(entry.offset, entry.terms)])
         elif entry.terms:

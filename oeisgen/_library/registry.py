@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from oeisgen._builtin.shipped import topics
 from oeisgen._errors import DefinitionError, UnknownSequenceError, UsageError
+from oeisgen._formats.names import is_a_number
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
     classes_in,
@@ -124,12 +125,21 @@ def get(name: str | int) -> Sequence:
             raise UnknownSequenceError(
                 f"{wanted!r} is a program, and a name never starts one; use pari() or command()"
             )
+        if is_a_number(wanted):
+            raise UnknownSequenceError(
+                f"unknown sequence {wanted!r}: it has no generator. Its entry may define it: "
+                f"{fetch_advice(wanted)}. For your own, write file.py:Class or use --load"
+            )
         nearest = ", ".join(_nearest(wanted, names()))
         raise UnknownSequenceError(
             f"unknown sequence {wanted!r}; nearest: {nearest}. `oeisgen list` shows all; "
             "for your own, write file.py:Class or use --load"
         )
     return sequence
+
+
+def fetch_advice(name: str) -> str:
+    return f"`oeisgen fetch {name}` downloads that entry, and --oeisdata DIR finds it in a clone"
 
 
 def canonical_name(name: str | int) -> str:
@@ -162,7 +172,7 @@ def definition_for(
     wishes: Wishes = Wishes(),  # noqa: B008
 ) -> Definition:
     """The `surroundings` may tell a program's offset, if that has only been assumed so far."""
-    sequence = resolve(sequence)
+    sequence = resolve(sequence, surroundings)
     if wishes.given or (surroundings and carried_by(sequence)):
         from oeisgen._library.given import settled
 
@@ -176,13 +186,20 @@ def find_definition(name: str | None) -> Definition | None:
     return None if (sequence := find(name or "")) is None else definition_of(sequence)
 
 
-def resolve(sequence: SequenceLike) -> Sequence:
+def resolve(sequence: SequenceLike, surroundings: Surroundings | None = None) -> Sequence:
+    """With `surroundings`, an A-number without a generator is defined by its entry at hand."""
     if isinstance(sequence, Sequence):
         return sequence
     if isinstance(sequence, type):
         return sequence()
     if callable(sequence) or isinstance(sequence, list | tuple):
         raise UnknownSequenceError(_NEEDS_DEFINE)
+    if surroundings and is_a_number(name := canonical_name(sequence)) and find(name) is None:
+        from oeisgen._library.background import entry_with_its_file
+        from oeisgen._library.given import of_entry
+
+        if found := entry_with_its_file(name, None, surroundings):
+            return of_entry(*found, surroundings)
     return get(sequence)
 
 

@@ -31,6 +31,7 @@ class PrimeWatch:
         self._outer = _current.watch
         if self.proves:
             import_module("sympy").factor_cache.cache_clear()  # it may hold unproved primes
+        self.proves |= bool(self._outer and self._outer.proves)  # for a source of another sequence
         test = getattr(sys.modules.get(_MODULE), _TEST, None)
         if test is not None and not isinstance(test, _WatchedTest):
             setattr(sys.modules[_MODULE], _TEST, _WatchedTest(test))

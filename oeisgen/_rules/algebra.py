@@ -136,3 +136,20 @@ def _unused(name: str, names: set[str]) -> str:
     while f"{name}{suffix}" in names:
         suffix += 1
     return f"{name}{suffix}"
+
+
+def with_power_mods(tree: Expression, modulus: Expression) -> Expression:
+    """One that is congruent, in which a power such as 2^n is a call of `powmod`.
+
+    That holds only among integers, and so each other part is a call of `whole`, which insists.
+    """
+
+    def reduced(part: Expression) -> Expression:
+        name, operands = name_of(part), operands_of(part)
+        if name == "^" and constant(operands[1]) is None and whole(operands[0]) != -1:
+            return node("powmod", *operands, modulus)
+        if name in ("+", "-", "*", "whole") and "/" not in map(name_of, operands):
+            return Node(name, tuple(map(reduced, operands)))
+        return node("whole", part)
+
+    return found if "powmod" in map(name_of, nodes_in(found := reduced(tree))) else tree

@@ -21,6 +21,7 @@ from oeisgen._sequence.method import Batch, Indexed, Order, Searched
 PLAINLY = "one at a time by the plain evaluator"
 
 _WORTH_A_KERNEL = 0.005  # seconds of work; a short job need not wait for numpy's import
+_MOST_CANDIDATES = 2**25  # in a batch
 
 Fill = Callable[[Batch, list[Any], Order, float], None]
 
@@ -44,15 +45,15 @@ class _Means:
         return quick_function(self._rule)
 
     @cached_property
-    def _kernel(self) -> Kernel | None:
+    def _kernels(self) -> list[Kernel]:
         from oeisgen._rules.blocks.kernels import block_kernel
         from oeisgen._rules.primes.kernels import prime_kernel
 
-        return prime_kernel(self._rule) or block_kernel(self._rule)
+        return list(filter(None, (prime_kernel(self._rule), block_kernel(self._rule))))
 
     def explain(self) -> str:
         words = self._quick.words if self._quick else PLAINLY
-        return f"{self._kernel.words}; or else {words}" if self._kernel else words
+        return "; or else ".join([*(kernel.words for kernel in self._kernels), words])
 
     def one(self, unit: int) -> int:
         try:
@@ -67,8 +68,8 @@ class _Means:
 
     def fill(self, batch: Batch, values: list[Any], order: Order, due: float, singly: Fill) -> None:
         is_worth_it = self._spent > _WORTH_A_KERNEL and self._is_by_body(order.start)
-        kernel, began = self._kernel if is_worth_it and order.units else None, monotonic()
-        if kernel and (part := kernel.compute(order)):
+        kernels, began = self._kernels if is_worth_it and order.units else [], monotonic()
+        if part := next(filter(None, (kernel.compute(order) for kernel in kernels)), None):
             check, (found, stop) = self._kernel_check, part
         else:
             _ = self._quick  # so that making it is not taken for work
@@ -128,6 +129,6 @@ def independent_plan(name: str, rule: Term | Condition) -> Plan:
     if isinstance(rule, Term):
         method = _Terms(*common, means=means)
     else:
-        method = _Search(*common, rule.start, means=means)
+        method = _Search(*common, rule.start, means=means, most_units=_MOST_CANDIDATES)
     method.settings = patiently
     return Plan(method, means.explain)

@@ -1,5 +1,6 @@
 """A rule as the recipe of a sequence."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from oeisgen._rules.independent import independent_plan
@@ -7,8 +8,8 @@ from oeisgen._rules.kinds import Cell, Condition, Term
 from oeisgen._rules.recurrences import recurrence_plan
 from oeisgen._rules.rule import Plan, Rule
 from oeisgen._rules.tables import table_plan
-from oeisgen._sequence.definition import Definition, Description, Facts, Recipe
-from oeisgen._sequence.hooks import home_of
+from oeisgen._sequence.definition import Definition, Description, Facts
+from oeisgen._sequence.derived import Derived, Source
 from oeisgen._sequence.method import Independent, Indexed, IndexedRows, Searched
 
 
@@ -21,24 +22,21 @@ def plan_of(name: str, rule: Rule) -> Plan:
 
 
 @dataclass(frozen=True)
-class RuleRecipe(Recipe):
+class RuleRecipe(Derived):
     """`wording` tells the rule from any other. Unlike its trees, it outlasts an upgrade."""
 
     name: str
     rule: Rule
     wording: str = ""
+    title: str = ""
+    keywords: tuple[str, ...] = ()
 
     @property
-    def home(self) -> str:
-        homes = (home_of(source.owner) for source in self.rule.scope.sources.values())
-        return next((home for home in homes if not home.startswith("oeisgen.")), __name__)
+    def parts(self) -> Iterable[Source]:
+        return self.rule.scope.sources.values()
 
     def essence(self) -> object:
-        owners = [(name, source.owner) for name, source in sorted(self.rule.scope.sources.items())]
-        sources = [
-            (name, each.essence() if isinstance(each, Recipe) else each) for name, each in owners
-        ]
-        return "formula", self.wording, self.rule.offset, self.rule.seeds, sources
+        return "formula", self.wording, self.rule.offset, self.rule.seeds, self.essences()
 
     def definition(self) -> Definition:
         plan = plan_of(self.name, self.rule)
@@ -47,12 +45,19 @@ class RuleRecipe(Recipe):
         return Definition(
             self.name,
             self.rule.offset,
-            plan.last,
+            None,
             method,
-            direct=method if isinstance(method, Indexed) else plan.direct,
+            direct=method if isinstance(method, Indexed) else None,
             of_shape=method if is_of_shape and isinstance(method, Independent) else None,
             layout=plan.layout,
-            description=Description(is_constant=plan.is_constant, notices=self.rule.notices),
+            description=Description(
+                self.title,
+                keywords=self.keywords,
+                is_constant=plan.is_constant,
+                notices=self.rule.notices,
+            ),
             facts=Facts(explain=plan.explain),
             owner=self,
+            open_end=plan.open_end,
+            corner=self.rule.corner,
         )

@@ -1,27 +1,17 @@
 """A rule is a formula in the form in which it defines a sequence. It is plain data."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Claim
 from oeisgen._formulas.terms import Terms
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.definition import Definition, Recipe
+from oeisgen._rules.sources import terms_of
+from oeisgen._sequence.derived import Source
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.layout import Layout
-from oeisgen._sequence.method import Indexed, Method
-
-
-class Source(NamedTuple):
-    """Another sequence that a rule names. It is always computed, and never listed."""
-
-    owner: Recipe | Sequence
-    corner: tuple[int, int] | None = None  # the n and k of a table's first cell
-
-    def definition(self) -> Definition:
-        return definition_of(self.owner)
+from oeisgen._sequence.method import Method
 
 
 @dataclass(frozen=True)
@@ -35,7 +25,7 @@ class Scope:
         """A fresh view of a source, which computes its terms as they are wanted."""
         if (source := self.sources.get(name)) is None:
             raise UnreadError(f"it does not say what {name} is")
-        return replace(Terms.computed(source.definition()), corner=source.corner)
+        return terms_of(definition_of(source))
 
 
 class Plan(NamedTuple):
@@ -43,9 +33,8 @@ class Plan(NamedTuple):
 
     method: Method
     explain: Callable[[], str]
-    direct: Indexed | None = None  # for one term alone, if the method is not that itself
     layout: Layout | None = None
-    last: int | None = None
+    open_end: str | None = None
     is_constant: bool = False  # the terms are its digits
 
 

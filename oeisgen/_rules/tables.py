@@ -10,7 +10,7 @@ from oeisgen._numbers.integers import brief
 from oeisgen._rules.algebra import linear
 from oeisgen._rules.faults import FAULTS, SpotCheck, explained
 from oeisgen._rules.independent import PLAINLY
-from oeisgen._rules.kinds import Cell
+from oeisgen._rules.kinds import Cell, Grid
 from oeisgen._rules.reference import PlainCells
 from oeisgen._rules.rule import Plan
 from oeisgen._sequence.layout import Layout
@@ -22,7 +22,7 @@ class _Cells:
 
     def __init__(self, name: str, rule: Cell) -> None:
         self._name, self._rule, self._words = name, rule, PLAINLY
-        self._check, self.layout = SpotCheck(name), _layout(rule)
+        self._check, self.layout = SpotCheck(name), layout_of(rule.offset, rule.grid)
 
     @cached_property
     def _cells(self) -> PlainCells:
@@ -74,13 +74,13 @@ def _in_words(n: int, k: int) -> str:
     return f"n = {brief(n)}, k = {brief(k)}"
 
 
-def _layout(rule: Cell) -> Layout:
-    order, row, column, last = rule.grid
+def layout_of(offset: int, grid: Grid) -> Layout:
+    order, row, column, last = grid
     if last is None:
-        return Layout(rule.offset, order)
+        return Layout(offset, order)
     line = linear(last, N)
     is_regular = line and line[0].denominator == 1 and line[0] * row + line[1] == column
-    return Layout(rule.offset, growth=max(0, int(line[0])) if line and is_regular else 0)
+    return Layout(offset, growth=max(0, int(line[0])) if line and is_regular else 0)
 
 
 def table_plan(name: str, rule: Cell) -> Plan:

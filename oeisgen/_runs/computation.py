@@ -70,7 +70,9 @@ class Computation:
         if definition.last is not None and known.last >= definition.last:
             return
         definition.check_reach(known.last + 1)
-        if not (definition.description.is_built_in or definition.description.is_listed):
+        description, owner = definition.description, definition.owner
+        is_pure = isinstance(owner, Recipe) and owner.is_pure
+        if not (description.is_built_in or description.is_listed or is_pure):
             with self._off_the_clock():
                 from oeisgen._runs.state import StateWatch
 
@@ -273,7 +275,7 @@ class Computation:
             from oeisgen._runs.crew import WorkerCrew
 
             return WorkerCrew(self._definition, method, self._workforce, self._tell)
-        if self._workforce.is_given or isinstance(method, Generated | InChunks):
+        if self._workforce.is_given or not isinstance(method, InBulk):
             name = self._definition.name
             self._tell(f"The terms of {name} cannot be split up, so one process computes them.")
         return None

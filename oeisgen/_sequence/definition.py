@@ -61,6 +61,11 @@ class Definition(NamedTuple):
     among: "Definition | None" = None  # whose terms alone are candidates
     search_to: int | None = None  # the last candidate
     proves: bool = False
+    corner: tuple[int, int] | None = None  # the n and k of a table's first cell, if not the offset
+
+    @property
+    def first_cell(self) -> tuple[int, int]:
+        return self.corner or (self.offset, self.offset)
 
     @property
     def first_candidate(self) -> int | None:
@@ -138,6 +143,11 @@ class Recipe:
     def hooks(self) -> tuple[str, ...]:
         """The names of the user's Python functions that its method calls."""
         return ()
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it runs only oeisgen's own code, which need not be watched."""
+        return False
 
     def essence(self) -> object:
         """All that the terms depend on, for the digest of a checkpoint."""

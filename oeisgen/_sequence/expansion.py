@@ -96,9 +96,14 @@ class _Digits(NamedTuple):
         )
 
 
+def digits_method(
+    name: str, offset: int, value: Callable[[], object], ambient: Ambient | None = None
+) -> InBulk:
+    return InBulk(name, lambda n: "value()", ambient, _Digits(name, offset, value).blocks_from)
+
+
 def _digits(constant: DecimalExpansion, name: str, ambient: Ambient | None) -> InBulk:
-    digits = _Digits(name, constant.offset, constant.value)
-    return InBulk(name, lambda n: "value()", ambient, digits.blocks_from)
+    return digits_method(name, constant.offset, constant.value, ambient)
 
 
 shapes[DecimalExpansion] = Shape("value", _digits, limit=10**9, is_constant=True)

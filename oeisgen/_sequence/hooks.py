@@ -15,9 +15,9 @@ from oeisgen._sequence.ambient import Ambient, ambient_of, ambients
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition, Description, Facts, Recipe
 from oeisgen._sequence.layout import Layout
-from oeisgen._sequence.method import Independent, Indexed, Method, call_of
+from oeisgen._sequence.method import Independent, Indexed, Method, Order, call_of
 from oeisgen._sequence.reader import Reader
-from oeisgen._sequence.streams import Generated, GeneratedWithState, InBulk
+from oeisgen._sequence.streams import Chunks, Generated, GeneratedWithState, InBulk, InChunks
 
 DESCRIPTION = ("published", "source", "keywords", "formulas", "crossrefs")
 READER = "oeisgen reader"  # its key in an instance's __dict__, which no attribute can have
@@ -47,6 +47,7 @@ class Shortcuts(NamedTuple):
     facts: Facts = Facts()
     bulk: Callable[[int], Iterator[Block]] | None = None  # an array's antidiagonals falling
     growth: int = 0  # of a triangle's rows
+    chunks: Callable[[Callable[[], Order]], Chunks] | None = None  # for a run from the offset on
 
 
 shapes: dict[type, Shape] = {}  # of oeisgen's base classes
@@ -143,6 +144,10 @@ def _defined(sequence: Any, without: str) -> Definition:
         kind = Generated if hook == "generate" else GeneratedWithState
         generate = getattr(sequence, hook)
         method = kind(name, lambda n: f"{hook}(), at a({brief(n)}),", ambient, generate, cls.offset)
+    elif chunks := _kept_shortcuts(cls, base).chunks:
+        method = InChunks(
+            name, lambda n: f"its method, at a({brief(n)}),", None, chunks, cls.offset
+        )
     if method is None:
         raise DefinitionError(f"{name} has no method for super().{without}() to build on")
     if isinstance(shaped, Indexed) and hooks.isdisjoint(_FLAT_HOOKS):

@@ -85,6 +85,7 @@ class Method:
     call: Callable[[int], str]  # words the computing of a unit for a message, as in "term(3)"
     ambient: Ambient | None
     runner: Runner | None = field(default=None, kw_only=True)
+    most_units: float = field(default=2**22, kw_only=True)  # in a batch
 
     noun: ClassVar[str] = "n"  # of a unit
 

@@ -9,7 +9,6 @@ from oeisgen._numbers.packed import Words
 from oeisgen._sequence.method import Batch, Method
 
 _MOST_BYTES = 2**20
-_MOST_UNITS = 2**22
 
 _PROCESS_SECONDS = 0.4  # for a range, at least
 _START_UP_SHARE = 8  # starting a process takes this part of a range's time, at most
@@ -19,17 +18,18 @@ _OPENING = 100  # units
 
 
 class Pace:
-    def __init__(self, seconds: float) -> None:
-        self.seconds, self.units = seconds, 1
+    def __init__(self, seconds: float, most_units: float = NEVER) -> None:
+        self.seconds, self.units, self._most_units = seconds, 1, most_units
 
     def learn(self, batch: Batch) -> None:
         if batch.tried:
-            self.units = self._next_size(batch, self.seconds, _MOST_BYTES, _MOST_UNITS)
+            self.units = self._next_size(batch, self.seconds, _MOST_BYTES, self._most_units)
 
     def _next_size(self, batch: Batch, seconds: float, most_bytes: int, most_units: float) -> int:
         values = batch.values
-        by_time = batch.tried * seconds / (batch.seconds + 1e-9)
-        by_memory = batch.tried * most_bytes / (_weight(values) + 1) if values else NEVER
+        # In integers, as a search among the values of a form may have more units than any float.
+        by_time = batch.tried * int(seconds * 1e9) // (int(batch.seconds * 1e9) + 1)
+        by_memory = batch.tried * most_bytes // (_weight(values) + 1) if values else NEVER
         # A cost may rise abruptly, so the size at most doubles.
         return max(1, int(min(2 * self.units, most_units, by_time, by_memory)))
 
@@ -63,7 +63,7 @@ class _ProcessPace(Pace):
 
 def pace_for(method: Method, seconds: float) -> Pace:
     is_by_process = method.runner is not None and method.runner.starts_for_each_order
-    return _ProcessPace(seconds) if is_by_process else Pace(seconds)
+    return _ProcessPace(seconds) if is_by_process else Pace(seconds, method.most_units)
 
 
 def _weight(values: Sequence[Any]) -> int:

@@ -109,6 +109,9 @@ class Reader:
         """T(n, k) of a table."""
         definition, offset = self.definition, self.definition.offset
         layout, method = definition.layout, definition.of_shape
+        asked = n, k
+        if corner := definition.corner:
+            n, k = n + offset - corner[0], k + offset - corner[1]
         if layout and min(n, k) >= offset:
             if layout.is_array and method:
                 return int(self.unit(method, layout.index_of(n, k)))
@@ -118,7 +121,7 @@ class Reader:
                 latest = self._latest_row = n, self.row(n)
             if k - offset < len(latest[1]):
                 return latest[1][k - offset]
-        raise NoSuchTermError(f"{self._name} has no T({brief(n)}, {brief(k)})")
+        raise NoSuchTermError(f"{self._name} has no T({', '.join(map(brief, asked))})")
 
     def row(self, n: int) -> list[int]:
         """Of a triangle. If its terms only come in a row, its layout tells where they are."""

@@ -8,11 +8,9 @@ import mpmath as mp
 import pytest
 import sympy as sp
 from evaluating import decimal, fraction, value_of
-from flint import fmpq
 from sympy.functions.combinatorial.numbers import stirling
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.transforms import TRANSFORMS
 from oeisgen._formulas.values import functions
 from oeisgen._formulas.well_known import FORMULAS, well_known
 from oeisgen._numbers.reals import UndefinedError
@@ -297,67 +295,6 @@ def test_constants():
         with mp.workdps(45):
             assert mp.almosteq(mp.mpf(decimal(value_of(name))), +expected[name], 1e-35)
     assert value_of("i*I") == -1
-
-
-TERMS, OTHERS = [2, -1, 0, 5, 3, 7, -4, 1], [1, 3, 0, 2, 2, -6]
-
-
-def transformed(name, *sources):
-    return list(map(fraction, TRANSFORMS[name](*([*map(fmpq, each)] for each in sources))))
-
-
-def convolved(first, second):
-    count = min(len(first), len(second))
-    return [sum(first[k] * second[n - k] for k in range(n + 1)) for n in range(count)]
-
-
-def euler_transform(terms):
-    """The product of 1/(1 - x^k)^a(k)."""
-    total = [1] + [0] * len(terms)
-    for k, term in enumerate(terms, 1):
-        factor = [0 if n % k else binomial(term + n // k - 1, n // k) for n in range(len(total))]
-        total = convolved(total, factor)
-    return list(map(int, total))
-
-
-def invert_transform(terms):
-    result = [1]
-    for n in range(1, len(terms) + 1):
-        result.append(sum(terms[k - 1] * result[n - k] for k in range(1, n + 1)))
-    return result[1:]
-
-
-def over_divisors(term, count):
-    return [sum(term(d, n // d) for d in sp.divisors(n)) for n in range(1, count + 1)]
-
-
-def test_transforms():
-    binomials = [sum(math.comb(n, k) * TERMS[k] for k in range(n + 1)) for n in range(8)]
-    divisor_sums = over_divisors(lambda d, e: TERMS[d - 1], 8)
-    cases = {
-        "partial_sums": ([TERMS], [2, 1, 1, 6, 9, 16, 12, 13]),
-        "partial_products": ([[2, -1, 3, 0, 5]], [2, -2, -6, 0, 0]),
-        "differences": ([TERMS], [-3, 1, 5, -2, 4, -11, 5]),
-        "records": ([[2, 2, 1, 5, 5, 7]], [2, 5, 7]),
-        "complement": ([[0, 2, 3, 7]], [1, 4, 5, 6]),
-        "bisection": ([TERMS], [2, 0, 3, -4]),
-        "binomial": ([TERMS], binomials),
-        "inverse_binomial": ([binomials], TERMS),
-        "euler": ([TERMS], euler_transform(TERMS)),
-        "inverse_euler": ([euler_transform(TERMS)[1:]], TERMS),
-        "moebius": ([divisor_sums], TERMS),
-        "inverse_moebius": ([TERMS], divisor_sums),
-        "invert": ([TERMS], invert_transform(TERMS)),
-        "inverse_invert": ([invert_transform(TERMS)], TERMS),
-        "convolution": ([TERMS, OTHERS], convolved(TERMS, OTHERS)),
-        "convolution_inverse": ([[1, -1, -1, 0, 0, 0]], [1, 1, 2, 3, 5, 8]),
-        "dirichlet": ([TERMS, OTHERS], over_divisors(lambda d, e: TERMS[d - 1] * OTHERS[e - 1], 6)),
-    }
-    for name in TRANSFORMS:
-        sources, expected = cases[name]
-        assert transformed(name, *sources) == expected, name
-    assert transformed("euler", [0, 0, 0]) == [1, 0, 0, 0]
-    assert transformed("inverse_euler", [0, 0]) == transformed("invert", [0, 0]) == [0, 0]
 
 
 def shifted_primes(n, shift):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from oeisgen._checks.formulas.example_rows import TYPOGRAPHY, row_faults
 from oeisgen._checks.formulas.example_terms import series_faults, term_faults
 from oeisgen._findings import Remark, Severity
 from oeisgen._formats.entry import Entry
+from oeisgen._formats.example_rows import TYPOGRAPHY, row_faults
 
 
 def example_remarks(entry: Entry, terms: list[int], is_required: bool = False) -> Iterator[Remark]:

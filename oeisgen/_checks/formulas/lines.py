@@ -1,36 +1,27 @@
 """The verdict on each formula line of one entry. This may run in a worker."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
-from oeisgen._checks.formulas.sequences import Sequences
 from oeisgen._checks.report import FormulaResult
 from oeisgen._errors import OeisgenError
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
-from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.formula import Formula, Topic
-from oeisgen._formulas.prose.passages import Passage, passages_in
-from oeisgen._formulas.prose.reading import read_formula
-from oeisgen._formulas.prose.trimming import unnumbered
+from oeisgen._formulas.prose.passages import Passage
 from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.testing import NUMERICAL, Outcome
-from oeisgen._formulas.verdicts import Line
+from oeisgen._library.entry_lines import COLUMN_FIRST, has_column_first, lines_of, passages_of
 from oeisgen._library.known_terms import Copies
+from oeisgen._library.related import Sequences
 
 OUR_FAULT = "oeisgen has a fault here"
 
 _MOST_TERMS, _MOST_DIGITS = 10**5, 10**7  # of a b-file
 _DATA_SHARE, _BFILE_SHARE = 60, 30  # one line takes at most this part of the time limit
 _LEAST_SECONDS = 0.25
-_MOST_LENDERS = 30  # lines
-_TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *(?![qtxyz])[a-z]+ *\)")  # no polynomial
-_COLUMN_FIRST = re.compile(r"\b[A-Za-z]\(([a-z]), *([a-z])\).*\b\1 *<=? *\2\b")
 
 
 class Job(NamedTuple):
@@ -44,18 +35,17 @@ class Job(NamedTuple):
 
 def formula_results(job: Job) -> list[FormulaResult]:
     entry = job.entry
-    passages = [Passage(entry._tagged("N")), *passages_in(entry._tagged("F"))]
+    passages = passages_of(entry)
     if entry.offset is None or not job.terms:
         outcome = Outcome("unread", 0, "the entry has no terms or no offset")
         return [result for each in passages[1:] for result in _results(each, outcome)]
     sequences = Sequences(job.copies, job.folder)
     subject = sequences.of_entry(entry, job.terms)
-    deadline, lines = monotonic() + job.seconds, _lines(passages, subject, sequences)
+    deadline, lines = monotonic() + job.seconds, lines_of(passages, subject, sequences)
     outcomes, layouts = list[Outcome](), dict[str, int]()
-    is_transposed = subject.is_table and _COLUMN_FIRST.search(subject.title[:500])
     for place, line in enumerate(lines):
-        if is_transposed and _TWO_ARGUMENTS.search(line.text):
-            outcomes.append(Outcome("unread", 0, "its table has the column as its first index"))
+        if has_column_first(line, subject):
+            outcomes.append(Outcome("unread", 0, COLUMN_FIRST))
             continue
         share = min(job.seconds / _DATA_SHARE, (deadline - monotonic()) / (len(lines) - place))
         seconds = max(share, _LEAST_SECONDS * (monotonic() < deadline))
@@ -80,46 +70,6 @@ def _contained(test: Callable[[], Outcome]) -> Outcome:
         return Outcome("unread", 0, str(error))
     except Exception as error:
         return Outcome("unread", 0, f"{OUR_FAULT}: {error!r}")
-
-
-def _lines(passages: list[Passage], subject: Terms, sequences: Sequences) -> list[Line]:
-    lines, formulas = list[Line](), list[Formula]()
-    for passage in passages:
-        topic = _topic(passage.text, subject)
-        line = Line(passage.text, topic, sequences.resolver(subject))
-        if passage.heading:
-            if _is_understood(passage.heading, topic):
-                line.text = f"{passage.heading}: {unnumbered(passage.text)}"
-            else:
-                line.doubt = "its heading is not understood"
-        try:
-            formulas.append(line.read(Choices()))
-        except UnreadError as error:
-            formulas.append(Formula(unread=error))
-        lines.append(line)
-    for place, line in enumerate(lines):
-        others = sorted(range(len(lines)), key=lambda other: abs(other - place))[1:_MOST_LENDERS]
-        line.borrowed = [
-            formulas[i] for i in others if formulas[i].definitions or formulas[i].aliases
-        ]
-    return lines
-
-
-def _topic(text: str, subject: Terms) -> Topic:
-    letters = ["a", subject.name]
-    if subject.is_table:
-        used = [*_TWO_ARGUMENTS.findall(subject.title)[:1], "T", "A", "t"]
-        letters += [
-            each for each in used if re.search(rf"\b{each} ?\([^()]*(\([^()]*\)[^()]*)*,", text)
-        ][:1]
-    return Topic(letters, subject.is_table, "cons" in subject.keywords)
-
-
-def _is_understood(heading: str, topic: Topic) -> bool:
-    try:
-        return read_formula(f"{heading}: a(n) = T(n,k)", topic, Choices()).unread is None
-    except UnreadError:
-        return False
 
 
 def _with_bfile(subject: Terms, path: str | None) -> Terms | None:

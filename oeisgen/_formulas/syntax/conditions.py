@@ -9,6 +9,7 @@ from oeisgen._formulas.tree import (
     INFINITY,
     Expression,
     Node,
+    conjuncts_of,
     integer_in,
     is_a_number,
     is_call,
@@ -36,12 +37,12 @@ _ADJECTIVE = re.compile(
     """,
     re.VERBOSE,
 )
-_IS = re.compile(r"(?:is|are)( +not)?\b")
+_IS = re.compile(r"(?:is|are)( +not)?(?: +(?:also|both|all))*\b")
 _MULTIPLE = re.compile(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
 _POWER = re.compile(r"an? +power +of\b")
 _IN_WORDS = {
     re.compile(r"divides\b"): "|",
-    re.compile(r"(?:is +)?congruent +to\b"): "==",
+    re.compile(r"(?:is +|are +)?congruent +to\b"): "==",
     re.compile(r"(?:is +)?greater +than\b(?! +or)"): ">",
     re.compile(r"(?:is +)?less +than\b(?! +or)"): "<",
     re.compile(r"(?:is +)?equal +to\b|equals\b|is +given +by\b"): "=",
@@ -96,12 +97,39 @@ def condition(p: Grammar) -> Expression:
     return found
 
 
+def requirements(p: Grammar, subject: Expression | None = None) -> list[Expression]:
+    """All that "such that" asks for. The first may speak of the `subject` without naming it."""
+    reader = _Conditions(p, is_expected=True, is_enclosed=True, subject=subject)
+
+    def further() -> Expression | None:
+        has_comma = p.take(",")
+        if not (p.take("and", "but") or has_comma):
+            return None
+        return found if is_condition(found := reader.either()) else None
+
+    p.take("both")
+    if not is_condition(first := reader.either()):
+        raise p.unexpected("a condition such as k^2 + 1 is prime")
+    parts = conjuncts_of(first)
+    while (more := p.attempt(further)) is not None:
+        if name_of(more) == "or":  # as in "A, B or C"
+            raise p.error("brackets must show what or joins")
+        parts += conjuncts_of(more)
+    return parts
+
+
 class _Conditions:
     """`subject` is what a bare property speaks of, as in "k is odd and > 5"."""
 
-    def __init__(self, p: Grammar, is_expected: bool = False, is_enclosed: bool = False) -> None:
+    def __init__(
+        self,
+        p: Grammar,
+        is_expected: bool = False,
+        is_enclosed: bool = False,
+        subject: Expression | None = None,
+    ) -> None:
         self._p, self._is_expected, self._is_enclosed = p, is_expected, is_enclosed
-        self._subject: Expression | None = None
+        self._subject, self._is_implied = subject, subject is not None
 
     def either(self) -> Expression:
         options = [self._both()]
@@ -145,6 +173,9 @@ class _Conditions:
                 return node("not", self._single())
         if pair := p.phrase(_ARE_COPRIME):
             return node("=", node("gcd", Node(pair[1]), Node(pair[2])), Fraction(1))
+        if self._is_implied and self._subject is not None:
+            self._is_implied = False
+            return self._about(self._subject)
         if p.sees(_ADJECTIVE):
             return self._adjectives_first()
         if self._subject is not None and p.next in (*ORDERINGS, "is"):
@@ -291,6 +322,8 @@ class _Conditions:
         is_remainder = name_of(values[-1]) == "mod" and name_of(left) != "mod"
         if is_remainder and modulus is None:
             values[-1], modulus = operands_of(values[-1])
+        if modulus is not None and name_of(values[0]) == "list":  # as in {1, 4} mod 5
+            values[:1] = operands_of(values[0])
         if modulus is None and sign == "!=" and not values[1:]:
             return node("!=", left, first)
         return _negated(_one_of(left, values, modulus), sign)

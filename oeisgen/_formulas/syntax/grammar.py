@@ -17,6 +17,14 @@ _MOST_REREAD, _REREAD_PER_TOKEN = 30_000, 3
 _DEEPEST_TREE = 3 * MAX_DEPTH
 
 
+class AmbiguityError(HopelessError):
+    """In a user's own formula. `Choices` can settle its `topic` either way."""
+
+    def __init__(self, topic: str, advice: str, column: int) -> None:
+        super().__init__(advice, column)
+        self.topic = topic
+
+
 class Grammar(Cursor):
     """`names` are those of sequences, besides A-numbers."""
 
@@ -76,5 +84,5 @@ class Grammar(Cursor):
     def ambiguity(self, topic: str, advice: str) -> bool:
         """Whether to take the second reading."""
         if self.choices.is_strict:
-            raise HopelessError(advice, self.tokens[self.position].start + 1)
+            raise AmbiguityError(topic, advice, self.tokens[self.position].start + 1)
         return bool(self.choices.pick(topic))

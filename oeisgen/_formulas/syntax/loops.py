@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import partial
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.syntax.conditions import ORDERINGS, between, condition
+from oeisgen._formulas.syntax.conditions import ORDERINGS, between, condition, requirements
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.tokens import CLOSING
 from oeisgen._formulas.syntax.words import KINDS
 from oeisgen._formulas.tree import (
     ONE,
+    ZERO,
     Expression,
     N,
     Node,
@@ -22,14 +23,25 @@ from oeisgen._formulas.tree import (
     operands_of,
     symbols_in,
 )
+from oeisgen._formulas.values.functions import PROPERTIES
 
 _IN_WORDS = re.compile(
     r"""
     (?:the\ +)?
     (?: (?P<Min>least|smallest|minimal|minimum) | (?P<Max>largest|greatest) | (?P<Sum>number\ +of) )
-    (?:\ +(?:numbers?|integers?))? \b
+    (?P<unused>\ +unused)?
+    (?: (?:\ +(?P<sign>positive|non-?negative|natural))? \ +(?:numbers?|integers?) )? \b
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+_UNUSED = re.compile(
+    r"""
+    ,?\ * (?:that\ +(?:is|has|does)\ +)? not \ + (?:(?:yet|already|previously)\ +)?
+    (?: (?:used|seen|present|occurr?(?:ing|ed)?|appear(?:ing|ed)?) \b
+        (?:\ +(?:earlier|before|already|previously|yet|so\ far))? (?:\ +in\ +the\ +sequence)?
+      | in\ +the\ +sequence (?:\ +(?:so\ far|already|yet))? )
+    """,
+    re.VERBOSE,
 )
 _SUCH_THAT = re.compile(r",? *(?:such +that|s\.t\.|for +which|with|where|satisfying)(?![a-z])|:")
 _NAMED = re.compile(
@@ -78,11 +90,27 @@ def loop_in_words(p: Grammar) -> Expression | None:
     """As in "the least k > n such that k^2 + 1 is prime"."""
     if not (words := p.phrase(_IN_WORDS)):
         return None
-    variables, domain = _head(p)
-    if words.lastgroup != "Sum" and p.phrase(_SUCH_THAT):
-        domain = node("and", *conjuncts_of(domain), *conjuncts_of(_conditions(p)))
-    body = ONE if words.lastgroup == "Sum" else Node(variables[0])
-    return _loop(str(words.lastgroup), (variables[:1], domain), body)
+    kind = next(each for each in ("Min", "Max", "Sum") if words[each])
+    is_greedy = kind == "Min" and (words["unused"] or p.sees(_UNUSED))
+    if is_greedy and not (_is_letter(p.next) or p.next in PROPERTIES):
+        variable, parts = Node(p.words.unused_letters[0]), list[Expression]()
+    elif kind == "Min" and _is_letter(p.next) and p.ahead(1) == "not":
+        variable, parts = Node(p.advance()), []
+    else:
+        variables, domain = _head(p)
+        variable, parts = Node(variables[0]), conjuncts_of(domain)
+    if words["sign"]:
+        parts.append(node(">=", variable, ZERO if "neg" in words["sign"] else ONE))
+    if kind == "Min" and (p.phrase(_UNUSED) or words["unused"]):
+        parts.append(node("is_unused", variable))
+        if not p.sees(_SUCH_THAT) and p.take("that", "which", "and"):
+            parts += requirements(p, variable)
+    if kind != "Sum" and p.phrase(_SUCH_THAT):
+        parts += conjuncts_of(_conditions(p))
+    if not parts:
+        raise p.unexpected("such that")
+    body = ONE if kind == "Sum" else variable
+    return _loop(kind, ([variable.name], joined("and", parts)), body)
 
 
 def counted_set(p: Grammar) -> Expression:

@@ -280,6 +280,9 @@ def _power_of_unit(unit: fmpq_poly, ratio: fmpq, length: int) -> fmpq_poly:
     """Of a series that begins with 1."""
     if len(unit) == 1:
         return unit
+    if ratio.q == 2 and abs(ratio) <= length:
+        root = _by_flint(fmpq_series.sqrt if ratio > 0 else fmpq_series.rsqrt, unit, length)
+        return _power_of_unit(root, 2 * abs(ratio), length)
     if ratio.q != 1 or abs(ratio) > 4 * length:
         _make_room(length * length * ratio.height_bits())
         factor = fmpq_poly([ratio])

@@ -14,7 +14,7 @@ from oeisgen._errors import LimitError
 
 MAX_BITS = 10**7  # of one number
 MAX_STEPS = 10**6  # at one n
-MAX_PATIENT_STEPS = 10**12
+MAX_PATIENT_BITS, MAX_PATIENT_STEPS = 4 * 10**9, 10**12
 
 _BITS_PER_STEP = 2**8
 
@@ -62,7 +62,7 @@ def spend(steps: int = 1) -> None:
 
 def check_size(bits: int | fmpz | fmpq) -> None:
     """Pay for a value of this size, if it is allowed at all."""
-    if bits > MAX_BITS:
-        raise LimitError(f"a value in the formula is out of reach: the limit is {MAX_BITS} bits")
+    if bits > MAX_BITS and bits > (limit := MAX_PATIENT_BITS if meter.patience else MAX_BITS):
+        raise LimitError(f"a value in the formula is out of reach: the limit is {limit} bits")
     if bits > _BITS_PER_STEP:
         spend(int(bits) // _BITS_PER_STEP)

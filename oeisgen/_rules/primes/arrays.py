@@ -5,11 +5,9 @@ from math import isqrt
 
 import numpy as np
 from flint import fmpz
-from numpy.typing import NDArray
 
+from oeisgen._numbers.columns import Flags
 from oeisgen._numbers.primes import Integers, primes_between
-
-Flags = NDArray[np.bool_]
 
 _MOST_TABULATED = 2**24
 _SPREAD = 32  # sieving so many numbers costs about as much as testing one
@@ -50,6 +48,7 @@ def _sieved(low: int, high: int) -> Flags:
 
 
 def _tested(values: Integers) -> Flags:
+    flags: Flags
     flags, low = values == 2, _ROUNDS_OF_DIVISION[0]
     places = np.flatnonzero((values > 2) & (values & 1 == 1))
     for high in _ROUNDS_OF_DIVISION[1:]:

@@ -36,11 +36,7 @@ _OUTSIDE = "A cell outside the table counts as 0, unless the formula gives it."
 def cell_rule(cases: list[Claim], formula: Formula, setting: Setting) -> Cell:
     standardizer, entry = Standardizer(formula, setting), setting.entry
     tests = [in_parameters(case, "nk")[0] for case in cases]
-    notices: tuple[str, ...]
-    if entry and entry.is_table and not setting.choices.is_strict:
-        offset, notices, grid = entry.offset, (), _grid_of_entry(entry, tests, setting.choices)
-    else:
-        offset, notices, grid = _own_grid(tests, setting)
+    offset, notices, grid = grid_of(tests, setting)
     if grid.last is not None:
         grid = grid._replace(last=standardizer.tree(grid.last, "n"))
     seeds: tuple[int, ...] = ()
@@ -62,6 +58,13 @@ def cell_rule(cases: list[Claim], formula: Formula, setting: Setting) -> Cell:
         outside=outside,
         is_integer=not setting.choices.is_strict,
     )
+
+
+def grid_of(tests: list[list[Expression]], setting: Setting) -> tuple[int, tuple[str, ...], Grid]:
+    """From the conditions on each case. It comes after the offset, and any notice of that."""
+    if (entry := setting.entry) and entry.is_table and not setting.choices.is_strict:
+        return entry.offset, (), _grid_of_entry(entry, tests, setting.choices)
+    return _own_grid(tests, setting)
 
 
 def _own_grid(tests: list[list[Expression]], setting: Setting) -> tuple[int, tuple[str, ...], Grid]:

@@ -1,9 +1,8 @@
 """The rules that one line states, under one reading of its ambiguities."""
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.prose.reading import read_formula
-from oeisgen._formulas.resolution import resolved
-from oeisgen._rules.reading.constants import constant_rules
+from oeisgen._rules.reading.claims import claims_in
+from oeisgen._rules.reading.constants import continued_fraction_rules, digit_rules
 from oeisgen._rules.reading.generating import series_rules
 from oeisgen._rules.reading.sets import set_rules
 from oeisgen._rules.reading.setting import Setting
@@ -12,8 +11,8 @@ from oeisgen._rules.reading.transformed import transform_rules
 from oeisgen._rules.rule import Rule
 
 # Each yields nothing for what is not of its kind, and raises UnreadError for what is, but fails.
-_OF_TEXT = (set_rules, constant_rules)
-_OF_CLAIMS = (term_rules, series_rules, transform_rules)
+_OF_TEXT = (set_rules, continued_fraction_rules)
+_OF_CLAIMS = (term_rules, series_rules, transform_rules, digit_rules)
 
 
 def rules_in(text: str, setting: Setting) -> list[Rule]:
@@ -21,10 +20,7 @@ def rules_in(text: str, setting: Setting) -> list[Rule]:
     for read_text in _OF_TEXT:
         if rules := list(read_text(text, setting)):
             return rules
-    formula = read_formula(text, setting.topic, setting.choices)
-    if formula.unread:
-        raise formula.unread
-    formula = resolved(formula, setting.borrowed, setting.topic, setting.listed, setting.choices)
+    formula = claims_in(text, setting)
     rules, reasons = [], list[UnreadError]()
     for read_claims in _OF_CLAIMS:
         try:

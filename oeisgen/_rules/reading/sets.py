@@ -1,31 +1,144 @@
-"""Sequences that are sets, as in "Numbers k such that"."""
+"""Sequences that are sets, as in "Numbers k such that" and "Primes of the form"."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 
+from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Formula
-from oeisgen._formulas.syntax.conditions import logic
+from oeisgen._formulas.prose.fillers import ASSERTS_IN_WORDS
+from oeisgen._formulas.prose.patterns import any_of, in_any_case
+from oeisgen._formulas.prose.trimming import trimmed
+from oeisgen._formulas.syntax.conditions import requirements
 from oeisgen._formulas.syntax.parser import Parser
-from oeisgen._formulas.tree import N, conjuncts_of, is_condition, joined, node
+from oeisgen._formulas.tree import Expression, N, Node, joined, node, number
+from oeisgen._formulas.values.work import impatiently
+from oeisgen._numbers.reals import UndefinedError
 from oeisgen._rules.algebra import with_values
+from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Condition
+from oeisgen._rules.reading.claims import claims_in
+from oeisgen._rules.reading.forms import form_rule
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reading.standard import Standardizer
+from oeisgen._rules.reference import verdict_of
 from oeisgen._rules.rule import Rule
+
+_QUALITIES = "odd|even|prime|composite|squarefree|palindromic|triangular|square"
+_KINDS = "prime|semiprime|square|cube|palindrome|composite"
+_SUBJECT = rf"""
+    (?:the\s+)?
+    (?P<qualities> (?: (?:positive|nonnegative|natural|(?:non-?)?(?:{_QUALITIES})) ,? \s+ )* )
+    (?: numbers | integers | values\s+of | (?P<kind>(?:non)?(?:{_KINDS}))s ) \b
+    (?: \s+ (?P<variable>[a-z]) \b (?!\()
+        (?: \s* (?P<sign>>=?) \s* (?P<bound>[0-9]{{1,30}}) )? )? ,?
+"""
+_LINKS = "such that, for which, with the property that, with property that, where, with, satisfying"
+_SUCH_THAT = rf"{any_of(_LINKS)} \b :?"
+_FIRST_WORD = re.compile(
+    r" *(?i:the|num|int|val|pos|ind|non|nat|odd|eve|pri|com|squ|pal|tri|sem|cub)"
+)
+_POSITIONS = r"""
+    (?:positions|indices) \s+ of \s+ (?:the\s+)?
+    (?: (?P<value>-?[0-9]{1,30}) (?:'?s)? | (?P<word>zeros|ones) | (?P<primes>primes) )
+    \s+ in \s+ (?P<sequence>A[0-9]{6}) \b
+"""
+_MOST_UNDEFINED = 8  # first candidates at which a test has no value
 
 
 def set_rules(text: str, setting: Setting) -> Iterator[Rule]:
-    if not text.startswith(("Numbers", "Primes")):
+    if not _FIRST_WORD.match(text):
         return
-    p = Parser(text, setting.choices, setting.topic.names)
-    if not (subject := p.phrase(re.compile(r"(Numbers|Primes) +([a-z]) +such +that\b"))):
+    bare = trimmed(text, may_be_numbered=False)
+    p = Parser(bare.text, setting.choices, setting.topic.names)
+    if positions := p.phrase(in_any_case(_POSITIONS)):
+        rule = _positions(p, positions, setting)
+    elif subject := p.phrase(in_any_case(_SUBJECT)):
+        rule = _set(p, subject, setting)
+    else:
         return
-    if not is_condition(test := logic(p, is_enclosed=True)):
-        raise p.unexpected("a condition")
-    p.take(".")
-    if p.next:
+    if bare.has_assertion:
+        raise UnreadError(ASSERTS_IN_WORDS)
+    if bare.has_aside:
+        setting.choices.guess("a remark in brackets is passed over")
+    yield rule
+
+
+def _positions(p: Parser, words: re.Match[str], setting: Setting) -> Rule:
+    term = node(words["sequence"], N)
+    value = int(words["value"] or (words["word"] or "").lower() == "ones")
+    test = node("is_prime", term) if words["primes"] else node("=", term, number(value))
+    standardizer, start = _rest(p, setting), setting.listed(words["sequence"]).offset
+    return _filter([standardizer.tree(test, "n")], start, standardizer, setting)
+
+
+def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
+    variable, tests = Node(subject["variable"] or "n"), _qualities(subject)
+    if p.phrase(in_any_case(r"(?:(?:that|which)\s+are\s+)? of \s+ (?:the\s+)? form \b :?")):
+        if p.ahead(1) == "=":
+            p.position += 2
+        value, conditions = p.expression(), list[Expression]()
+        if p.phrase(
+            in_any_case(rf",? \s* (?: {_SUCH_THAT} | for (?:\s+some)? \b | (?=[a-z]\s*>) )")
+        ):
+            conditions = requirements(p)
+        return form_rule(value, conditions, tests, _rest(p, setting), setting)
+    if p.phrase(in_any_case(_SUCH_THAT)):
+        stated = requirements(p)
+    elif p.next in ("", "."):
+        stated = []
+    else:
+        p.take("that", "which")
+        stated = requirements(p, variable)
+    standardizer = _rest(p, setting)
+    for test in stated:
+        tests.append(with_values(standardizer.tree(test, [variable.name]), {variable.name: N}))
+    start = 0 if "nonnegative" in subject["qualities"].lower() else 1
+    if subject["bound"]:
+        start = int(subject["bound"]) + (subject["sign"] == ">")
+    elif setting.entry and setting.entry.values:
+        start = min(1, setting.entry.values[0])
+    return _filter(tests, start, standardizer, setting)
+
+
+def _qualities(subject: re.Match[str]) -> list[Expression]:
+    tests: list[Expression] = []
+    words = f"{subject['qualities']} {subject['kind'] or ''}".lower().replace("ic", "e")
+    for negation, word in re.findall(rf"\b(non-?)?({_QUALITIES}|{_KINDS})\b", words):
+        test = node(f"is_{word}", N)
+        tests.append(node("not", test) if negation else test)
+    return tests
+
+
+def _rest(p: Parser, setting: Setting) -> Standardizer:
+    """It may define helpers. In an entry, DATA shows whether a later sentence is only a remark."""
+    if p.next not in ("", ".", ",", ";", "where"):
         raise p.unexpected("the end")
-    standardizer = Standardizer(Formula(), setting)
-    tests = conjuncts_of(with_values(standardizer.tree(test, subject[2]), {subject[2]: N}))
-    body = joined("and", [node("is_prime", N)] * (subject[1] == "Primes") + tests)
-    yield Condition(offset=setting.offset_or(1, 1)[0], scope=standardizer.scope(body), body=body)
+    place = p.tokens[p.position].start
+    if not p.ahead(1) or (p.next == "." and not setting.choices.is_strict):
+        return Standardizer(Formula(), setting)
+    formula = claims_in("a(n) = 0".ljust(place) + p.text[place:], setting)
+    if formula.claims[1:] or any(claim.condition is not None for claim in formula.claims):
+        raise p.unexpected("the end, or a helper's definition after where")
+    return Standardizer(formula, setting)
+
+
+def _filter(
+    tests: list[Expression], start: int, standardizer: Standardizer, setting: Setting
+) -> Condition:
+    body = joined("and", tests or [Fraction(1)])
+    offset, scope = setting.offset_or(1, 1)[0], standardizer.scope(body)
+    rule = Condition(offset=offset, scope=scope, body=body, start=start)
+    verdict = verdict_of(rule)
+    for k in range(start, start + _MOST_UNDEFINED):
+        try:
+            with impatiently():
+                verdict(k)
+        except UndefinedError:
+            continue
+        except FAULTS:
+            pass
+        notice = f"The candidates start at {k}, as the test has no value before that."
+        return replace(rule, start=k, notices=(notice,)) if k > start else rule
+    return rule

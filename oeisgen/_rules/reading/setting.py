@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.formula import Formula, Topic
 from oeisgen._formulas.terms import Resolver, Terms
-from oeisgen._rules.rule import Source
+from oeisgen._sequence.derived import Source
 from oeisgen._sequence.layout import ReadingOrder
 
 
@@ -26,6 +26,7 @@ class Setting:
     source: Callable[[str], Source]
     is_standard: Callable[[str], bool] = lambda name: True
     offset: int | None = None  # if the user or the entry tells it
+    found_offset: tuple[int, str] | None = None  # of a b-file at hand, with its path
     shape: str | None = None  # if the user tells it
     order: ReadingOrder = "falling"  # if that is "array"
     entry: Terms | None = None  # if it is at hand; only first terms may be taken from its DATA
@@ -35,4 +36,6 @@ class Setting:
         """The offset, and a notice if neither the user nor the formula has told it."""
         if (known := implied if self.offset is None else self.offset) is not None:
             return known, ()
-        return default, (f"n starts at {default}, as no offset is given; --offset changes that.",)
+        offset, path = self.found_offset or (default, None)
+        reason = f"as in {path}" if path else "as no offset is given"
+        return offset, (f"n starts at {offset}, {reason}; --offset changes that.",)

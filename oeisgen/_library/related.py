@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from oeisgen._checks.formulas.example_rows import row_lengths
 from oeisgen._errors import OeisgenError
 from oeisgen._formats.entry import Entry
+from oeisgen._formats.example_rows import row_lengths
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._formulas.tree import is_a_number

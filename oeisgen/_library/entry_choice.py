@@ -1,0 +1,233 @@
+"""Which line of an entry defines its terms: the quickest of those that give all of DATA."""
+
+import heapq
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import count
+from time import monotonic
+from typing import NamedTuple
+
+from oeisgen._deadline import TimeUp, check_clock, cut_off
+from oeisgen._errors import DefinitionError, OeisgenError
+from oeisgen._formats.entry import Entry
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.numbering import forbidden_numbering
+from oeisgen._formulas.prose.trimming import trimmed
+from oeisgen._formulas.verdicts import Line, neighbours
+from oeisgen._library.doubts import doubts_in
+from oeisgen._library.entry_lines import COLUMN_FIRST, has_column_first, lines_of, passages_of
+from oeisgen._library.related import Sequences
+from oeisgen._numbers.integers import brief, counted
+from oeisgen._numbers.reals import giving_up_at
+from oeisgen._rules.faults import FAULTS
+from oeisgen._rules.forms import Form
+from oeisgen._rules.kinds import Condition
+from oeisgen._rules.reading.line import rules_in
+from oeisgen._rules.reading.setting import Setting
+from oeisgen._rules.reading.trial import as_reason, terms_of
+from oeisgen._rules.rule import Rule
+from oeisgen._sequence.derived import Source
+
+_ENOUGH = 4  # terms that a line must give, besides those that it takes from DATA
+_MOST_READINGS = 40  # of a line
+_TRIAL_SECONDS, _ENTRY_SECONDS = 3.0, 15.0  # for one reading, and for all
+_SECOND_LINE_SECONDS = 0.3  # to find one, and as long to compare it
+_MOST_COMPARED, _LONGEST_COMPARED = 10**4, 1000  # terms, and digits
+_MOST_BITS = 2**14  # of precision
+_WITH_SOURCES = 6  # as an effort; reading such a line means choosing among those of other entries
+
+
+class Choice(NamedTuple):
+    """`agreed` terms of DATA have been computed. That is all, unless the time ran out."""
+
+    rule: Rule
+    place: int  # among the lines, of which the name is the first
+    label: str
+    text: str
+    picks: dict[str, int]
+    agreed: int
+
+
+class Chooser:
+    """`source` gives another sequence, or raises UnreadError."""
+
+    def __init__(
+        self,
+        entry: Entry,
+        sequences: Sequences,
+        source: Callable[[str], Source],
+        is_standard: Callable[[str], bool],
+    ) -> None:
+        self._entry, self._source, self._is_standard = entry, source, is_standard
+        self._subject = sequences.of_entry(entry, entry.terms)
+        self._passages = passages_of(entry)
+        self._lines = lines_of(self._passages, self._subject, sequences)
+        self._reasons: dict[int, tuple[int, str]] = {}  # with how many terms were right
+        self._queue: list[tuple[float, int, int, dict[str, int], Rule | None]] = []
+        self._tried: dict[int, list[dict[str, int]]] = {}
+        self._numbers, self._slow = count(), list[Choice]()
+        for place, doubt in enumerate(doubts_in(self._passages, entry)):
+            line = self._lines[place]
+            if (
+                doubt := doubt
+                or line.doubt
+                or (COLUMN_FIRST * has_column_first(line, self._subject))
+            ):
+                self._reasons[place] = 0, doubt
+            elif not line.is_empty or not place:
+                others = set(re.findall(r"A[0-9]{6}", line.text)) - {entry.sequence}
+                self._enqueue(_WITH_SOURCES * bool(others), place, {})
+
+    def choice(self, may_be_slow: bool) -> Choice:
+        """With `may_be_slow`, a name will do that has given a part of DATA in the time."""
+        found = next(self._choices(monotonic() + _ENTRY_SECONDS), None)
+        if found := found or (self._slow[0] if self._slow and may_be_slow else None):
+            return found
+        raise DefinitionError("\n".join(self._refusal()))
+
+    def second_opinion(self, first: Choice) -> str | None:
+        """What another line says of the terms after DATA, if there is one that is quickly found."""
+        self._queue = [
+            (each[0] * bool(each[1]), *each[1:]) for each in self._queue if each[1] != first.place
+        ]
+        heapq.heapify(self._queue)
+        if (second := next(self._choices(monotonic() + _SECOND_LINE_SECONDS), None)) is None:
+            return None
+        compared, difference, name = 0, None, self._entry.sequence
+        streams = [
+            terms_of(each.rule, _MOST_COMPARED, _LONGEST_COMPARED) for each in (first, second)
+        ]
+        with closing(streams[0]), closing(streams[1]), _Attempt(monotonic() + _SECOND_LINE_SECONDS):
+            for n, (term, other) in enumerate(zip(*streams, strict=False), first.rule.offset):
+                if term != other:
+                    difference = f"{first.label} has a({n}) = {brief(term)}"
+                    difference += f", and {second.label} has {brief(other)}"
+                    break
+                compared += 1
+        if difference:
+            raise DefinitionError(
+                f"{name}: two lines give all of DATA, but then {difference}. "
+                f"Give the formula that is right as SEQ, with --name {name}"
+            )
+        if compared <= first.agreed:
+            return None
+        return f"{second.label.capitalize()} gives the same first {compared} terms."
+
+    def _enqueue(self, effort: float, place: int, picks: dict[str, int]) -> None:
+        tried = self._tried.setdefault(place, [])
+        if picks not in tried and len(tried) < _MOST_READINGS:
+            tried.append(picks)
+            heapq.heappush(self._queue, (effort, place, next(self._numbers), picks, None))
+
+    def _choices(self, deadline: float) -> Iterator[Choice]:
+        while self._queue and monotonic() < deadline:
+            check_clock()
+            effort, place, _, picks, rule = heapq.heappop(self._queue)
+            if rule is None:
+                self._read(effort, place, picks, deadline)
+                continue
+            choice = Choice(rule, place, self._label(place), self._text(place), picks, 0)
+            if found := self._tested(choice, deadline):
+                yield found
+
+    def _read(self, effort: float, place: int, picks: dict[str, int], deadline: float) -> None:
+        line, choices, rules = self._lines[place], Choices(picks), list[Rule]()
+        with _Attempt(deadline) as attempt:
+            rules = rules_in(line.text, self._setting(line, choices))
+            self._refuse_if_unfit(line, choices)
+        if attempt.failure:
+            rules = []
+            self._note(place, 0, attempt.failure)
+        for rule in rules:
+            heapq.heappush(self._queue, (rule.effort, place, next(self._numbers), picks, rule))
+        later = max((rule.effort for rule in rules), default=effort) + 1e-3
+        for each in neighbours(choices):
+            self._enqueue(later, place, each)
+
+    def _setting(self, line: Line, choices: Choices) -> Setting:
+        return Setting(
+            line.topic,
+            choices,
+            line.resolve,
+            self._source,
+            self._is_standard,
+            offset=self._subject.offset,
+            entry=self._subject,
+            borrowed=line.borrowed,
+        )
+
+    def _refuse_if_unfit(self, line: Line, choices: Choices) -> None:
+        if numbering := forbidden_numbering(self._subject, line.text, choices.picks):
+            raise UnreadError(f"it may hold {numbering}")
+        if guess := next((each for each in choices.guesses if "decimals" in each), None):
+            raise UnreadError(guess)
+
+    def _tested(self, choice: Choice, deadline: float) -> Choice | None:
+        rule, place, data = choice.rule, choice.place, self._subject.values
+        is_set, agreed = isinstance(rule, Condition | Form), 0
+        stream = terms_of(rule, len(data), search_to=data[-1] if is_set else None)
+        with closing(stream), _Attempt(min(deadline, monotonic() + _TRIAL_SECONDS)) as attempt:
+            if "fini" in self._subject.keywords and not (is_set and not place):
+                raise UnreadError("the sequence is finite, and the line does not say where it ends")
+            for n, listed in enumerate(data, rule.offset):
+                if (term := next(stream, None)) != listed:
+                    own = f"no a({n})" if term is None else f"a({n}) = {brief(term)}"
+                    raise UnreadError(f"it gives {own}, but DATA has {brief(listed)}")
+                agreed += 1
+            if agreed - len(rule.seeds) < _ENOUGH and (place or rule.seeds):
+                raise UnreadError("too few terms of DATA are left to test it")
+        if attempt.failure is None:
+            return choice._replace(agreed=agreed)
+        if attempt.is_late and not place and agreed - len(rule.seeds) >= _ENOUGH:
+            self._slow.append(choice._replace(agreed=agreed))
+        self._note(place, agreed, attempt.failure)
+        return None
+
+    def _note(self, place: int, agreed: int, reason: str) -> None:
+        """The first reading stands, unless another gets clearly further."""
+        if place not in self._reasons or agreed >= self._reasons[place][0] + _ENOUGH:
+            self._reasons[place] = agreed, reason
+
+    def _label(self, place: int) -> str:
+        number = self._passages[place].fields[0].line if place else None
+        return "the name" if not place else f"line {number}" if number else f"formula {place}"
+
+    def _text(self, place: int) -> str:
+        return " ".join(trimmed(self._passages[place].text).text.split())
+
+    def _refusal(self) -> Iterator[str]:
+        terms = counted(len(self._subject.values), "term")
+        yield f"no line of {self._entry.sequence} can extend its {terms}:"
+        for _, place, *_ in self._queue:
+            self._reasons.setdefault(place, (0, "no time was left to try it"))
+        for place, (_, reason) in sorted(self._reasons.items()):
+            text = self._text(place)
+            yield f"  {self._label(place)}, {text[:60] + '...' * bool(text[60:])!r}: {reason}"
+
+
+class _Attempt:
+    """Within `with`, a line's failure is noted instead of raised, and so is the end of its time."""
+
+    def __init__(self, deadline: float) -> None:
+        self._deadline, self._stack = deadline, ExitStack()
+        self.failure: str | None = None
+        self.is_late = False
+
+    def __enter__(self) -> "_Attempt":
+        self._stack.enter_context(giving_up_at(_MOST_BITS))
+        self._stack.enter_context(cut_off(max(self._deadline, monotonic() + 0.01)))
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        try:
+            self._stack.close()
+        except TimeUp as late:
+            error = error or late
+        if isinstance(error, TimeUp):
+            check_clock()  # the time of an entry that refers to this one may be up, too
+            self.failure, self.is_late = "it does not give all of DATA within seconds", True
+        elif isinstance(error, (OeisgenError, *FAULTS)):
+            self.failure = error.reason if isinstance(error, UnreadError) else as_reason(error)
+        return self.failure is not None

@@ -1,0 +1,148 @@
+"""A user's own formula as a rule. No terms choose among its readings, so it must have only one."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from operator import attrgetter
+from time import monotonic
+
+from oeisgen._deadline import TimeUp, cut_off
+from oeisgen._errors import UsageError
+from oeisgen._formats.names import is_a_number
+from oeisgen._formats.text import quoted
+from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.formula import SERIES_LETTERS, Topic
+from oeisgen._formulas.prose.reading import read_formula
+from oeisgen._formulas.syntax.conditions import logic
+from oeisgen._formulas.syntax.grammar import AmbiguityError
+from oeisgen._formulas.syntax.parser import Parser
+from oeisgen._formulas.syntax.printing import text_of
+from oeisgen._formulas.tree import Expression, conjuncts_of
+from oeisgen._formulas.values.functions import HABITS
+from oeisgen._library.background import Background
+from oeisgen._library.doubts import doubt_of
+from oeisgen._library.registry import names
+from oeisgen._library.shelf import Shelf
+from oeisgen._library.wishes import Wishes
+from oeisgen._rules.reading.line import rules_in
+from oeisgen._rules.reading.setting import Setting
+from oeisgen._rules.reading.trial import first_terms
+from oeisgen._rules.recipe import RuleRecipe
+from oeisgen._rules.rule import Rule
+
+_CELL = r"\b([TAat]) ?\((?! *[qt-z] *,)[^(),]*(?:\([^()]*\)[^(),]*)*,"
+_OF_A_TABLE = r"(?i)\b(?:column|row) [a-z]\b|\briordan\b"
+_OF_A_SERIES = r"(?i)g\.f\b|generating function|expansion of"
+_SHOWN_TERMS, _TRIAL_SECONDS = 8, 2.0
+
+
+def formula_recipe(
+    text: str,
+    wishes: Wishes,
+    shelf: Shelf,
+    background: Background | None,
+    found_offset: tuple[int, str] | None,
+) -> RuleRecipe:
+    if doubt := doubt_of(text):
+        raise UsageError(
+            f"the formula defines no sequence, as {doubt}; `verify --formula` tests it"
+        )
+    name = wishes.name or ""
+    topic, choices = _topic(text, name, wishes), Choices(is_strict=True)
+    is_array = re.search(r"\bA ?\( *n *,", text) or (background and background.is_array)
+    entry = background.entry if background else None
+    setting = Setting(
+        topic,
+        choices,
+        shelf.listed,
+        shelf.source,
+        shelf.is_standard,
+        offset=background.offset if background and wishes.offset is None else wishes.offset,
+        found_offset=found_offset,
+        shape=wishes.shape or ("array" if is_array and topic.is_table else None),
+        order="rising" if background and background.is_rising else "falling",
+        entry=shelf.sequences.of_entry(entry, entry.terms) if entry else None,
+    )
+    try:
+        rule = _rule(text, setting)
+    except AmbiguityError as error:
+        raise UsageError(f"{error}; {_both_readings(text, topic, error.topic)}") from None
+    except UnreadError as error:
+        if str(error) == error.reason:
+            raise UsageError(f"the formula defines no sequence: {error}") from None
+        raise
+    _refuse_if_its_letters_are_ambiguous(text, rule, setting)
+    notices = [f"Assumed in the formula: {each}." for each in choices.guesses]
+    if rule.seeds:
+        notices.append(seeds_in_words(rule))
+    rule = replace(rule, notices=(*rule.notices, *notices))
+    return RuleRecipe(name, rule, f"{''.join(text.split())} {setting.shape} {setting.order}")
+
+
+def seeds_in_words(rule: Rule) -> str:
+    first, last = rule.offset, rule.offset + len(rule.seeds) - 1
+    return (
+        f"a({first}) is taken from DATA."
+        if first == last
+        else f"a({first})..a({last}) are taken from DATA."
+    )
+
+
+def _rule(text: str, setting: Setting) -> Rule:
+    return min(rules_in(text, setting), key=attrgetter("effort"))
+
+
+def _topic(text: str, name: str, wishes: Wishes) -> Topic:
+    cells = re.findall(_CELL, text)[:1]
+    letters = set(re.findall(rf"(?<![A-Za-z])[{SERIES_LETTERS}](?![A-Za-z(])", text))
+    has_two_letters = re.search(_OF_A_SERIES, text) and {"x", "y"} <= letters
+    is_table = bool(cells or has_two_letters or re.search(_OF_A_TABLE, text))
+    is_of_another = re.search(r"(?i)\b(?:of|in) A[0-9]{6}", text) and not cells
+    is_table = (is_table and not is_of_another) or wishes.shape in ("triangle", "array", "row")
+    is_constant = re.match(r"(?i)\W*(?:equals|decimal)", text) is not None
+    drafts = [each for each in names() if not is_a_number(each) and each != name]
+    return Topic(["a", name, *cells], is_table, is_constant, drafts)
+
+
+def _both_readings(text: str, topic: Topic, ambiguity: str) -> str:
+    readings = []
+    for pick in (0, 1):
+        formula = read_formula(text, topic, Choices({ambiguity: pick}))
+        readings.append([each.statement for each in (*formula.claims, *formula.definitions)])
+        if formula.unread:  # as a set is, whose condition is then read by itself
+            readings[-1] = _conditions_in(text, Choices({ambiguity: pick}))
+    for first, second in zip(*readings, strict=False):
+        if first != second:
+            return f"it may mean {quoted(text_of(first))} or {quoted(text_of(second))}"
+    return "it can be read in two ways"
+
+
+def _conditions_in(text: str, choices: Choices) -> list[Expression]:
+    rest = re.split(
+        r"such that|for which|of the form|expansion of|fraction (?:of|for)", text, maxsplit=1
+    )[-1]
+    with suppress(UnreadError):
+        return conjuncts_of(logic(Parser(rest, choices), is_enclosed=True))
+    return []
+
+
+def _refuse_if_its_letters_are_ambiguous(text: str, rule: Rule, setting: Setting) -> None:
+    """p(n) may be a prime or a partition number, and an expansion may be exponential."""
+    meanings = {letter: each for (letter, _), each in HABITS.items() if each[1:]}
+    meanings["expansion"] = "its ordinary generating function", "its exponential one"
+    for topic in meanings.keys() & setting.choices.met.keys():
+        shown = []
+        with suppress(UnreadError, TimeUp), cut_off(monotonic() + _TRIAL_SECONDS):
+            other = _rule(text, replace(setting, choices=Choices({topic: 1}, is_strict=True)))
+            shown.append(", ".join(map(str, first_terms(other, _SHOWN_TERMS))))
+            shown.insert(0, "no integers")
+            shown[0] = ", ".join(map(str, first_terms(rule, _SHOWN_TERMS)))
+        if shown and shown[0] != shown[1]:
+            first, second = (
+                f"{each} ({terms[:80]})" for each, terms in zip(meanings[topic], shown, strict=True)
+            )
+            advice = "G.f.: or E.g.f.:" if topic == "expansion" else "the name that is meant"
+            raise UsageError(
+                f"the formula is ambiguous: {topic} may mean {first} or {second}; write {advice}"
+            )

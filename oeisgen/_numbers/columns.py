@@ -1,0 +1,146 @@
+"""Arrays of machine integers with proved bounds. Where a value might not fit, or has no meaning,
+an operation raises ArithmeticError instead of wrapping around.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oeisgen._numbers.primes import Integers
+
+Flags = NDArray[np.bool_]
+
+LARGEST = 2**63 - 1  # and its negative is the least, so that negating is safe
+EXACT_FLOATS = 2**53
+
+_SURELY_FITS = float(2**63 - 2**13)  # a float below this is within 2^12 of the true value
+
+
+class Column:
+    """Every one of its `values` lies from `low` to `high`. Arrays of any shapes broadcast."""
+
+    __slots__ = "high", "low", "values"
+
+    def __init__(self, values: Integers, low: int, high: int) -> None:
+        self.values, self.low, self.high = values, low, high
+
+    @classmethod
+    def of(cls, values: "Column | Integers | Flags | int") -> "Column":
+        if isinstance(values, Column):
+            return values
+        array = np.atleast_1d(np.asarray(values, np.int64))
+        low, high = (int(array.min()), int(array.max())) if array.size else (1, 1)
+        if low < -LARGEST:
+            raise OverflowError
+        return cls(array, low, high)
+
+    @classmethod
+    def range(cls, start: int, stop: int) -> "Column":
+        if max(-start, stop) > LARGEST:
+            raise OverflowError
+        return cls(np.arange(start, stop, dtype=np.int64), start, stop - 1)
+
+    @property
+    def size(self) -> int:
+        """A bound on the absolute values."""
+        return max(-self.low, self.high)
+
+    def like(self, values: Integers) -> "Column":
+        """Some of its own values, in any arrangement."""
+        return Column(values, self.low, self.high)
+
+    def at_least(self, least: int) -> "Column":
+        """Itself, if it is."""
+        column = self if self.low >= least else Column.of(self.values)
+        if column.low < least:
+            raise ArithmeticError
+        return column
+
+    def __neg__(self) -> "Column":
+        return Column(-self.values, -self.high, -self.low)
+
+    def __abs__(self) -> "Column":
+        return self if self.low >= 0 else Column(np.abs(self.values), 0, self.size)
+
+    def __add__(self, other: "Column | int") -> "Column":
+        other = Column.of(other)
+        return _checked(np.add, self, other, self.low + other.low, self.high + other.high)
+
+    def __sub__(self, other: "Column | int") -> "Column":
+        other = Column.of(other)
+        return _checked(np.subtract, self, other, self.low - other.high, self.high - other.low)
+
+    def __mul__(self, other: "Column | int") -> "Column":
+        other = Column.of(other)
+        ends = [x * y for x in (self.low, self.high) for y in (other.low, other.high)]
+        return _checked(np.multiply, self, other, min(ends), max(ends))
+
+    def __floordiv__(self, other: "Column | int") -> "Column":
+        other = _divisor(other)
+        if other.low == other.high:  # numpy divides by one number through a multiplication
+            quotients = self.values // other.low
+        elif max(self.size, other.size) < EXACT_FLOATS:
+            # A quotient that is no integer is 1/divisor from one, more than rounding can move it.
+            ratios = np.divide(self.values.astype(np.float64), other.values.astype(np.float64))
+            is_positive = self.low >= 0 < other.low
+            quotients = (ratios if is_positive else np.floor(ratios, out=ratios)).astype(np.int64)
+        else:
+            quotients = self.values // other.values
+        if other.low <= 0:
+            return Column(quotients, -self.size, self.size)
+        ends = [x // y for x in (self.low, self.high) for y in (other.low, other.high)]
+        return Column(quotients, min(ends), max(ends))
+
+    def __mod__(self, other: "Column | int") -> "Column":
+        other = _divisor(other)
+        # The product may wrap around, but the difference fits, and so it is right.
+        rests = self.values - (self // other).values * other.values
+        return Column(rests, min(other.low + 1, 0), max(other.high - 1, 0))
+
+    def __pow__(self, other: "Column | int") -> "Column":
+        other = Column.of(other)
+        if self.low == self.high == -1:
+            return Column(1 - 2 * (other.values & 1), -1, 1)
+        exponent = other.at_least(0)
+        if exponent.low < exponent.high:
+            return _checked(np.power, self, exponent, -LARGEST - 1, LARGEST + 1)
+        if exponent.low < 2:
+            return self if exponent.low else Column.of(1)
+        half = self ** (exponent.low // 2)
+        return half * half * self if exponent.low % 2 else half * half
+
+
+def _checked(operation: Callable[..., Any], x: Column, y: Column, low: int, high: int) -> Column:
+    """If the bounds do not prove that it fits, the same operation in floats may."""
+    if low >= -LARGEST and high <= LARGEST:
+        return Column(operation(x.values, y.values), low, high)
+    with np.errstate(all="ignore"):
+        rough = operation(x.values.astype(np.float64), y.values.astype(np.float64))
+    if not np.abs(rough).max(initial=0) < _SURELY_FITS:
+        raise OverflowError
+    return Column.of(operation(x.values, y.values))
+
+
+def _divisor(divisor: Column | int) -> Column:
+    column = Column.of(divisor)
+    if column.low <= 0 <= column.high:
+        column = Column.of(column.values)
+        if column.low <= 0 <= column.high and not column.values.all():
+            raise ZeroDivisionError
+    return column
+
+
+def chosen(flags: Flags, first: Column | int, second: Column | int) -> Column:
+    x, y = Column.of(first), Column.of(second)
+    return Column(np.where(flags, x.values, y.values), min(x.low, y.low), max(x.high, y.high))
+
+
+def progressions(starts: Integers, steps: Integers | int, counts: Integers) -> Integers:
+    """So many numbers from each start on, all in one row."""
+    places = np.arange(int(counts.sum()), dtype=np.int64)
+    firsts = starts - (counts.cumsum() - counts) * steps
+    strides = steps if isinstance(steps, int) else steps.repeat(counts)
+    numbers: Integers = firsts.repeat(counts) + places * strides
+    return numbers
