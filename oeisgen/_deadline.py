@@ -62,17 +62,19 @@ def can_break_off() -> bool:
 
 
 @contextmanager
-def cut_off(deadline: float) -> Iterator[None]:
+def cut_off(deadline: float, may_ring: bool = True) -> Iterator[None]:
     """Raise TimeUp at `deadline`, a reading of time.monotonic, or at the next `check_clock`.
 
     A user's bare `except` may swallow it, and so it is raised once more on leaving. The caller
-    must not use a result that came after the deadline.
+    must not use a result that came after the deadline. One that goes on afterwards had better not
+    let it ring, which may break off an import.
     """
     if (left := deadline - time.monotonic()) <= 0:
         raise TimeUp
     outer, _clock.deadline = _clock.deadline, min(deadline, _clock.deadline)
     try:
-        with _alarm(left) if left < _LONGEST_ALARM and can_break_off() else nullcontext():
+        rings = may_ring and left < _LONGEST_ALARM and can_break_off()
+        with _alarm(left) if rings else nullcontext():
             yield
     finally:
         _clock.deadline = outer

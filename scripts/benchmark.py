@@ -2,19 +2,17 @@
 
 import argparse
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from pathlib import Path
 from subprocess import DEVNULL, check_output
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from measure import RSS_UNIT, Command, Cost, b_file, in_turns, oeisgen, python, run_once
+from benchmark_formulas import built_ins, classics, genres, genres_tenfold
+from measure import RSS_UNIT, Command, b_file, oeisgen, python, run_once
+from targets import MEGABYTES, PEERS, SHARED, Target, gp, require_same, require_start, timed
 
-PEERS = Path(__file__).resolve().parent / "peers"
-SHARED = Path(os.environ.get("OEISGEN_SHARED", PEERS.parents[2] / "shared")).resolve()
 PLAIN_LOOP = """
 import sys
 def main():
@@ -55,7 +53,6 @@ EXPLORING = [
     "odds risk --needed 90% 1..10000",
     "odds dicewars 5001..5100 5001..5100",
 ]
-MEGABYTES = 200
 ONE_LINERS = ["a(n) = n^2", "a(n) = sigma(n)", "a(n) = sumdiv(n, d, d * eulerphi(d))"]
 COSTLY_ONE_LINER = "a(n) = sum(k = 1, 20000, gcd(n, k))"
 # wait4 gives only the greatest peak among a process and its children.
@@ -78,45 +75,8 @@ CORE = [
 ]
 
 
-class Target(NamedTuple):
-    what: str
-    value: float
-    comparison: str
-    bound: float
-
-    @property
-    def met(self) -> bool:
-        return self.value >= self.bound if self.comparison == ">=" else self.value <= self.bound
-
-
-def timed(commands: dict[str, Command], repeats: int) -> list[Cost]:
-    costs = in_turns(list(commands.values()), repeats)
-    for label, cost in zip(commands, costs, strict=True):
-        print(f"  {label:<52} {cost.seconds:8.3f} s {cost.megabytes:6.0f} MB")
-    return costs
-
-
-def gp(script: str, output: Path, *options: str) -> Command:
-    if not shutil.which("gp"):
-        sys.exit("PARI/GP is needed: install the package pari-gp")
-    arguments = ["gp", "-q", *options, str(PEERS / "output.gp")]
-    return Command(arguments, f"{script}; fileclose(out)\n", (("OUT", str(output)),), output)
-
-
 def pari(sequence: str, call: str, output: Path) -> Command:
     return gp(call, output, "-s", "2000000000", str(PEERS / f"{sequence}.gp"))
-
-
-def require_start(shorter: Path, longer: Path) -> None:
-    with shorter.open("rb") as first, longer.open("rb") as second:
-        while chunk := first.read(2**20):
-            if chunk != second.read(len(chunk)):
-                sys.exit(f"{longer.name} does not begin with {shorter.name}")
-
-
-def require_same(first: Path, second: Path) -> None:
-    require_start(first, second)
-    require_start(second, first)
 
 
 def core(scratch: Path, repeats: int) -> Iterator[Target]:
@@ -295,6 +255,10 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "scale": scale,
     "start": start,
     "own": own,
+    "genres": genres,
+    "genres-tenfold": genres_tenfold,
+    "classics": classics,
+    "built-ins": built_ins,
     "gp": gp_one_liners,
     "gp-workers": gp_workers,
     "gp-memory": gp_memory,

@@ -3,11 +3,12 @@
 import re
 
 from oeisgen._formulas.choices import Choices
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.terms import Table, Terms
 
 AS_AN_ARRAY = "only if the triangle is read as an array, by antidiagonals"
 
-_OF_AN_ARRAY = re.compile(r"(?i:array|square|rectang|diagonal)|\bA\(")
+_OF_AN_ARRAY = regex(r"(?i:array|square|rectang|diagonal)|\bA\(")
 
 
 def forbidden_numbering(subject: Terms, text: str, picks: dict[str, int]) -> str | None:

@@ -14,8 +14,8 @@ from oeisgen._formulas.comparing import Comparer
 from oeisgen._formulas.errors import BeforeStartError, PastEndError
 from oeisgen._formulas.evaluation import Evaluator
 from oeisgen._formulas.formula import OF_SEQUENCES, Claim, Formula
+from oeisgen._formulas.patterns import in_any_case
 from oeisgen._formulas.points import MAX_LEAD, Points
-from oeisgen._formulas.prose.patterns import in_any_case
 from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._formulas.tree import (
     Expression,

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import BeforeStartError, OutsideTableError, PastEndError, UnreadError
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.terms import Table, Terms
 from oeisgen._formulas.transforms import transformed
 from oeisgen._formulas.tree import Expression, Node, name_of, operands_of
@@ -31,7 +32,7 @@ from oeisgen._transforms.table import TRANSFORMS
 
 Divisor = Callable[[int], Value] | None  # of the n-th term
 
-_SPACED = re.compile(
+_SPACED = regex(
     r"""
     x\^\(?[2-9]\*?n                                        # x^(2n)
     | \b(even|odd|nonzero)\ (powers|terms|coeff|indi)

@@ -3,8 +3,8 @@
 import re
 
 from oeisgen._formats.entry import Entry
+from oeisgen._formulas.patterns import any_of, in_any_case
 from oeisgen._formulas.prose.passages import Passage
-from oeisgen._formulas.prose.patterns import any_of, in_any_case
 
 CONJECTURED = "it is conjectured or empirical"
 

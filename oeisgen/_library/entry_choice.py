@@ -3,7 +3,8 @@
 import heapq
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import count
 from time import monotonic
 from typing import NamedTuple
@@ -36,6 +37,7 @@ _TRIAL_SECONDS, _ENTRY_SECONDS = 3.0, 15.0  # for one reading, and for all
 _SECOND_LINE_SECONDS = 0.3  # to find one, and as long to compare it
 _MOST_COMPARED, _LONGEST_COMPARED = 10**4, 1000  # terms, and digits
 _MOST_BITS = 2**14  # of precision
+_WITH_SEEDS = 0.1  # of two like rules, that is taken which needs nothing of DATA
 _WITH_SOURCES = 6  # as an effort; reading such a line means choosing among those of other entries
 
 
@@ -99,7 +101,7 @@ class Chooser:
         streams = [
             terms_of(each.rule, _MOST_COMPARED, _LONGEST_COMPARED) for each in (first, second)
         ]
-        with closing(streams[0]), closing(streams[1]), _Attempt(monotonic() + _SECOND_LINE_SECONDS):
+        with closing(streams[0]), closing(streams[1]), _attempt(monotonic() + _SECOND_LINE_SECONDS):
             for n, (term, other) in enumerate(zip(*streams, strict=False), first.rule.offset):
                 if term != other:
                     difference = f"{first.label} has a({n}) = {brief(term)}"
@@ -134,14 +136,15 @@ class Chooser:
 
     def _read(self, effort: float, place: int, picks: dict[str, int], deadline: float) -> None:
         line, choices, rules = self._lines[place], Choices(picks), list[Rule]()
-        with _Attempt(deadline) as attempt:
+        with _attempt(deadline) as attempt:
             rules = rules_in(line.text, self._setting(line, choices))
             self._refuse_if_unfit(line, choices)
         if attempt.failure:
             rules = []
             self._note(place, 0, attempt.failure)
         for rule in rules:
-            heapq.heappush(self._queue, (rule.effort, place, next(self._numbers), picks, rule))
+            effort = rule.effort + _WITH_SEEDS * bool(rule.seeds)
+            heapq.heappush(self._queue, (effort, place, next(self._numbers), picks, rule))
         later = max((rule.effort for rule in rules), default=effort) + 1e-3
         for each in neighbours(choices):
             self._enqueue(later, place, each)
@@ -168,7 +171,7 @@ class Chooser:
         rule, place, data = choice.rule, choice.place, self._subject.values
         is_set, agreed = isinstance(rule, Condition | Form), 0
         stream = terms_of(rule, len(data), search_to=data[-1] if is_set else None)
-        with closing(stream), _Attempt(min(deadline, monotonic() + _TRIAL_SECONDS)) as attempt:
+        with closing(stream), _attempt(min(deadline, monotonic() + _TRIAL_SECONDS)) as attempt:
             if "fini" in self._subject.keywords and not (is_set and not place):
                 raise UnreadError("the sequence is finite, and the line does not say where it ends")
             for n, listed in enumerate(data, rule.offset):
@@ -207,27 +210,24 @@ class Chooser:
             yield f"  {self._label(place)}, {text[:60] + '...' * bool(text[60:])!r}: {reason}"
 
 
-class _Attempt:
-    """Within `with`, a line's failure is noted instead of raised, and so is the end of its time."""
+@dataclass
+class _Outcome:
+    failure: str | None = None
+    is_late: bool = False
 
-    def __init__(self, deadline: float) -> None:
-        self._deadline, self._stack = deadline, ExitStack()
-        self.failure: str | None = None
-        self.is_late = False
 
-    def __enter__(self) -> "_Attempt":
-        self._stack.enter_context(giving_up_at(_MOST_BITS))
-        self._stack.enter_context(cut_off(max(self._deadline, monotonic() + 0.01)))
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        try:
-            self._stack.close()
-        except TimeUp as late:
-            error = error or late
-        if isinstance(error, TimeUp):
-            check_clock()  # the time of an entry that refers to this one may be up, too
-            self.failure, self.is_late = "it does not give all of DATA within seconds", True
-        elif isinstance(error, (OeisgenError, *FAULTS)):
-            self.failure = error.reason if isinstance(error, UnreadError) else as_reason(error)
-        return self.failure is not None
+@contextmanager
+def _attempt(deadline: float) -> Iterator[_Outcome]:
+    """A line's failure is noted instead of raised, and so is the end of its time."""
+    outcome = _Outcome()
+    try:
+        with giving_up_at(_MOST_BITS), cut_off(max(deadline, monotonic() + 0.01), may_ring=False):
+            yield outcome
+    except TimeUp:
+        check_clock()  # the time of an entry that refers to this one may be up, too
+        outcome.failure, outcome.is_late = "it does not give all of DATA within seconds", True
+    except UnreadError as error:
+        is_of_words = error.reason.startswith(("unknown name", "expected"))
+        outcome.failure = f"it is not understood ({error.reason})" if is_of_words else error.reason
+    except (OeisgenError, *FAULTS) as error:
+        outcome.failure = as_reason(error)

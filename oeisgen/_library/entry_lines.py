@@ -6,6 +6,7 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Formula, Topic
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.prose.passages import Passage, passages_in
 from oeisgen._formulas.prose.reading import read_formula
 from oeisgen._formulas.prose.trimming import unnumbered
@@ -16,8 +17,8 @@ from oeisgen._library.related import Sequences
 COLUMN_FIRST = "its table has the column as its first index"
 
 _MOST_LENDERS = 30  # lines
-_TWO_ARGUMENTS = re.compile(r"\b([A-Za-z])\( *[a-z]+ *, *(?![qtxyz])[a-z]+ *\)")  # no polynomial
-_COLUMN_FIRST = re.compile(r"\b[A-Za-z]\(([a-z]), *([a-z])\).*\b\1 *<=? *\2\b")
+_TWO_ARGUMENTS = regex(r"\b([A-Za-z])\( *[a-z]+ *, *(?![qtxyz])[a-z]+ *\)")  # no polynomial
+_COLUMN_FIRST = regex(r"\b[A-Za-z]\(([a-z]), *([a-z])\).*\b\1 *<=? *\2\b")
 
 
 def passages_of(entry: Entry) -> list[Passage]:

@@ -133,7 +133,7 @@ def _refuse_if_its_letters_are_ambiguous(text: str, rule: Rule, setting: Setting
     meanings["expansion"] = "its ordinary generating function", "its exponential one"
     for topic in meanings.keys() & setting.choices.met.keys():
         shown = []
-        with suppress(UnreadError, TimeUp), cut_off(monotonic() + _TRIAL_SECONDS):
+        with suppress(UnreadError, TimeUp), cut_off(monotonic() + _TRIAL_SECONDS, may_ring=False):
             other = _rule(text, replace(setting, choices=Choices({topic: 1}, is_strict=True)))
             shown.append(", ".join(map(str, first_terms(other, _SHOWN_TERMS))))
             shown.insert(0, "no integers")

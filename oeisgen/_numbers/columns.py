@@ -17,6 +17,10 @@ EXACT_FLOATS = 2**53
 
 _SURELY_FITS = float(2**63 - 2**13)  # a float below this is within 2^12 of the true value
 
+# Once so large a block has been freed, glibc keeps smaller ones for reuse. Otherwise it hands each
+# temporary array back to the system, and arithmetic on columns takes three times as long.
+np.empty(2**21)
+
 
 class Column:
     """Every one of its `values` lies from `low` to `high`. Arrays of any shapes broadcast."""
@@ -30,6 +34,8 @@ class Column:
     def of(cls, values: "Column | Integers | Flags | int") -> "Column":
         if isinstance(values, Column):
             return values
+        if isinstance(values, int) and values >= -LARGEST:
+            return cls(np.array([values], np.int64), values, values)
         array = np.atleast_1d(np.asarray(values, np.int64))
         low, high = (int(array.min()), int(array.max())) if array.size else (1, 1)
         if low < -LARGEST:
@@ -83,7 +89,7 @@ class Column:
             quotients = self.values // other.low
         elif max(self.size, other.size) < EXACT_FLOATS:
             # A quotient that is no integer is 1/divisor from one, more than rounding can move it.
-            ratios = np.divide(self.values.astype(np.float64), other.values.astype(np.float64))
+            ratios = self.values.astype(np.float64) / other.values.astype(np.float64)
             is_positive = self.low >= 0 < other.low
             quotients = (ratios if is_positive else np.floor(ratios, out=ratios)).astype(np.int64)
         else:
@@ -98,6 +104,13 @@ class Column:
         # The product may wrap around, but the difference fits, and so it is right.
         rests = self.values - (self // other).values * other.values
         return Column(rests, min(other.low + 1, 0), max(other.high - 1, 0))
+
+    def is_multiple_of(self, other: "Column") -> Flags:
+        other = _divisor(other)
+        if other.low == other.high or max(self.size, other.size) >= EXACT_FLOATS:
+            return np.equal((self % other).values, 0)
+        ratios = self.values / other.values
+        return np.equal(ratios, np.rint(ratios))
 
     def __pow__(self, other: "Column | int") -> "Column":
         other = Column.of(other)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
 from math import isqrt
 from typing import Any
 
@@ -14,13 +14,14 @@ from oeisgen._numbers.columns import EXACT_FLOATS, Column, chosen, progressions
 from oeisgen._numbers.primes import Integers, primes_between
 
 Local = Callable[[Column, int], Column | int]  # the values at p^e, for primes p
+Tables = list[tuple[Integers, Integers]]
 
 MOST_SIEVED = 10**13
 SEGMENT = 2**16
 
 _NEUTRAL: dict[np.ufunc, int] = {np.multiply: 1, np.add: 0, np.maximum: 1, np.minimum: 2**52}
 _FIRST_SCATTERED = 24  # of the primes; one before it has so many multiples that slices pay
-_MOST_TABULATED = 2**21
+_MOST_TABULATED, _LEAST_BITS = 2**21, 21
 _WIDEST = 2**22  # range of arguments
 _SPREAD = 64  # sieving so many numbers costs less than factoring one
 _MARGIN = 128  # so that f(n + 1) finds its values among those of f(n)
@@ -35,7 +36,7 @@ class Sieve:
 
     def __init__(self, local: Local, combine: np.ufunc = np.multiply) -> None:
         self.local, self._combine = local, combine
-        self._tables = lru_cache(2)(self._tables_below)
+        self._latest: tuple[int, Tables] = 0, []
         self._lock = threading.Lock()
         self._table, self._tabulated = np.empty(0, np.int64), 1
         self._window = 0, self._table
@@ -72,10 +73,21 @@ class Sieve:
                 self._table[done:high], self._tabulated = self.between(done, high), high
         return self._table
 
-    def _tables_below(self, bits: int) -> list[tuple[Integers, Integers]]:
+    def _tables(self, bits: int) -> Tables:
+        """They are made for larger numbers than are wanted, if the values there fit too."""
+        latest = self._latest
+        for each in (max(bits + 2, _LEAST_BITS), bits) if bits > latest[0] else ():
+            with suppress(ArithmeticError):
+                self._latest = latest = each, self._tables_below(each)
+                break
+        if bits > latest[0]:
+            raise OverflowError
+        return latest[1]
+
+    def _tables_below(self, bits: int) -> Tables:
         """For e = 1, 2, ...: the p^e below 2^bits of the primes that sieve, and their values."""
         primes = powers = primes_between(2, isqrt(2**bits) + 2)
-        tables: list[tuple[Integers, Integers]] = []
+        tables: Tables = []
         while len(powers):
             values = Column.of(self.local(Column.of(primes), len(tables) + 1))
             if self._combine is np.add and values.size > EXACT_FLOATS // bits:
@@ -125,7 +137,7 @@ class Sieve:
 
 
 def _scattered(
-    low: int, high: int, tables: list[tuple[Integers, Integers]], stop: int, kind: type
+    low: int, high: int, tables: Tables, stop: int, kind: type
 ) -> tuple[Integers, NDArray[Any], NDArray[np.float64]]:
     """The multiples of the larger primes: their places, local values and prime powers."""
     larger, size = slice(_FIRST_SCATTERED, stop), high - low

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from math import floor, isqrt
+from math import isqrt
 from typing import Any
 
 from oeisgen._deadline import NEVER, check_clock
@@ -81,9 +81,8 @@ class _Values:
             return 0
         first, *others = self._lows
         try:
-            return int(
-                floor(min(self._value(first + i, *others) for i in range(self._rule.early + 1)))
-            )
+            least = min(self._value(first + i, *others) for i in range(self._rule.early + 1))
+            return int(least // 1)
         except FAULTS as error:
             raise explained(error, self._name, "its first value") from None
 

@@ -2,9 +2,9 @@
 
 import re
 
+from oeisgen._formulas.patterns import any_of, regex, verbose
 from oeisgen._formulas.prose import generating
 from oeisgen._formulas.prose.draft import Draft
-from oeisgen._formulas.prose.patterns import any_of, verbose
 from oeisgen._formulas.tree import Node, is_a_number, node
 from oeisgen._formulas.values.functions import is_function_name
 
@@ -31,8 +31,8 @@ _EXPLAINED = verbose(rf"""
       | , \s+ (?:for\s+)? [a-z] \s* [<>]
       | \.(?:\s+[A-Z]|$) | $ )
 """)
-_ARGUMENTS = re.compile(r"\(.*?\)|_\w+")
-_WORD = re.compile(r"(?<![\w(,])[A-Za-z][A-Za-z0-9]*")
+_ARGUMENTS = regex(r"\(.*?\)|_\w+")
+_WORD = regex(r"(?<![\w(,])[A-Za-z][A-Za-z0-9]*")
 
 _QUALIFIED = verbose(
     r"\b" + any_of("into, with, that, which, such, odd, even, distinct, unitary, proper") + r"\b"

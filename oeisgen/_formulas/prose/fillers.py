@@ -2,8 +2,8 @@
 
 import re
 
+from oeisgen._formulas.patterns import SENTENCE_END, any_of, in_any_case, regex, verbose
 from oeisgen._formulas.prose.draft import Draft
-from oeisgen._formulas.prose.patterns import SENTENCE_END, any_of, in_any_case, verbose
 from oeisgen._formulas.prose.trimming import is_assertion, may_alter
 
 ASSERTS_IN_WORDS = "a remark in it says something of the terms in words"
@@ -53,7 +53,7 @@ _LABEL = verbose(r"(?:[A-Za-z][A-Za-z'-]*\s+)* [A-Za-z][a-z]+ \s* :")
 _NARROWING = in_any_case(
     r"\b" + any_of("column, row, diagonal, odd, even, prime, if, without, shift, offset")
 )
-_PROSE = re.compile("[A-Za-z]{3,} +[A-Za-z]{2}")
+_PROSE = regex("[A-Za-z]{3,} +[A-Za-z]{2}")
 _REMARK = verbose(r"""
     (?: [^=<>*^.,;]
       | \. (?! \s+[A-Z] | $ )                                         # not a full stop

@@ -3,8 +3,8 @@
 import re
 
 from oeisgen._formulas.formula import SUBJECT
+from oeisgen._formulas.patterns import in_any_case, regex, verbose
 from oeisgen._formulas.prose.draft import USUAL_SERIES_LETTERS, Draft, index_named
-from oeisgen._formulas.prose.patterns import in_any_case, verbose
 from oeisgen._formulas.tree import Node, node
 
 LABEL = in_any_case(r"""
@@ -25,7 +25,7 @@ _OF_THE_WHOLE = verbose(
     r"(?:of|for) \s+ (?: (?:the|this) \s+ (?:sequence|triangle|array|table)\b | a\(n\) )"
 )
 _EXPANSION = in_any_case(r"(?: coefficients \s+ (?:in|of) \s+ (?:the\s+)? )? expansion \s+ of\b :?")
-_TRANSCENDENTAL = re.compile("exp|sin|cos|tan|log|sec")
+_TRANSCENDENTAL = regex("exp|sin|cos|tan|log|sec")
 _NAMING = verbose(r"""
     (?P<name>[A-Za-z]{1,2}) \s* (?: \( [qt-z] (?:[,;]\s*[qt-z])? \) )? \s*
     (?: (?= =(?!=) )                        # G.f.: A(x) = ...

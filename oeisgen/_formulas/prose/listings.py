@@ -1,9 +1,7 @@
 """Sequences that a line speaks of as wholes, as in "Partial sums of A000005"."""
 
-import re
-
 from oeisgen._formulas.formula import SUBJECT
-from oeisgen._formulas.prose.patterns import any_of, in_any_case, verbose
+from oeisgen._formulas.patterns import any_of, in_any_case, regex, verbose
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.tree import Expression, Node, is_a_number, name_of, node, operands_of
 
@@ -41,8 +39,8 @@ _KIND_OF_LISTING = verbose(r"""
     (?:the\s+)? (?: (?: sequences? | triangle | array | (?:[A-Za-z]+\s+){1,2}numbers ) \s+ )?
 """)
 _PERIOD = verbose(r"(?:the\s+)? (?P<kind>period|length) [ -]+ [0-9]+ \s+ sequence\b :?")
-_THIS_SEQUENCE = re.compile("this sequence")
-_PLAIN_ARGUMENTS = re.compile(r"\(n(?:, *k)?\)")
+_THIS_SEQUENCE = regex("this sequence")
+_PLAIN_ARGUMENTS = regex(r"\(n(?:, *k)?\)")
 
 
 def equal_listings(p: Parser) -> tuple[Expression, Expression] | None:

@@ -1,16 +1,15 @@
 """An entry's formula lines as passages: wrapped lines are joined, and headings passed down."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from oeisgen._formats.entry import Field
-from oeisgen._formulas.prose.patterns import verbose
+from oeisgen._formulas.patterns import regex, verbose
 from oeisgen._formulas.prose.trimming import is_conjecture, is_signed, trimmed
 
-_OPEN_END = re.compile(r"(?:[-+*/=^(]|\b(?:where|with|and|by|satisfies))$")
-_GOES_ON = re.compile(r" *(?:[+*/=]|(?:where|with|otherwise)\b)")
-_SAYS_SOMETHING = re.compile(r"[A-Za-z0-9]")
+_OPEN_END = regex(r"(?:[-+*/=^(]|\b(?:where|with|and|by|satisfies))$")
+_GOES_ON = regex(r" *(?:[+*/=]|(?:where|with|otherwise)\b)")
+_SAYS_SOMETHING = regex(r"[A-Za-z0-9]")
 _CLAIM = verbose(r"""
     (?<![<>=!]) = (?!=) (?! \s* -?[0-9]+ (?:[ ,:.]|$) )  # but "For k = 2:" is a heading
     | \) \s* = | ~

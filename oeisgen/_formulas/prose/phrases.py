@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.formula import SUBJECT
+from oeisgen._formulas.patterns import in_any_case
 from oeisgen._formulas.prose.draft import Draft
 from oeisgen._formulas.prose.listings import equal_listings
-from oeisgen._formulas.prose.patterns import in_any_case
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.tree import ONE, Expression, K, N, Node, node, operands_of, symbols_in
 

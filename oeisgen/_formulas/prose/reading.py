@@ -1,11 +1,11 @@
 """A line as claims and definitions: where each begins, and what the words between them do."""
 
-import re
 from collections.abc import Callable
 
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Formula, Topic
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.prose.draft import Draft
 from oeisgen._formulas.prose.explanations import read_explanation
 from oeisgen._formulas.prose.fillers import ASSERTS_IN_WORDS, read_filler, read_remark
@@ -22,10 +22,8 @@ from oeisgen._formulas.tree import node
 
 _DEFINING_WORDS = ("where", "with", "With", "let", "Let", "here", "Here", "Define", "define", "Set")
 _OF_A_CONDITION = frozenset({"=", "<", ">", "<=", ">=", "odd", "even", "mod"})
-_ALL_OF_SEVERAL = re.compile(
-    r"(?:all|any) +[a-z](?:(?:, *| +and +)[a-z])+ *(?=[:.]|, +[aA]\w*\(|$)"
-)
-_EXCEPT = re.compile(r"[Ee]xcept(?: +(?:for|when|if|at|that))?")
+_ALL_OF_SEVERAL = regex(r"(?:all|any) +[a-z](?:(?:, *| +and +)[a-z])+ *(?=[:.]|, +[aA]\w*\(|$)")
+_EXCEPT = regex(r"[Ee]xcept(?: +(?:for|when|if|at|that))?")
 
 
 def read_formula(text: str, topic: Topic, choices: Choices) -> Formula:

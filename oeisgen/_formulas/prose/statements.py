@@ -1,8 +1,7 @@
 """The mathematics between a line's words: an equation, a bare expression or a condition."""
 
-import re
-
 from oeisgen._formulas.formula import SUBJECT
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.prose.draft import Draft
 from oeisgen._formulas.syntax.conditions import condition
 from oeisgen._formulas.syntax.parser import Parser
@@ -24,9 +23,7 @@ CASE_WORDS = ("if", "If", "when", "When", "whenever", "unless", "except")
 RANGE_WORDS = ("for", "For")
 OTHERWISE = ("otherwise", "Otherwise", "else", "Else", "elsewhere")
 
-_SEVERAL_BOUNDED = re.compile(
-    r"(?!e)([a-z])(?: *, *(?!\1)[a-z])+ *[<>]"
-)  # n, k >= 0; but e is a number
+_SEVERAL_BOUNDED = regex(r"(?!e)([a-z])(?: *, *(?!\1)[a-z])+ *[<>]")  # n, k >= 0; but e is a number
 
 
 def read_statement(draft: Draft) -> None:

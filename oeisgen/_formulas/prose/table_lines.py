@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
+from oeisgen._formulas.patterns import any_of, in_any_case
 from oeisgen._formulas.prose.draft import Draft
-from oeisgen._formulas.prose.patterns import any_of, in_any_case
 from oeisgen._formulas.tree import Expression, N, node, number
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")

@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from oeisgen._formats.names import MONTHS
-from oeisgen._formulas.prose.patterns import any_of, in_any_case, verbose
+from oeisgen._formulas.patterns import any_of, in_any_case, verbose
 from oeisgen._formulas.values.functions import is_function_name
 
 _LONGEST = 20_000  # characters; a longer line is a bare formula

@@ -1,8 +1,7 @@
 """What binds most tightly: a number, a name, or something in brackets."""
 
-import re
-
 from oeisgen._formats.text import quoted
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax import calls, conditions, loops, special
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.numbers import number
@@ -10,7 +9,7 @@ from oeisgen._formulas.syntax.tokens import CLOSING
 from oeisgen._formulas.tree import INFINITY, Expression, Node, is_condition, name_of, node, nodes_in
 
 _BRACKETS = "square brackets may mean floor; write floor( ) or round brackets"
-_PYTHON_NAME = re.compile(r"_+[A-Za-z]\w*")
+_PYTHON_NAME = regex(r"_+[A-Za-z]\w*")
 _OMITTED = Node("etc")
 
 

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.tree import (
     INFINITY,
@@ -29,7 +30,7 @@ RELATIONS = (*ORDERINGS, "=", "==", "!=", "|", "||")
 
 _CONNECTIVES = {"and": ("and", "&", "&&"), "or": ("or",)}
 _PROPERTY = "|".join(PROPERTIES).replace("primepower", r"prime\ +power")
-_ADJECTIVE = re.compile(
+_ADJECTIVE = regex(
     rf"""
     (?:an?\ +)? (?:perfect\ +(?=square|cube))?
     (non-?)? ({_PROPERTY}) s? \b (?![(_])
@@ -37,23 +38,23 @@ _ADJECTIVE = re.compile(
     """,
     re.VERBOSE,
 )
-_IS = re.compile(r"(?:is|are)( +not)?(?: +(?:also|both|all))*\b")
-_MULTIPLE = re.compile(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
-_POWER = re.compile(r"an? +power +of\b")
+_IS = regex(r"(?:is|are)( +not)?(?: +(?:also|both|all))*\b")
+_MULTIPLE = regex(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
+_POWER = regex(r"an? +power +of\b")
 _IN_WORDS = {
-    re.compile(r"divides\b"): "|",
-    re.compile(r"(?:is +|are +)?congruent +to\b"): "==",
-    re.compile(r"(?:is +)?greater +than\b(?! +or)"): ">",
-    re.compile(r"(?:is +)?less +than\b(?! +or)"): "<",
-    re.compile(r"(?:is +)?equal +to\b|equals\b|is +given +by\b"): "=",
-    re.compile(r"is +(?=the +(?:numerator|denominator|coefficient|least|smallest|largest))"): "=",
-    re.compile(r"(?:is +)?not +equal +to\b"): "!=",
+    regex(r"divides\b"): "|",
+    regex(r"(?:is +|are +)?congruent +to\b"): "==",
+    regex(r"(?:is +)?greater +than\b(?! +or)"): ">",
+    regex(r"(?:is +)?less +than\b(?! +or)"): "<",
+    regex(r"(?:is +)?equal +to\b|equals\b|is +given +by\b"): "=",
+    regex(r"is +(?=the +(?:numerator|denominator|coefficient|least|smallest|largest))"): "=",
+    regex(r"(?:is +)?not +equal +to\b"): "!=",
 }
-_NOT_DIVIDING = re.compile(r"(?:does +not|doesn't) +divide\b")
-_COPRIME = re.compile(r"(?:coprime|relatively +prime) +(?:to|with)\b")
-_MEMBER = re.compile(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
-_ARE_COPRIME = re.compile(r"([a-z]) *(?:,|and) *([a-z]) +(?:are +)?(?:coprime|relatively +prime)\b")
-_UP_TO = re.compile(
+_NOT_DIVIDING = regex(r"(?:does +not|doesn't) +divide\b")
+_COPRIME = regex(r"(?:coprime|relatively +prime) +(?:to|with)\b")
+_MEMBER = regex(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
+_ARE_COPRIME = regex(r"([a-z]) *(?:,|and) *([a-z]) +(?:are +)?(?:coprime|relatively +prime)\b")
+_UP_TO = regex(
     r"""
     (?:,\ *[0-9]++\ *)* ,? \ * \.\.\.? \ * ,? \ *    # as in k = 1, 2, ..., n
     (?=[-+\w(\[{])
@@ -65,14 +66,12 @@ _UP_TO = re.compile(
     """,
     re.VERBOSE,
 )
-_ANY_INTEGER = re.compile(r"in +[ZN]\b")
-_QUANTIFIER = re.compile(r"(?:(?:all|any|every|each|integers?) +)+")
-_MODULUS = re.compile(r"\( *mod(?:ulo)?\b")
-_IFF = re.compile(r",? *(?:iff\b|<=>|if +and +only +if\b)")
-_ONWARD = re.compile(r"(?:, *[0-9]+ *)*,? *\.\.\.?")
-_LISTED = re.compile(
-    r"(?:, *(?:or +|and +)?|or +|and +)(?=-?[0-9]+ *(?:[,.;)}]|or\b|and\b|\(?mod|$))"
-)
+_ANY_INTEGER = regex(r"in +[ZN]\b")
+_QUANTIFIER = regex(r"(?:(?:all|any|every|each|integers?) +)+")
+_MODULUS = regex(r"\( *mod(?:ulo)?\b")
+_IFF = regex(r",? *(?:iff\b|<=>|if +and +only +if\b)")
+_ONWARD = regex(r"(?:, *[0-9]+ *)*,? *\.\.\.?")
+_LISTED = regex(r"(?:, *(?:or +|and +)?|or +|and +)(?=-?[0-9]+ *(?:[,.;)}]|or\b|and\b|\(?mod|$))")
 
 
 def logic(p: Grammar, is_enclosed: bool = False) -> Expression:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax.conditions import ORDERINGS, between, condition, requirements
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.tokens import CLOSING
@@ -25,7 +26,7 @@ from oeisgen._formulas.tree import (
 )
 from oeisgen._formulas.values.functions import PROPERTIES
 
-_IN_WORDS = re.compile(
+_IN_WORDS = regex(
     r"""
     (?:the\ +)?
     (?: (?P<Min>least|smallest|minimal|minimum) | (?P<Max>largest|greatest) | (?P<Sum>number\ +of) )
@@ -34,7 +35,7 @@ _IN_WORDS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_UNUSED = re.compile(
+_UNUSED = regex(
     r"""
     ,?\ * (?:that\ +(?:is|has|does)\ +)? not \ + (?:(?:yet|already|previously)\ +)?
     (?: (?:used|seen|present|occurr?(?:ing|ed)?|appear(?:ing|ed)?) \b
@@ -43,8 +44,8 @@ _UNUSED = re.compile(
     """,
     re.VERBOSE,
 )
-_SUCH_THAT = re.compile(r",? *(?:such +that|s\.t\.|for +which|with|where|satisfying)(?![a-z])|:")
-_NAMED = re.compile(
+_SUCH_THAT = regex(r",? *(?:such +that|s\.t\.|for +which|with|where|satisfying)(?![a-z])|:")
+_NAMED = regex(
     r"""
     ( (?:[A-Za-z]\ *,\ *){0,9} [A-Za-z] ) \ *             # the variables
     (?: :
@@ -53,7 +54,7 @@ _NAMED = re.compile(
     """,
     re.VERBOSE,
 )
-_VARIABLE = re.compile(r"[A-Za-z]+[0-9]{0,2}")
+_VARIABLE = regex(r"[A-Za-z]+[0-9]{0,2}")
 _MOST_VARIABLES = 10
 
 Head = tuple[list[str], Expression]  # the variables, and the condition on them

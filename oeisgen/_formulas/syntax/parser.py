@@ -1,8 +1,8 @@
 """The grammar of an expression. Its text is never handed to Python or to sympy."""
 
-import re
 from collections.abc import Collection
 
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax import atoms, conditions, ellipses
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.special import DIFFERENTIAL
@@ -13,7 +13,7 @@ from oeisgen._formulas.tree import Expression, bound_by, joined, node
 _MOD = "brackets must show what mod applies to, as in (n + 1) mod 2"
 _DIVISION = "brackets must show what is divided by, as in (1/2)*n or 1/(2*n)"
 _BITWISE = ("XOR", "OR", "AND", "xor")
-_FACTOR = re.compile(r"[0-9A-Za-z(\[{]")
+_FACTOR = regex(r"[0-9A-Za-z(\[{]")
 _OF_A_REMARK = frozenset({*conditions.ORDERINGS, "=", "==", "!=", "odd", "even"})
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax import loops
 from oeisgen._formulas.syntax.conditions import RELATIONS
 from oeisgen._formulas.syntax.grammar import Grammar
@@ -22,24 +23,24 @@ from oeisgen._formulas.tree import (
     operands_of,
 )
 
-DIFFERENTIAL = re.compile(r"d([qtuvwxyz])\b")
+DIFFERENTIAL = regex(r"d([qtuvwxyz])\b")
 
 _INFINITIES = ("oo", "inf", "infinity", "infty")
 _NOT_IN_A_MONOMIAL = frozenset({",", "in", *RELATIONS})
 _LIMITS = ("lim", "limit", "liminf", "limsup")
-_COEFFICIENT = re.compile(
+_COEFFICIENT = regex(
     r"""
     \[ \ * \(? [qtuvwxyz] \ * (?: \^[^\[\]=]* | \^\(.{0,2000}?\) )? \]    # [x^n]
     \ * \*? \ * [(\[{\w]                             # and something to take it from
     """,
     re.VERBOSE,
 )
-_DERIVATIVE = re.compile(r"(\()?d(?:\^([0-9]))? */ *d([qtuvwxyz])(?:\^[0-9])?(?(1)\))")
-_GENERATING_OF = re.compile(r"(?:the +)?(?:([eo])\.)?g\.f\. +(?:of|for) +(A[0-9]{6})")
-_BIG_O = re.compile(r"[Oo]\((?![qtxz]\b)")
-_PART_OF = re.compile(r"(?i)(?:the +)?(numerator|denominator)s? +of\b")
-_COEFFICIENT_OF = re.compile(r"(?i)(?:the +)?coefficient +of +(?=[qtxyz]\b)")
-_IN_THE_EXPANSION = re.compile(r"in +(?:(?:the +)?(?:(?:power +)?series +)?expansion +of\b)?")
+_DERIVATIVE = regex(r"(\()?d(?:\^([0-9]))? */ *d([qtuvwxyz])(?:\^[0-9])?(?(1)\))")
+_GENERATING_OF = regex(r"(?:the +)?(?:([eo])\.)?g\.f\. +(?:of|for) +(A[0-9]{6})")
+_BIG_O = regex(r"[Oo]\((?![qtxz]\b)")
+_PART_OF = regex(r"(?i)(?:the +)?(numerator|denominator)s? +of\b")
+_COEFFICIENT_OF = regex(r"(?i)(?:the +)?coefficient +of +(?=[qtxyz]\b)")
+_IN_THE_EXPANSION = regex(r"in +(?:(?:the +)?(?:(?:power +)?series +)?expansion +of\b)?")
 
 
 def after_word(p: Grammar) -> Expression | None:

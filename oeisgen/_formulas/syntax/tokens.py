@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from oeisgen._formats.text import quoted
 from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.patterns import regex
 
 MAX_LENGTH = 10**6  # characters
 MAX_TOKENS = 30_000  # in an entry
@@ -16,7 +17,7 @@ MAX_DEPTH = 50
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 _CLOSERS = frozenset(CLOSING.values())
-_LONG_GAP = re.compile(r"\s{20,}")  # some phrases would take long to match across it
+_LONG_GAP = regex(r"\s{20,}")  # some phrases would take long to match across it
 _TOKEN = r"""
     2F1(?=\()
     | [0-9]+(?:\.[0-9]+)?

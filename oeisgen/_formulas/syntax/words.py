@@ -1,8 +1,8 @@
 """Which words of a line are mathematics, and which of its letters are functions."""
 
-import re
 from collections.abc import Collection
 
+from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.tree import is_a_number
 from oeisgen._formulas.values.functions import CONSTANTS, is_function_name
 
@@ -21,7 +21,7 @@ _SPELLED_OUT = frozenset(_GREEK_AND_THE_LIKE.split())
 _SPECIAL = frozenset({*KINDS, "integral", "oo"})
 _OPERATORS = ("*", "/", "+", "-", "^")
 _WITHOUT_BRACKETS = frozenset({"log", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh", "exp"})
-_NUMBERED = re.compile(r"[A-Za-z]{1,2}[0-9]+")
+_NUMBERED = regex(r"[A-Za-z]{1,2}[0-9]+")
 
 
 class Vocabulary:

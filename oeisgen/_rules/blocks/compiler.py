@@ -75,8 +75,8 @@ class BlockCompiler:
         if name in ("|", "=="):
             multiple = operands[1] if name == "|" else total(operands[0], negative(operands[1]))
             divisor = operands[0 if name == "|" else 2]
-            rest = self.whole(node("mod", node("whole", multiple), node("whole", divisor)))
-            return lambda at: rest(at).values == 0
+            top, bottom = self.whole(with_power_mods(multiple, divisor)), self.whole(divisor)
+            return lambda at: top(at).is_multiple_of(bottom(at))
         if holds := self._functions.property_named(name):
             if name in ("is_primepower", "is_semiprime", "is_squarefree"):
                 self.methods[f"a segmented sieve for {name[3:]} numbers"] = None

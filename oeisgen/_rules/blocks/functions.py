@@ -40,6 +40,10 @@ def _digit_sums(base: int) -> Integers:
 
 def _digit_sum(numbers: Column, base: Column | None = None) -> Column:
     table, rest = _digit_sums(_base(base)), numbers.at_least(0)
+    first, last = rest.low // len(table), rest.high // len(table)
+    if first > 0 and (last - first) * len(table) < 2 * rest.values.size:  # they are close together
+        sums = np.add.outer(_digit_sum(Column.range(first, last + 1), base).values, table)
+        return Column(sums.take(rest.values - first * len(table)), 1, int(sums[:, -1].max()))
     total, groups = np.zeros_like(rest.values), 1
     while rest.high >= len(table):
         higher = rest // len(table)

@@ -48,8 +48,8 @@ def _sieved(low: int, high: int) -> Flags:
 
 
 def _tested(values: Integers) -> Flags:
-    flags: Flags
-    flags, low = values == 2, _ROUNDS_OF_DIVISION[0]
+    flags: Flags = values == 2
+    low = _ROUNDS_OF_DIVISION[0]
     places = np.flatnonzero((values > 2) & (values & 1 == 1))
     for high in _ROUNDS_OF_DIVISION[1:]:
         if len(places) < _WORTH_DIVIDING:

@@ -1,13 +1,14 @@
 """A sieve of those k at which some polynomial has a small prime factor."""
 
 import threading
-from math import prod
+from math import gcd, prod
 
+import gmpy2
 import numpy as np
 from flint import fmpz_poly, nmod_poly
 
 from oeisgen._deadline import check_clock
-from oeisgen._numbers.columns import progressions
+from oeisgen._numbers.columns import Flags, progressions
 from oeisgen._numbers.primes import Integers, primes_between
 
 MOST_SIEVED = 2**25  # prime; the product of two residues is then exact in a float too
@@ -16,7 +17,8 @@ _WHEEL = (2, 3, 5, 7)
 _LEAST_ROW = 2**18  # flags, for a further prime in the wheel to pay
 _LEAST_SLICED = 96  # multiples; fewer are struck out together with those of other primes
 _STRUCK = np.array(False)  # quicker to assign than Python's own
-_MOST_TRIES = 200  # for a square root; each finds half of those that are missing
+_LEAST_NON_RESIDUE = 200  # is below this, for each prime that is sieved with
+_CACHED = 2**13  # numbers in an array that stays in the processor's cache
 
 
 class Presieve:
@@ -85,7 +87,7 @@ def _inverses(number: int, primes: Integers) -> Integers:
     if number > 2**10:
         return _powers(_residues(number, primes), primes - 2, primes)
     table = np.array(
-        [-pow(r, -1, number) % number if np.gcd(r, number) == 1 else 0 for r in range(number)]
+        [-pow(r, -1, number) % number if gcd(r, number) == 1 else 0 for r in range(number)]
     )
     return (1 + table.take(primes % number) * primes) // number  # type: ignore[no-any-return]
 
@@ -131,35 +133,45 @@ def roots_modulo(polynomial: fmpz_poly, primes: Integers) -> tuple[Integers, Int
 
 def _square_roots(number: int, primes: Integers) -> tuple[Integers, Integers]:
     """The primes modulo which it is a square, and a root modulo each, by Tonelli and Shanks."""
-    odd = (primes - 1) // ((primes - 1) & (1 - primes))
-    squares = _residues(number, primes)
+    primes = primes[_is_square(number, primes)]
+    squares, two_power = _residues(number, primes), (primes - 1) & (1 - primes)
+    odd, room = (primes - 1) // two_power, np.frexp(two_power)[1] - 1
     half = _powers(squares, odd // 2, primes)
-    roots = _times(half, squares, primes)
-    errors = _times(half, roots, primes)  # root^2 = square*error, and its order is a power of 2
-    room = np.log2((primes - 1) // odd).astype(np.int64)
-    is_square = (_powers(errors, 1 << room - 1, primes) == 1) | (squares == 0)
-    primes, roots, errors, odd, room = (
-        each[is_square] for each in (primes, roots, errors, odd, room)
-    )
+    roots = half * squares % primes
+    errors = half * roots % primes  # root^2 = square*error, and its order divides 2^(room - 1)
     left = np.flatnonzero(errors > 1)
-    p, own, errors, room = primes[left], roots[left], errors[left], room[left]
+    p, errors, room = primes[left], errors[left], room[left]
     unit = _powers(_non_residues(p), odd[left], p)  # its order is 2^room
     while len(left):
-        is_odd = _powers(errors, 1 << room - 2, p) != 1
-        own = _times(own, np.where(is_odd, unit, 1), p)
-        unit = _times(unit, unit, p)
-        errors = _times(errors, np.where(is_odd, unit, 1), p)
-        roots[left], kept = own, np.flatnonzero(errors != 1)
-        left, p, own, errors, unit, room = (
-            each[kept] for each in (left, p, own, errors, unit, room - 1)
-        )
+        factors = np.where(_squared(errors, room - 2, p) == 1, 1, unit)
+        roots[left] = roots[left] * factors % p
+        errors = errors * (factors * factors % p) % p
+        kept = np.flatnonzero(errors != 1)
+        left, p, errors, room = left[kept], p[kept], errors[kept], room[kept] - 1
+        unit = unit[kept] ** 2 % p
     return primes, roots
+
+
+def _is_square(number: int, primes: Integers) -> Flags:
+    """By quadratic reciprocity, a prime's residue modulo 4 times the number tells that."""
+    if 0 < (period := 4 * abs(number)) < len(primes):
+        symbols = np.array([gmpy2.kronecker(number, r) if r % 2 else 0 for r in range(period)])
+        return symbols.take(primes % period) >= 0
+    return _powers(_residues(number, primes), primes // 2, primes) <= 1
+
+
+def _squared(values: Integers, times: Integers, primes: Integers) -> Integers:
+    values, left = values.copy(), np.arange(len(values))
+    for done in range(int(times.max())):
+        left = left[times[left] > done]
+        values[left] = values[left] ** 2 % primes[left]
+    return values
 
 
 def _non_residues(primes: Integers) -> Integers:
     """For primes that are 1 modulo 4: there q is a square modulo p just if p is one modulo q."""
     found = np.where(primes % 8 == 5, 2, 0)
-    for q in primes_between(3, _MOST_TRIES).tolist():
+    for q in primes_between(3, _LEAST_NON_RESIDUE).tolist():
         if not len(left := np.flatnonzero(found == 0)):
             break
         is_square = np.zeros(q, np.bool_)
@@ -168,12 +180,11 @@ def _non_residues(primes: Integers) -> Integers:
     return found
 
 
-def _times(x: Integers, y: Integers, primes: Integers) -> Integers:
-    return x * y % primes
-
-
 def _powers(bases: Integers, exponents: Integers, primes: Integers) -> Integers:
     """In floats, which divide sooner. A residue may be negative meanwhile; all are below 2^25."""
+    if len(primes) > _CACHED:
+        parts = (slice(i, i + _CACHED) for i in range(0, len(primes), _CACHED))
+        return np.concatenate([_powers(bases[at], exponents[at], primes[at]) for at in parts])
     moduli, base = primes.astype(np.float64), bases.astype(np.float64)
     inverses, powers = 1 / moduli, np.ones(len(primes))
     bits = int(exponents.max(initial=0)).bit_length()

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Formula
+from oeisgen._formulas.patterns import any_of, in_any_case
 from oeisgen._formulas.prose.fillers import ASSERTS_IN_WORDS
-from oeisgen._formulas.prose.patterns import any_of, in_any_case
 from oeisgen._formulas.prose.trimming import trimmed
 from oeisgen._formulas.syntax.conditions import requirements
 from oeisgen._formulas.syntax.parser import Parser
@@ -27,23 +27,23 @@ from oeisgen._rules.rule import Rule
 
 _QUALITIES = "odd|even|prime|composite|squarefree|palindromic|triangular|square"
 _KINDS = "prime|semiprime|square|cube|palindrome|composite"
-_SUBJECT = rf"""
+_SUBJECT = in_any_case(rf"""
     (?:the\s+)?
     (?P<qualities> (?: (?:positive|nonnegative|natural|(?:non-?)?(?:{_QUALITIES})) ,? \s+ )* )
     (?: numbers | integers | values\s+of | (?P<kind>(?:non)?(?:{_KINDS}))s ) \b
     (?: \s+ (?P<variable>[a-z]) \b (?!\()
         (?: \s* (?P<sign>>=?) \s* (?P<bound>[0-9]{{1,30}}) )? )? ,?
-"""
+""")
 _LINKS = "such that, for which, with the property that, with property that, where, with, satisfying"
 _SUCH_THAT = rf"{any_of(_LINKS)} \b :?"
 _FIRST_WORD = re.compile(
     r" *(?i:the|num|int|val|pos|ind|non|nat|odd|eve|pri|com|squ|pal|tri|sem|cub)"
 )
-_POSITIONS = r"""
+_POSITIONS = in_any_case(r"""
     (?:positions|indices) \s+ of \s+ (?:the\s+)?
     (?: (?P<value>-?[0-9]{1,30}) (?:'?s)? | (?P<word>zeros|ones) | (?P<primes>primes) )
     \s+ in \s+ (?P<sequence>A[0-9]{6}) \b
-"""
+""")
 _MOST_UNDEFINED = 8  # first candidates at which a test has no value
 
 
@@ -52,9 +52,9 @@ def set_rules(text: str, setting: Setting) -> Iterator[Rule]:
         return
     bare = trimmed(text, may_be_numbered=False)
     p = Parser(bare.text, setting.choices, setting.topic.names)
-    if positions := p.phrase(in_any_case(_POSITIONS)):
+    if positions := p.phrase(_POSITIONS):
         rule = _positions(p, positions, setting)
-    elif subject := p.phrase(in_any_case(_SUBJECT)):
+    elif subject := p.phrase(_SUBJECT):
         rule = _set(p, subject, setting)
     else:
         return

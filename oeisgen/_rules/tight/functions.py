@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from oeisgen._formulas.tree import Expression, N, Node
+from oeisgen._formulas.tree import ONE, Expression, N, Node
 from oeisgen._formulas.values.operations import rational
-from oeisgen._rules.algebra import linear
+from oeisgen._rules.algebra import affine, linear, negative
 from oeisgen._rules.kinds import UNDEFINED, Cell, Condition, Term
 from oeisgen._rules.reference import History
 from oeisgen._rules.rule import Scope
@@ -25,6 +25,8 @@ def function(stop, max_bits):
     for n in range(first + len(terms), stop):
         term = {}
         append(term)
+"""
+_WITHIN_BITS = """\
         if term.bit_length() > max_bits:
             return
 """
@@ -102,12 +104,14 @@ def extender(rule: Term, history: History) -> Extender | None:
 
     unused = runtime.Unused(lambda: history.terms)
     coder = Coder(Scalar(rule.scope, own, unused), loop_code)
-    coder.own, coder.unused = partial(_earlier_term, coder, own), unused
+    coder.own, coder.unused = partial(_earlier_term, coder, own, rule.outside == UNDEFINED), unused
     try:
         text = coder.whole(rule.body, {N.name: "n"})
         has_only_ints = all(each is own for each in coder.namespace.values())
         coder.namespace["history"] = history
-        function = _defined(coder, _EXTEND.format(text if has_only_ints else f"int({text})"))
+        source = _EXTEND.format(text if has_only_ints else f"int({text})")
+        grows_slowly = has_only_ints and "*" not in text
+        function = _defined(coder, source if grows_slowly else source + _WITHIN_BITS)
     except _TOO_MUCH:
         return None
 
@@ -118,11 +122,17 @@ def extender(rule: Term, history: History) -> Extender | None:
     return Extender(_words(coder, "in a tight loop over the list of earlier terms"), extend)
 
 
-def _earlier_term(coder: Coder, own: Callable[[int], int], call: Node, names: Names) -> str:
+def _earlier_term(
+    coder: Coder, own: Callable[[int], int], has_none_below: bool, call: Node, names: Names
+) -> str:
     """One that is not yet there raises IndexError."""
     line = linear(call.operands[0], N) if names.get(N.name) == "n" else None
     if line and line[0] == 1 and line[1] < 0 and line[1].denominator == 1:
         return f"terms[{int(line[1])}]"
+    pair = affine(call.operands[0], N) if names.get(N.name) == "n" and has_none_below else None
+    if pair and pair[0] == ONE and coder.may_bind:
+        i, distance = coder.fresh_name(), coder.whole(negative(pair[1]), names)
+        return f"(terms[-{i}] if ({i} := {distance}) > 0 else {coder.call(own, f'n - {i}')})"
     index = coder.whole(call.operands[0], names)
     if not coder.may_bind:
         return coder.call(own, index)

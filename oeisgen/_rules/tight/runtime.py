@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import Any
 
 import gmpy2
@@ -46,6 +46,7 @@ def divide(x: Number, y: Number) -> Number:
     return mpq(x) / y if rest else quotient
 
 
+@lru_cache(2**4)  # a search or a sum often has the same one in each term
 def power(base: Number, exponent: Number) -> Number:
     bits = max(abs(base.numerator), base.denominator).bit_length()
     if (bits - 1) * abs(exponent) > _MOST_BITS or abs(exponent) > _MOST_BITS:
@@ -82,15 +83,16 @@ def is_prime(n: Number) -> bool:
         return False
     if any(gmpy2.gcd(n, each) > 1 for each in _products_of_primes(n.bit_length().bit_length())):
         return False
-    return bool(gmpy2.is_bpsw_prp(n)) and passes_for_prime(n)
+    return gmpy2.powmod(2, n - 1, n) == 1 and bool(gmpy2.is_prime(n)) and passes_for_prime(n)
 
 
 @cache
 def _products_of_primes(scale: int) -> list[mpz]:
     """For numbers of up to 2^scale bits. Most composites fall to the first, short ones."""
-    bounds = [47, *(2**bits for bits in range(9, min(2 * scale - 4, 22) + 1, 2))]
+    last = min(2 * scale - 5, 23)
+    bounds = sorted([47, *(2**bits for bits in range(last, 8, -4))])
     products = list(map(gmpy2.primorial, bounds))
-    return [later // earlier for earlier, later in zip(products, products[1:], strict=False)]  # noqa: RUF007
+    return [later // earlier for earlier, later in pairwise(products)]
 
 
 def span(low: Number, high: Number | None = None) -> Iterable[int]:
