@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.bfile_lines import strict_integer, term_fault
@@ -159,6 +158,8 @@ def _from_identification(text: str) -> dict[str, Any]:
     if stamp:
         record["revision"] = int(stamp[1])
     if stamp and stamp[2]:
+        from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
         month, day, year = stamp[2].split()
         record["time"] = f"{year}-{MONTHS.index(month) + 1:02}-{day}T{stamp[3]}"
         # The server's clock is US Eastern; without a time zone database the offset is left out.

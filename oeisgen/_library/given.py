@@ -11,7 +11,6 @@ from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._library.background import Background, background_of, offset_of_bfile
 from oeisgen._library.derived import Derivation, Wording, entry_derivation
 from oeisgen._library.known_terms import Surroundings
-from oeisgen._library.readings import Interpretation, chosen_from
 from oeisgen._library.wishes import Wishes
 from oeisgen._programs.habits import habit_of, number_in
 from oeisgen._programs.program import Function, Program, Shape
@@ -148,6 +147,8 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     program, wishes, background, *_ = origin
     if isinstance(program, Wording):
         return _settle_formula(program, origin, surroundings)
+    from oeisgen._library.readings import Interpretation, chosen_from
+
     if wishes.prove and not program.can_prove:
         raise UsageError("--prove cannot reach into a command or a list of terms")
     number = wishes.name if wishes.name and is_a_number(wishes.name) else _number_of(program)

@@ -1,6 +1,8 @@
 """The sequences that a formula may name: those with a generator, and those of entries at hand."""
 
 import os
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from oeisgen._errors import DefinitionError, OeisgenError
 from oeisgen._formats.entry import Entry
@@ -11,15 +13,17 @@ from oeisgen._formulas.formula import Topic
 from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.well_known import FORMULAS
 from oeisgen._library.background import entry_at_hand
-from oeisgen._library.entry_choice import Choice, Chooser
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.registry import canonical_name, fetch_advice, find, registered
-from oeisgen._library.related import Sequences
 from oeisgen._rules.reading.line import rules_in
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.recipe import RuleRecipe
 from oeisgen._sequence.derived import Source
 from oeisgen._sequence.hooks import definition_of
+
+if TYPE_CHECKING:  # a formula that names no entry need not wait for them
+    from oeisgen._library.entry_choice import Choice
+    from oeisgen._library.related import Sequences
 
 _DEEPEST = 6  # entries that wait for one another
 _COMPLETE = {"dead": "is withdrawn", "full": "lists all its terms, so there are no more"}
@@ -29,11 +33,17 @@ class Shelf:
     """`file` is that of the entry or the formula for which the others are wanted."""
 
     def __init__(self, surroundings: Surroundings, file: str | None = None) -> None:
-        folders = [os.path.dirname(path) for path in (*surroundings.in_use, file) if path]
         self._surroundings, self._file = surroundings, file
-        self.sequences = Sequences(surroundings.copies, next(reversed(folders), os.curdir))
         self._found: dict[str, Source | UnreadError] = {}
         self._waiting: list[str] = []
+
+    @cached_property
+    def sequences(self) -> "Sequences":
+        """Their terms at hand, which tell what kind of sequence each is."""
+        from oeisgen._library.related import Sequences
+
+        path = self._file or next(iter(self._surroundings.in_use), "")
+        return Sequences(self._surroundings.copies, os.path.dirname(path) or os.curdir)
 
     def is_standard(self, name: str) -> bool:
         return name not in registered()
@@ -55,8 +65,10 @@ class Shelf:
             raise found
         return found
 
-    def choose(self, entry: Entry, is_source: bool = False) -> tuple[Choice, str | None]:
+    def choose(self, entry: Entry, is_source: bool = False) -> "tuple[Choice, str | None]":
         """With what a second line says. A source must have given all of its DATA."""
+        from oeisgen._library.entry_choice import Chooser
+
         name = entry.sequence
         for keyword in _COMPLETE.keys() & entry.keywords:
             raise DefinitionError(f"the entry {name} {_COMPLETE[keyword]} (keyword {keyword})")
@@ -92,7 +104,7 @@ class Shelf:
             raise UnreadError(f"it needs {name}, which no line of that entry defines") from None
 
 
-def recipe_of(entry: Entry, choice: Choice) -> RuleRecipe:
+def recipe_of(entry: Entry, choice: "Choice") -> RuleRecipe:
     wording = f"{''.join(choice.text.split())} {sorted(choice.picks.items())}"
     keywords = tuple(word for word in entry.keywords if word in ("tabl", "tabf", "cons"))
     return RuleRecipe(entry.sequence, choice.rule, wording, entry.name, keywords)

@@ -1,6 +1,8 @@
 """Terms, cells and verdicts by the plain evaluator, with the recursion that a rule may need."""
 
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, MutableSequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from oeisgen._errors import LimitError
@@ -23,7 +25,18 @@ class History:
     """The latest terms, from a(`first`) on. Only a rule with a `look_back` forgets any."""
 
     first: int
-    terms: list[int] = field(default_factory=list)
+    terms: MutableSequence[int] = field(default_factory=list)
+
+    def pack(self) -> None:
+        """As machine integers, many terms take a fifth of the memory, and are found sooner."""
+        with suppress(OverflowError):
+            self.terms = array("q", self.terms)
+
+    def append(self, term: int) -> None:
+        try:
+            self.terms.append(term)
+        except OverflowError:
+            self.terms = [*self.terms, term]
 
     @property
     def stop(self) -> int:

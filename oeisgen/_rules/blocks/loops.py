@@ -26,7 +26,7 @@ from oeisgen._rules.blocks.frames import (
     shape_of,
 )
 
-_TILE = 2**15  # points at a time, which stay in the processor's cache
+_TILE = 2**16  # points at a time, which stay in the processor's cache
 _ROWS = 32  # of a tile whose rows share their range
 _LONG = 256  # terms in a row, for that to pay
 _MOST_TERMS = 2**40  # in one sum

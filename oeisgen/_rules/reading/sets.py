@@ -19,7 +19,6 @@ from oeisgen._rules.algebra import with_values
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Condition
 from oeisgen._rules.reading.claims import claims_in
-from oeisgen._rules.reading.forms import form_rule
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reading.standard import Standardizer
 from oeisgen._rules.reference import verdict_of
@@ -36,9 +35,6 @@ _SUBJECT = in_any_case(rf"""
 """)
 _LINKS = "such that, for which, with the property that, with property that, where, with, satisfying"
 _SUCH_THAT = rf"{any_of(_LINKS)} \b :?"
-_FIRST_WORD = re.compile(
-    r" *(?i:the|num|int|val|pos|ind|non|nat|odd|eve|pri|com|squ|pal|tri|sem|cub)"
-)
 _POSITIONS = in_any_case(r"""
     (?:positions|indices) \s+ of \s+ (?:the\s+)?
     (?: (?P<value>-?[0-9]{1,30}) (?:'?s)? | (?P<word>zeros|ones) | (?P<primes>primes) )
@@ -48,8 +44,6 @@ _MOST_UNDEFINED = 8  # first candidates at which a test has no value
 
 
 def set_rules(text: str, setting: Setting) -> Iterator[Rule]:
-    if not _FIRST_WORD.match(text):
-        return
     bare = trimmed(text, may_be_numbered=False)
     p = Parser(bare.text, setting.choices, setting.topic.names)
     if positions := p.phrase(_POSITIONS):
@@ -83,6 +77,8 @@ def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
             in_any_case(rf",? \s* (?: {_SUCH_THAT} | for (?:\s+some)? \b | (?=[a-z]\s*>) )")
         ):
             conditions = requirements(p)
+        from oeisgen._rules.reading.forms import form_rule
+
         return form_rule(value, conditions, tests, _rest(p, setting), setting)
     if p.phrase(in_any_case(_SUCH_THAT)):
         stated = requirements(p)

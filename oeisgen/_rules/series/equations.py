@@ -43,7 +43,10 @@ class Solver:
             check_clock()
             is_begun = known >= max(self._first, self._solution.valuation) + _NEWTON_FROM
             if self._is_pointwise and is_begun:
-                found = self._by_newton(known, min(order, 2 * known - self._first - _LOSS))
+                goal, loss = order, self._first + _LOSS
+                while goal > 2 * known - loss:  # so that the last step is a full one
+                    goal = (goal + loss + 1) // 2
+                found = self._by_newton(known, goal)
                 self._is_pointwise = found is not None
             else:
                 found = self._by_image(known, order) or self._next_coefficient(known)

@@ -68,6 +68,17 @@ class _Total:
         for n, coefficient in zip(range(low, size, step), poly.coeffs(), strict=False):
             self._scattered[n] += coefficient
 
+    def add_logarithm(self, unit: Series, step: int, factor: int | fmpq) -> None:
+        """So many times x*f'/f, for a series f in x^step that begins with 1."""
+        if len(unit.poly) != 2 or unit.known < inf:
+            ratio = unit.derivative().times(unit.power(-1)).times(Series.variable(unit.size))
+            self.add(ratio.times(factor * step), step)
+            return
+        term, ratio_of_terms = fmpq(-factor * step), -unit.poly[1]
+        for n in range(step, len(self._scattered), step):
+            term *= ratio_of_terms
+            self._scattered[n] += term
+
     def series(self) -> Series:
         poly = self._dense + fmpq_poly(self._scattered)
         return Series(poly, 0, self._known, len(self._scattered))
@@ -94,9 +105,11 @@ class SparseLoop(EndlessLoop):
                 elif self._is_sum:
                     others = others.plus(part.value(at))
                 elif (
-                    series.valuation == 0 and series.poly[0] == 1 and type(exponent) in (int, fmpq)
+                    series.valuation == 0
+                    and series.poly[0] == 1
+                    and isinstance(exponent, int | fmpq)
                 ):
-                    total.add(_log_derivative(series).times(exponent).times(step), step)
+                    total.add_logarithm(series, step, exponent)
                 else:
                     others = others.times(power(part.value(at), exponent))
         if self._is_sum:
@@ -134,11 +147,6 @@ def _steps_in(tree: Expression) -> list[Expression]:
 
 def _resized(value: Value, size: int) -> Value:
     return Series(value.poly, value.low, value.known, size) if isinstance(value, Series) else value
-
-
-def _log_derivative(series: Series) -> Series:
-    """x*f'(x)/f(x)."""
-    return series.derivative().times(series.power(-1)).times(Series.variable(series.size))
 
 
 def _of_log_derivative(sums: Series) -> Series:

@@ -1,12 +1,12 @@
 """What the code of a tight loop calls. Its numbers are ints, and gmpy2's mpz and mpq."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, count, pairwise
 from typing import Any
 
 import gmpy2
-from flint import fmpq
+from flint import fmpq, fmpz
 from gmpy2 import mpq, mpz
 
 from oeisgen._deadline import check_clock
@@ -83,7 +83,8 @@ def is_prime(n: Number) -> bool:
         return False
     if any(gmpy2.gcd(n, each) > 1 for each in _products_of_primes(n.bit_length().bit_length())):
         return False
-    return gmpy2.powmod(2, n - 1, n) == 1 and bool(gmpy2.is_prime(n)) and passes_for_prime(n)
+    modulus = fmpz(int(n))  # a power takes half as long as the whole test does to fail
+    return pow(fmpz(2), modulus - 1, modulus) == 1 and gmpy2.is_prime(n) and passes_for_prime(n)
 
 
 @cache
@@ -174,12 +175,13 @@ def by_ratios(
             highest = min(highest, b // -a if a else low - 1)
     if lowest > highest:
         return sum(terms(span(low, high)))
-    total = sum(terms(chain(span(low, lowest - 1), span(highest + 1, high))))
+    total = sum(terms(chain(span(low, lowest - 1), span(highest + 1, high))), mpz(0))
     if is_whole:
-        h = mpz(start(lowest))
+        h = gmpy2.xmpz(start(lowest))  # which changes in place
         for r, u, v in steps(span(lowest, highest)):
             total += h if r == 1 else h * r
-            h = h * u // (v or 1)  # only the last v can be 0
+            h *= u
+            h //= v or 1  # only the last v can be 0
     else:
         h = mpq(start(lowest))
         for r, u, v in steps(span(lowest, highest)):
@@ -191,7 +193,7 @@ def by_ratios(
 class Unused:
     """The numbers that are none of a growing list of terms, without a walk over those that are."""
 
-    def __init__(self, terms: Callable[[], list[int]]) -> None:
+    def __init__(self, terms: Callable[[], Sequence[int]]) -> None:
         self._terms, self._used, self._taken = terms, set[int](), 0
         self._scans: dict[int, tuple[dict[int, None], list[int]]] = {}  # the gaps, and their end
 
