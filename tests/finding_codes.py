@@ -20,10 +20,9 @@ NOT_CODES = {
         sign tabf tabl uned unkn walk word""",
     "_checks/entry_style.py": "cons tabf tabl",
     "_checks/formula.py": "b-file ended fails tabl undecided undefined",
-    "_formats.example_rows.py": "falling rising tabf tabl",
+    "_formats/example_rows.py": "falling rising tabf tabl",
     "_checks/formulas/lines.py": "unread",
     "_checks/formulas/remarks.py": "fail fails formula hold holds unread",
-    "_library.related.py": "cons tabf",
     "_checks/programs/attempts.py": """
         array cofr cons falling filter rising row stream tabf tabl term triangle""",
     "_checks/programs/python.py": "exec ignore it program stream",

@@ -39,6 +39,7 @@ def surface():
     yield from (f"oeisgen.{name}" for name in oeisgen.names())
     for module in map(import_module, (f"oeisgen.models.{name}" for name in MODELS)):
         yield from python_surface(module.__name__, module, module.__all__)
+    yield from python_surface("oeisgen.transforms", oeisgen.transforms, oeisgen.transforms.__all__)
     yield from command_surface("oeisgen", app._oeisgen)
 
 

@@ -15,8 +15,9 @@ from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, UPLOAD_LIMIT, comment_lines, file_name
 from oeisgen._formats.names import Author
+from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import AnyPath, Copies, Finder, Surroundings, published_terms
-from oeisgen._library.registry import SequenceLike, definition_for, resolve
+from oeisgen._library.registry import SequenceLike, definition_for
 from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._output.standard import reserved_standard_output, standard_output_is_terminal
@@ -199,7 +200,7 @@ def carry_out(
 
 def _subject(request: Request, options: WriteOptions, copies: Copies) -> tuple[Definition, str]:
     beside = () if request.path in (None, "-") else (destination(request.path, "any"),)
-    sequence = resolve(request.sequence, Surroundings(copies, beside))
+    sequence = sequence_at_hand(request.sequence, Surroundings(copies, beside))
     path = destination(request.path, reader_of(sequence).definition.name)
     surroundings = Surroundings(copies, () if path == "-" else (path,), is_replacing=options.force)
     definition = definition_for(sequence, surroundings, request.wishes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from oeisgen._checks.formulas.dispatch import Dispatcher
-from oeisgen._errors import DefinitionError, PathError
+from oeisgen._errors import DefinitionError, PathError, UsageError
 from oeisgen._findings import Finding, Severity
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.stored_terms import StoredTerms
@@ -100,11 +100,11 @@ class Evidence:
         """Its DATA is compared as that of any entry at hand."""
         if (found := entry_with_its_file(name, None, surroundings)) is None:
             return None
-        from oeisgen._library.given import of_entry
+        from oeisgen._library.derived import of_entry
 
         try:
             definition = definition_for(of_entry(*found, surroundings))
-        except DefinitionError as error:
+        except UsageError as error:
             self.notices.append(" ".join(str(error).replace("\n ", ";").replace(":;", ":").split()))
             return None
         return definition._replace(description=definition.description._replace(published=()))

@@ -13,6 +13,7 @@ from oeisgen._errors import DefinitionError, HookError, UsageError
 from oeisgen._findings import Compared, Finding, Severity
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.names import is_a_number
+from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import AnyPath, Copies, Finder, Surroundings, published_terms
 from oeisgen._library.registry import SequenceLike, definition_for, names
 from oeisgen._numbers.integers import brief, counted
@@ -69,7 +70,8 @@ class Verifier:
     def report(self, sequences: Iterable[SequenceLike]) -> Report:
         results = []
         surroundings = Surroundings(self.copies)
-        for definition in [definition_for(each, surroundings) for each in [*sequences] or names()]:
+        found = [sequence_at_hand(each, surroundings) for each in [*sequences] or names()]
+        for definition in [definition_for(each, surroundings) for each in found]:
             name = definition.name
             try:
                 results.append(_Verification(definition, self).result())

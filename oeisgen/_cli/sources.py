@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +12,7 @@ import click
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
+from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.loading import (
     classes_in,
@@ -24,7 +26,6 @@ from oeisgen._library.registry import (
     canonical_name,
     definition_for,
     find,
-    resolve,
 )
 from oeisgen._library.wishes import SHAPES, Wishes
 from oeisgen._sequence.base import Sequence
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 _GP_FILE = re.compile(r"(.+\.gp)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
 _OTHER_LANGUAGE = re.compile(r".+\.(c|cc|cpp|rs|go|java|jl|hs|js|pl|rb|sh|sage|ipynb|exe)")
+_OF_GP = r"[;\\#]|\b(?:my|local|for\w*|while|vec\w+|is\w+|pol\w+|factor)\("
 _PREFIXES = ("gp:", "exec:")
 _FORMS = """\b
 SEQ is one of:
@@ -116,11 +118,11 @@ class Opener(NamedTuple):
         surroundings = Surroundings(self.copies, tuple(filter(None, in_use)))
         subject, wishes = _subject(argument, self.wishes, surroundings), self._of_the_source
         if wishes.given or not isinstance(subject, Sequence):
-            from oeisgen._library.derived import Wording
-            from oeisgen._library.given import settled
+            from oeisgen._library.given import Derivable, settled
 
-            is_needed = self.then or isinstance(subject, Wording)
-            subject = settled(subject, wishes, surroundings if is_needed else None)
+            is_needed = self.then or isinstance(subject, Derivable)
+            with _advising_gp(argument) if isinstance(subject, Derivable) else nullcontext():
+                subject = settled(subject, wishes, surroundings if is_needed else None)
         return self._finished(subject, surroundings)
 
     def open_for_study(self, argument: str) -> Definition:
@@ -168,6 +170,16 @@ class Opener(NamedTuple):
         return settled(self.open(argument, *surroundings.in_use), Wishes(), surroundings)
 
 
+@contextmanager
+def _advising_gp(formula: str) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        if re.match(r"\w+\([\w, ]*\) *=", formula) and re.search(_OF_GP, formula):
+            raise UsageError(f'{error}; if that is PARI/GP, write "gp:{formula}"') from None
+        raise
+
+
 def _method_in_words(definition: Definition) -> str:
     if definition.facts.explain:
         return definition.facts.explain()
@@ -195,9 +207,8 @@ def _subject(
 
         return Wording(argument)
     if is_a_name(argument):
-        return resolve(argument, surroundings)
+        return sequence_at_hand(argument, surroundings)
     from oeisgen._cli.listed_terms import entry_in, terms_in
-    from oeisgen._library.given import of_entry
     from oeisgen._library.program_files import gp_file, in_python_file
 
     if argument.startswith("gp:"):
@@ -213,6 +224,8 @@ def _subject(
     if match := _GP_FILE.fullmatch(argument):
         return gp_file(match[1], match[2] or None)
     if entry := entry_in(argument, wishes.name):
+        from oeisgen._library.derived import of_entry
+
         return of_entry(entry, argument, surroundings)
     return terms_in(argument, wishes.offset)
 

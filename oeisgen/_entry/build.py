@@ -18,6 +18,7 @@ from oeisgen._formats.entry import DATA_TAGS, Entry, Field
 from oeisgen._formats.entry_writer import MIN_TERMS, wrap_data
 from oeisgen._formats.names import Author
 from oeisgen._formats.text import open_text, quoted
+from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import Copies, Finder, Surroundings, published_terms
 from oeisgen._library.registry import SequenceLike, definition_for
 from oeisgen._library.wishes import Wishes
@@ -55,7 +56,9 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
     if options.trust_existing and b_file is None:
         raise UsageError("--trust-existing needs a file to trust: give --b-file")
     surroundings = Surroundings(options.copies, (b_file,) if b_file else ())
-    definition = definition_for(sequence, surroundings, options.wishes)
+    definition = definition_for(
+        sequence_at_hand(sequence, surroundings), surroundings, options.wishes
+    )
     name, description = definition.name, definition.description
     _check_description(definition, tell)
     signature = None if options.author is None else Author.parse(options.author)

@@ -2,6 +2,7 @@
 
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import PastEndError, UnreadError
+from oeisgen._formulas.formula import UNKNOWN_SERIES
 from oeisgen._formulas.integrals import compile_integral
 from oeisgen._formulas.tree import Node, name_of
 from oeisgen._formulas.values.number_theory import within
@@ -55,7 +56,7 @@ def compile_calculus(context: Context, operation: Node, is_in_loop: bool) -> Com
 
     def value(variables: Variables) -> Value:
         x = variable(variables)
-        used = [variables.get(name) for name in symbols]
+        used = [variables.get(name) for name in symbols if name != UNKNOWN_SERIES]
         has_another = any(isinstance(each, Series) and each is not x for each in used)
         if not (isinstance(x, Series) and x.is_variable) or has_another:
             raise UnreadError("it differentiates or integrates by other than its variable")

@@ -8,6 +8,7 @@ from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.tree import Expression, K, N, Node, name_of, node, operands_of
 
 SUBJECT = Node("a")
+UNKNOWN_SERIES = "A?"  # that for which an equation is being solved; no formula has this name
 SERIES_LETTERS = "xqztyuvw"  # of two, the earlier is more likely that of the rows
 GENERATING = ("gf", "egf", "lgf", "dgf")  # each takes a sequence's name, and then the variables
 OF_LINES = ("column_gf", "column_egf", "row_gf", "row_egf")  # and these a row or column between

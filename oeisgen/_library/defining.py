@@ -10,8 +10,8 @@ from typing import Any, cast
 from oeisgen._errors import DefinitionError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._library.derived import Wording
-from oeisgen._library.given import of_entry, settled
+from oeisgen._library.at_hand import sequence_at_hand
+from oeisgen._library.given import settled
 from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
 from oeisgen._library.loading import file_being_run, is_sequence_class
 from oeisgen._library.own_code import Libraries
@@ -58,12 +58,14 @@ def define(
     copies = Copies.at(cache, oeisdata)
     if not isinstance(source, str | Entry):
         return _sequence(_program_of(source), name, title, offset, shape, start, among, copies)
+    from oeisgen._library.derived import Wording, of_entry
+
     wishes = Wishes(name, title, offset, shape, start, _candidates(among))
     surroundings = Surroundings(copies, (loaded,) if (loaded := file_being_run()) else ())
     if isinstance(source, Entry):
         return settled(of_entry(source, None, surroundings), wishes, surroundings)
     if re.fullmatch(r" *[Aa][0-9]+ *", source):
-        return settled(resolve(source, surroundings), wishes, surroundings)
+        return settled(sequence_at_hand(source, surroundings), wishes, surroundings)
     if source.startswith(("gp:", "exec:")):
         raise DefinitionError("define runs no program; use pari() or command()")
     return settled(Wording(source), wishes, surroundings)

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from oeisgen._deadline import TimeUp, check_clock, cut_off
-from oeisgen._errors import DefinitionError, OeisgenError
+from oeisgen._errors import OeisgenError, UsageError
 from oeisgen._formats.entry import Entry
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
@@ -87,7 +87,7 @@ class Chooser:
         found = next(self._choices(monotonic() + _ENTRY_SECONDS), None)
         if found := found or (self._slow[0] if self._slow and may_be_slow else None):
             return found
-        raise DefinitionError("\n".join(self._refusal()))
+        raise UsageError("\n".join(self._refusal()))
 
     def second_opinion(self, first: Choice) -> str | None:
         """What another line says of the terms after DATA, if there is one that is quickly found."""
@@ -109,7 +109,7 @@ class Chooser:
                     break
                 compared += 1
         if difference:
-            raise DefinitionError(
+            raise UsageError(
                 f"{name}: two lines give all of DATA, but then {difference}. "
                 f"Give the formula that is right as SEQ, with --name {name}"
             )

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from oeisgen._errors import UsageError
-from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._library.background import Background, background_of, offset_of_bfile
-from oeisgen._library.derived import Derivation, Wording, entry_derivation
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.wishes import Wishes
 from oeisgen._programs.habits import habit_of, number_in
@@ -29,10 +27,30 @@ _TITLED = re.compile(r"(?:OEIS )?(A[0-9]{6})\b[\s:.,-]*")
 _GENERIC_NAME = re.compile(r"[a-zA-Z]|a?gen|main")
 
 
+class Derivation(NamedTuple):
+    """A recipe, and the fields of its description."""
+
+    recipe: Recipe
+    description: dict[str, Any]
+
+
+class Derivable:
+    """A formula. What it means depends on its offset, and on the sequences that it names."""
+
+    def derivation(
+        self,
+        wishes: Wishes,
+        background: Background | None,
+        found_offset: tuple[int, str] | None,
+        surroundings: Surroundings | None,
+    ) -> Derivation:
+        raise NotImplementedError
+
+
 class _Origin(NamedTuple):
     """What it was settled from, so that a command which finds more at hand can do it again."""
 
-    program: Program | Wording
+    program: Program | Derivable
     wishes: Wishes
     background: Background | None
     derived: tuple[object, Derivation] | None = None  # a formula's, with all that it rests on
@@ -77,11 +95,11 @@ class _Given(Recipe):
 
 
 def settled(
-    subject: Program | Wording | Sequence, wishes: Wishes, surroundings: Surroundings | None
+    subject: Program | Derivable | Sequence, wishes: Wishes, surroundings: Surroundings | None
 ) -> Sequence:
     """Without `surroundings`, no file is looked at."""
     wishes = wishes.checked()
-    if isinstance(subject, Program | Wording):
+    if isinstance(subject, Program | Derivable):
         return _carried(_settle(_Origin(subject, wishes, None), surroundings))
     recipe = carried_by(subject)
     if isinstance(recipe, _Given) and (origin := recipe.origin):
@@ -100,12 +118,6 @@ def settled(
 
 def of_recipe(recipe: Recipe, **description: Any) -> Sequence:
     return _carried(_Given(recipe.name, recipe, Wishes(), tuple(description.items())))
-
-
-def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequence:
-    """Raises DefinitionError if no line of the entry can extend it."""
-    recipe, description = entry_derivation(entry, file, surroundings)
-    return of_recipe(recipe, **description)
 
 
 def named(sequence: Sequence, name: str, surroundings: Surroundings) -> Sequence:
@@ -145,7 +157,7 @@ def _carried(recipe: _Given) -> Sequence:
 
 def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     program, wishes, background, *_ = origin
-    if isinstance(program, Wording):
+    if isinstance(program, Derivable):
         return _settle_formula(program, origin, surroundings)
     from oeisgen._library.readings import Interpretation, chosen_from
 
@@ -179,7 +191,9 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     )
 
 
-def _settle_formula(wording: Wording, origin: _Origin, surroundings: Surroundings | None) -> _Given:
+def _settle_formula(
+    wording: Derivable, origin: _Origin, surroundings: Surroundings | None
+) -> _Given:
     """It is read again only if more is known than before, since that may take seconds."""
     _, wishes, background, derived, _ = origin
     name = wishes.name

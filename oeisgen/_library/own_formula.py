@@ -34,6 +34,8 @@ from oeisgen._rules.rule import Rule
 _CELL = r"\b([TAat]) ?\((?! *[qt-z] *,)[^(),]*(?:\([^()]*\)[^(),]*)*,"
 _OF_A_TABLE = r"(?i)\b(?:column|row) [a-z]\b|\briordan\b"
 _OF_A_SERIES = r"(?i)g\.f\b|generating function|expansion of"
+_RISKY_GUESS = "^my is|an iterate|other order|not clear|without its label"
+_BOTH_SIGNS = r"\+/?-|-/?\+|\u00b1"
 _SHOWN_TERMS, _TRIAL_SECONDS = 8, 2.0
 
 
@@ -47,6 +49,10 @@ def formula_recipe(
     if doubt := doubt_of(text):
         raise UsageError(
             f"the formula defines no sequence, as {doubt}; `verify --formula` tests it"
+        )
+    if signs := re.search(_BOTH_SIGNS, text):
+        raise UsageError(
+            f"the formula is ambiguous: {signs[0]} may mean both signs; write each out"
         )
     name = wishes.name or ""
     topic, choices = _topic(text, name, wishes), Choices(is_strict=True)
@@ -73,11 +79,20 @@ def formula_recipe(
             raise UsageError(f"the formula defines no sequence: {error}") from None
         raise
     _refuse_if_its_letters_are_ambiguous(text, rule, setting)
-    notices = [f"Assumed in the formula: {each}." for each in choices.guesses]
+    notices = list(map(_as_notice, choices.guesses))
     if rule.seeds:
         notices.append(seeds_in_words(rule))
     rule = replace(rule, notices=(*rule.notices, *notices))
     return RuleRecipe(name, rule, f"{''.join(text.split())} {setting.shape} {setting.order}")
+
+
+def _as_notice(guess: str) -> str:
+    """Where DATA would have to confirm a guess, the formula is refused."""
+    if re.search(_RISKY_GUESS, guess):
+        raise UsageError(f"the formula is ambiguous: {guess}")
+    if start := re.fullmatch("it does not say where (.+) begins", guess):
+        return f'{start[1]} is taken to start at 1; "{start[1]} >= 0" changes that.'
+    return f"In the formula, {guess}."
 
 
 def seeds_in_words(rule: Rule) -> str:

@@ -172,7 +172,7 @@ def definition_for(
     wishes: Wishes = Wishes(),  # noqa: B008
 ) -> Definition:
     """The `surroundings` may tell a program's offset, if that has only been assumed so far."""
-    sequence = resolve(sequence, surroundings)
+    sequence = resolve(sequence)
     if wishes.given or (surroundings and carried_by(sequence)):
         from oeisgen._library.given import settled
 
@@ -186,20 +186,13 @@ def find_definition(name: str | None) -> Definition | None:
     return None if (sequence := find(name or "")) is None else definition_of(sequence)
 
 
-def resolve(sequence: SequenceLike, surroundings: Surroundings | None = None) -> Sequence:
-    """With `surroundings`, an A-number without a generator is defined by its entry at hand."""
+def resolve(sequence: SequenceLike) -> Sequence:
     if isinstance(sequence, Sequence):
         return sequence
     if isinstance(sequence, type):
         return sequence()
     if callable(sequence) or isinstance(sequence, list | tuple):
         raise UnknownSequenceError(_NEEDS_DEFINE)
-    if surroundings and is_a_number(name := canonical_name(sequence)) and find(name) is None:
-        from oeisgen._library.background import entry_with_its_file
-        from oeisgen._library.given import of_entry
-
-        if found := entry_with_its_file(name, None, surroundings):
-            return of_entry(*found, surroundings)
     return get(sequence)
 
 

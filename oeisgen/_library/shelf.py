@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from oeisgen._errors import DefinitionError, OeisgenError
+from oeisgen._errors import OeisgenError, UsageError
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import is_a_number
 from oeisgen._formulas.choices import Choices
@@ -71,9 +71,9 @@ class Shelf:
 
         name = entry.sequence
         for keyword in _COMPLETE.keys() & entry.keywords:
-            raise DefinitionError(f"the entry {name} {_COMPLETE[keyword]} (keyword {keyword})")
+            raise UsageError(f"the entry {name} {_COMPLETE[keyword]} (keyword {keyword})")
         if entry.offset is None or not entry.terms:
-            raise DefinitionError(f"the entry {name} has no terms or no offset to test a line on")
+            raise UsageError(f"the entry {name} has no terms or no offset to test a line on")
         self._waiting.append(name)
         try:
             chooser = Chooser(entry, self.sequences, self.source, self.is_standard)

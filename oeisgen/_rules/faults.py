@@ -11,6 +11,7 @@ from oeisgen._numbers.reals import UndecidedError, UndefinedError
 FAULTS = (UndefinedError, UndecidedError, UnreadError, LimitError, RecursionError)
 
 _CHECKED_SHARE = 0.03  # of the time
+_FIRST_SECONDS = 0.005  # besides, so that a short run is checked too
 
 
 def explained(error: Exception, name: str, place: str) -> Exception:
@@ -24,10 +25,10 @@ def explained(error: Exception, name: str, place: str) -> Exception:
 
 
 class SpotCheck:
-    """Compares a fast method with the plain evaluator: at once, and then as time is earned."""
+    """Compares a fast method with the plain evaluator: at first, and then as time is earned."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._credit = name, 0.0
+        self._name, self._credit = name, _FIRST_SECONDS
 
     def is_due(self, seconds: float) -> bool:
         """After the fast method has worked for so long."""

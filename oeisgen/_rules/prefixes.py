@@ -18,7 +18,7 @@ def prefix_method(name: str, offset: int, quick: First, plain: First | None = No
     unchecked = [plain] if plain else []
 
     def first(count: int) -> list[int]:
-        place = f"n <= {brief(offset + count - 1)}"
+        place = f"or before n = {brief(offset + count - 1)}"
         try:
             terms = quick(count)
         except FAULTS as error:

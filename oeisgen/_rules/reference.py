@@ -119,7 +119,9 @@ class PlainTerms:
         if m >= self._rule.offset:
             return history.terms[m - history.first]
         if self._rule.outside == UNDEFINED:
-            raise BeforeStartError(f"it needs a({brief(m)}), which lies below the offset")
+            raise BeforeStartError(
+                f"it needs a({brief(m)}), which lies below the offset; state its first terms"
+            )
         return as_term(self._outside({"n": m}))
 
     def _is_unused(self, k: int) -> bool:

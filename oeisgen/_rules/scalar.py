@@ -20,6 +20,7 @@ from oeisgen._rules.kinds import UNDEFINED
 from oeisgen._rules.rule import Scope
 from oeisgen._rules.series.endless import EndlessLoop
 from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.method import Searched
 from oeisgen._sequence.reader import Reader
 
 _NARROW = arb(2) ** -200
@@ -90,7 +91,7 @@ class Scalar(Evaluator):
             constant = Enclosed(lambda: terms.constant(ctx.prec // 3).ball())
             return lambda at: constant
         source, element = definition_of(self._sources[name]), self.compile(call.operands[1])
-        if source.first_candidate is None:
+        if not isinstance(source.of_shape, Searched):
             raise UnreadError(f"the terms of {name} are not known to increase")
         reader = Reader(source)
         return lambda at: int(reader.contains(integer(element(at), "a term")))

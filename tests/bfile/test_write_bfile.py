@@ -77,7 +77,7 @@ def test_ranges(cli, arguments, first, last, link):
         ("A357913 --n 10^12", "the limit is n = 100000000000"),
         ("A366451 --n 10^5000", "the limit is 10000000000"),
         ("A371949 --rows 10^6", "the limit is antidiagonal 5000"),
-        ("A390806", "nearest: A390860"),
+        ("A390806", "`oeisgen fetch A390806` downloads that entry"),
         ("A390860 -o absent/b.txt", "there is no folder"),
         ("A390860 -o absent/", "there is no folder"),
         ("A390860 -o ''", "path is empty"),

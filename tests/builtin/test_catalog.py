@@ -110,7 +110,7 @@ def test_ways_to_name_a_sequence(name):
     assert get(name) == oeisgen.A060644()
 
 
-@pytest.mark.parametrize(("typo", "meant"), [("A390806", "A390860"), ("dicewar", "DicewarsWins")])
+@pytest.mark.parametrize(("typo", "meant"), [("A39o860", "A390860"), ("dicewar", "DicewarsWins")])
 def test_an_unknown_name_gets_the_nearest(typo, meant):
     with pytest.raises(oeisgen.UnknownSequenceError, match=f"nearest: {meant}"):
         get(typo)

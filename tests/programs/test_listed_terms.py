@@ -60,10 +60,10 @@ def test_their_end_is_not_that_of_the_sequence():
         ("terms b999001.txt --offset 1", "has indices of its own"),
         ("terms b999001.txt --n 9", "ends at n = 5"),
         ("terms b999001.txt --prove", "--prove cannot reach"),
-        ("terms A999001.seq", "is an entry, which defines no sequence"),
+        ("terms A999001.seq", "no line of A999001 can extend its 6 terms"),
         ("terms search.c", 'as in "exec:./search {start} {stop}"'),
         ("terms 1,2,3", "terms are read from a file"),
-        ("terms 'a(n) = n/2.'", 'write "gp:a(n) = n/2."'),
+        ("terms 'a(n) = vecsum(digits(n))'", 'write "gp:a(n) = vecsum(digits(n))"'),
     ],
 )
 def test_refusals(cli, command, words):
@@ -109,7 +109,7 @@ def test_a_bfile_keeps_its_offset():
         define(bfile, offset=0)
 
 
-@pytest.mark.parametrize("values", [[], [1, 2.0], {1, 2}, {1: 2}, [True], "123", 5])
+@pytest.mark.parametrize("values", [[], [1, 2.0], {1, 2}, {1: 2}, [True], b"123", 5])
 def test_what_is_no_list_of_terms(values):
     with pytest.raises(DefinitionError):
         define(values)

@@ -1,5 +1,7 @@
 """A name, with its subscripts, primes and arguments."""
 
+from fractions import Fraction
+
 from oeisgen._formats.text import quoted
 from oeisgen._formulas.formula import OF_SEQUENCES
 from oeisgen._formulas.syntax import conditions
@@ -33,7 +35,8 @@ def named(p: Grammar) -> Expression:
         primes += 1
     power = _function_power(p, name)
     arguments = _arguments(p, name, is_sure=bool(subscripts or primes))
-    if name in _SUBSCRIPT_LAST and len(arguments) == 2:
+    is_plain = p.choices.is_strict and arguments and isinstance(arguments[-1], Fraction)
+    if name in _SUBSCRIPT_LAST and len(arguments) == 2 and not is_plain:
         p.choices.guess(f"the arguments of {name} may be meant in the other order")
     operands = arguments + subscripts if name in _SUBSCRIPT_LAST else subscripts + arguments
     value: Expression = _checked(p, node(name, *operands))

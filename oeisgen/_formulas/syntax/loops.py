@@ -22,6 +22,7 @@ from oeisgen._formulas.tree import (
     name_of,
     node,
     operands_of,
+    substituted,
     symbols_in,
 )
 from oeisgen._formulas.values.functions import PROPERTIES
@@ -92,9 +93,10 @@ def loop_in_words(p: Grammar) -> Expression | None:
     if not (words := p.phrase(_IN_WORDS)):
         return None
     kind = next(each for each in ("Min", "Max", "Sum") if words[each])
-    is_greedy = kind == "Min" and (words["unused"] or p.sees(_UNUSED))
-    if is_greedy and not (_is_letter(p.next) or p.next in PROPERTIES):
+    is_unnamed = words["unused"] or p.sees(_UNUSED) or p.sees(_SUCH_THAT) or p.next == ">"
+    if kind == "Min" and is_unnamed and not (_is_letter(p.next) or p.next in PROPERTIES):
         variable, parts = Node(p.words.unused_letters[0]), list[Expression]()
+        parts += [node(">", variable, p.expression())] if p.take(">") else []
     elif kind == "Min" and _is_letter(p.next) and p.ahead(1) == "not":
         variable, parts = Node(p.advance()), []
     else:
@@ -110,6 +112,8 @@ def loop_in_words(p: Grammar) -> Expression | None:
         parts += conjuncts_of(_conditions(p))
     if not parts:
         raise p.unexpected("such that")
+    if kind == "Min" and is_unnamed:  # its condition calls it a(n)
+        parts = [substituted(each, node("a", N), variable) for each in parts]
     body = ONE if kind == "Sum" else variable
     return _loop(kind, ([variable.name], joined("and", parts)), body)
 

@@ -36,10 +36,13 @@ def flat(column: Column, shape: tuple[int, ...]) -> Integers:
 
 def at_places(frame: Frame, places: Integers, shape: tuple[int, ...]) -> Frame:
     """The places count through that shape, row by row. A single number stays one."""
-    return {
-        name: each if each.values.size == 1 else each.like(flat(each, shape).take(places))
-        for name, each in frame.items()
-    }
+    taken = {}
+    for name, each in frame.items():
+        is_single = each.values.size == 1
+        taken[name] = each.like(
+            each.values.ravel() if is_single else flat(each, shape).take(places)
+        )
+    return taken
 
 
 def places_of(flags: Flags, shape: tuple[int, ...]) -> Integers:

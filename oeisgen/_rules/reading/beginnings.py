@@ -14,12 +14,14 @@ from oeisgen._formulas.values.work import impatiently
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndecidedError, UndefinedError
 from oeisgen._rules.algebra import linear, negative, total
+from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Term
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reference import History, PlainTerms
 from oeisgen._rules.scalar import NoIntegerError
 
 _STEADY = 4  # terms in a row that have a value, after which no more are taken from DATA
+_MOST_UNDEFINED = 16
 _TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
 
 
@@ -35,6 +37,23 @@ def begun(rule: Term, setting: Setting) -> Term:
         if len(seeds) > len(rule.first):
             rule = replace(rule, first=seeds, seeds=seeds)
     return replace(rule, body=_from_n_on(rule.body, rule.offset + len(rule.first)))
+
+
+def from_its_first_value(rule: Term, setting: Setting) -> Term:
+    """If its offset was only assumed, and lies before that."""
+    if rule.is_recursive or rule.first or setting.found_offset:
+        return rule
+    plain = PlainTerms(rule)
+    for n in range(rule.offset, rule.offset + _MOST_UNDEFINED):
+        try:
+            with impatiently():
+                plain.term(n)
+        except FAULTS as error:
+            if isinstance(error, UndefinedError) and not isinstance(error, NoIntegerError):
+                continue
+        notice = f"n starts at {n}, as the formula has no value before that."
+        return replace(rule, offset=n, notices=(notice,)) if n > rule.offset else rule
+    return rule
 
 
 def _count_of_seeds(rule: Term, data: list[int]) -> int:

@@ -21,7 +21,7 @@ from oeisgen._formulas.tree import (
     operands_of,
     symbols_in,
 )
-from oeisgen._rules.algebra import shifted
+from oeisgen._rules.algebra import linear, shifted
 from oeisgen._rules.kinds import Cell, Grid
 from oeisgen._rules.reading.beginnings import least_n
 from oeisgen._rules.reading.cases import in_parameters, merged, tidied
@@ -111,7 +111,10 @@ def _last_columns(tests: list[Expression]) -> list[Expression]:
     for test in map(ascending, tests):
         if name_of(test) in ("<", "<=") and operands_of(test)[0] == K:
             bound = operands_of(test)[1]
-            lasts.append(shifted(node("ceiling", bound), -1) if name_of(test) == "<" else bound)
+            line = linear(bound, N)
+            is_whole = line is not None and all(each.denominator == 1 for each in line)
+            above = bound if is_whole else node("ceiling", bound)
+            lasts.append(shifted(above, -1) if name_of(test) == "<" else bound)
     return [each for each in lasts if "k" not in symbols_in(each)]
 
 

@@ -37,7 +37,7 @@ def form_rule(
         names = []
     for name in names:
         if (low := _stated_low(name, conditions)) is None and name in ("p", "q"):
-            notices.append(f"{name} is taken to be a prime.")
+            notices.append(f"{name} is taken to be any prime.")
             conditions.append(node("is_prime", Node(name)))
             low = _LEAST["is_prime"]
         elif low is None:

@@ -9,7 +9,7 @@ from oeisgen._formulas.formula import Claim, Formula
 from oeisgen._formulas.tree import ZERO, Expression, N, nodes_in, symbols_in
 from oeisgen._rules.algebra import whole
 from oeisgen._rules.kinds import Term
-from oeisgen._rules.reading.beginnings import begun, least_n
+from oeisgen._rules.reading.beginnings import begun, from_its_first_value, least_n
 from oeisgen._rules.reading.cases import in_parameters, merged
 from oeisgen._rules.reading.cells import cell_rule
 from oeisgen._rules.reading.equations import (
@@ -78,7 +78,7 @@ def _term_rule(cases: list[Claim], formula: Formula, setting: Setting) -> Term:
         outside=outside,
         is_integer=not setting.choices.is_strict,
     )
-    return begun(rule, setting)
+    return begun(from_its_first_value(rule, setting) if notices else rule, setting)
 
 
 def _given_terms(cases: list[Claim]) -> dict[int, int]:

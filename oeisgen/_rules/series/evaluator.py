@@ -2,6 +2,7 @@
 
 from oeisgen._formulas.context import Compiled
 from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.formula import UNKNOWN_SERIES
 from oeisgen._formulas.loops import Loop
 from oeisgen._formulas.tree import Expression, Node, X, name_of, operands_of
 from oeisgen._formulas.values.operations import Value
@@ -10,9 +11,8 @@ from oeisgen._rules.scalar import Scalar
 from oeisgen._rules.series.endless import EndlessLoop
 from oeisgen._rules.series.sparse import SparseLoop, suits
 
-# No formula can have these names.
-UNKNOWN = Node("A?")  # the series that an equation is for
-COMPOSED = "composed_"  # its operands are that and its argument
+UNKNOWN = Node(UNKNOWN_SERIES)
+COMPOSED = "composed_"  # a call whose operands are that and its argument
 
 _SLACK = 4  # coefficients, as a division may lose some
 _TRIES = 4
