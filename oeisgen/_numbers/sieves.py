@@ -90,7 +90,7 @@ class Sieve:
         tables: Tables = []
         while len(powers):
             values = Column.of(self.local(Column.of(primes), len(tables) + 1))
-            if self._combine is np.add and values.size > EXACT_FLOATS // bits:
+            if self._combine is np.add and values.size > EXACT_FLOATS // (2 * bits):
                 raise OverflowError
             tables.append((powers, np.broadcast_to(values.values, primes.shape)))
             is_kept = powers <= 2**bits // primes
@@ -133,6 +133,8 @@ class Sieve:
         # What is left of a number is 1 or a prime.
         rest = (np.arange(low, high, dtype=np.float64) / smooth).astype(np.int64)
         last = Column.of(self.local(Column(np.maximum(rest, 2), 2, max(high - 1, 2)), 1))
+        if combine is np.add and last.size > EXACT_FLOATS // 2:
+            raise OverflowError
         return combine(values, chosen(rest > 1, last, _NEUTRAL[combine]).values, out=values)  # type: ignore[no-any-return]
 
 

@@ -69,7 +69,7 @@ class Formulas:
             ("Sum_{p<=n} $", "np"),
             ("Max_{k=1..n} $", "nk"),
             ("Sum_{d|n} $", "nd"),
-            ("Sum_{d|n, ?} $", "nd"),
+            (f"Sum_{{d|n, {self.condition('d', 1)}}} $", "nd"),
             ("Sum_{d|2*n+1, d<n} $", "nd"),
             ("Sum_{p|n} $", "np"),
             (f"Sum_{{d|n}} d^{self.small(0, 3)}*{function}(d)*{other}(n/d)", "n"),

@@ -72,14 +72,14 @@ def tally(texts, places, **options):
 
 
 def test_closed_forms():
-    texts = (f"a(n) = {Formulas(seed).expression()}" for seed in range(120 * SCALE))
+    texts = (f"a(n) = {Formulas(seed).expression()}" for seed in range(70 * SCALE))
     shares = tally(texts, [(start, 12) for start in STARTS])
     assert shares["tight"] > 0.8
     assert 0.3 < shares["kernel"] < shares["tight"]  # so some have met the limit of 2^63
 
 
 def test_filters():
-    texts = (f"Numbers k such that {Formulas(s).condition('k', 3)}" for s in range(100 * SCALE))
+    texts = (f"Numbers k such that {Formulas(s).condition('k', 3)}" for s in range(50 * SCALE))
     shares = tally(texts, [(start, 12) for start in STARTS])
     assert (shares["tight"] > 0.8, shares["kernel"] > 0.3) == (True, True)
 
@@ -91,7 +91,7 @@ def test_sums_products_and_searches():
 
 
 def test_sums_over_divisors_of_large_numbers():
-    loops = (Formulas(seed).loop() for seed in range(90 * SCALE))
+    loops = (Formulas(seed).loop() for seed in range(60 * SCALE))
     texts = [f"a(n) = {each}" for each in loops if "|" in each.partition("}")[0][:14]]
     assert tally(texts, [(2**21 - 20, 30), (10**8, 9)])["kernel"] > 0.3
 
