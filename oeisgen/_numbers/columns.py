@@ -1,5 +1,6 @@
-"""Arrays of machine integers with proved bounds. Where a value might not fit, or has no meaning,
-an operation raises ArithmeticError instead of wrapping around.
+"""Arrays of integers with proved bounds. They are machine integers wherever those provably suffice,
+and otherwise Python's own, so nothing wraps around. Where a value has no meaning, or is too long
+for an array to pay, an operation raises ArithmeticError.
 """
 
 from collections.abc import Callable
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from oeisgen._numbers.primes import Integers
 
 Flags = NDArray[np.bool_]
+Values = NDArray[Any]  # of int64, or of objects
 
 LARGEST = 2**63 - 1  # and its negative is the least, so that negating is safe
 EXACT_FLOATS = 2**53
 
 _SURELY_FITS = float(2**63 - 2**13)  # a float below this is within 2^12 of the true value
+_WIDEST = 256  # bits
 
 # Once so large a block has been freed, glibc keeps smaller ones for reuse. Otherwise it hands each
 # temporary array back to the system, and arithmetic on columns takes three times as long.
@@ -27,20 +30,20 @@ class Column:
 
     __slots__ = "high", "low", "values"
 
-    def __init__(self, values: Integers, low: int, high: int) -> None:
-        self.values, self.low, self.high = values, low, high
+    def __init__(self, values: Values, low: int, high: int) -> None:
+        self.low, self.high = low, high
+        if self.size.bit_length() > _WIDEST:
+            raise OverflowError
+        self.values: Values = values.astype(object if self.is_wide else np.int64, copy=False)
 
     @classmethod
-    def of(cls, values: "Column | Integers | Flags | int") -> "Column":
+    def of(cls, values: "Column | Values | int") -> "Column":
         if isinstance(values, Column):
             return values
-        if isinstance(values, int) and values >= -LARGEST:
-            return cls(np.array([values], np.int64), values, values)
-        array = np.atleast_1d(np.asarray(values, np.int64))
-        low, high = (int(array.min()), int(array.max())) if array.size else (1, 1)
-        if low < -LARGEST:
-            raise OverflowError
-        return cls(array, low, high)
+        if isinstance(values, int):
+            return cls(np.array([values], object), values, values)
+        low, high = (int(values.min()), int(values.max())) if values.size else (1, 1)
+        return cls(values, low, high)
 
     @classmethod
     def range(cls, start: int, stop: int) -> "Column":
@@ -53,7 +56,17 @@ class Column:
         """A bound on the absolute values."""
         return max(-self.low, self.high)
 
-    def like(self, values: Integers) -> "Column":
+    @property
+    def is_wide(self) -> bool:
+        return self.size > LARGEST
+
+    def narrow(self) -> "Column":
+        """As machine integers, if they fit."""
+        if (column := Column.of(self.values) if self.is_wide else self).is_wide:
+            raise OverflowError
+        return column
+
+    def like(self, values: Values) -> "Column":
         """Some of its own values, in any arrangement."""
         return Column(values, self.low, self.high)
 
@@ -85,15 +98,15 @@ class Column:
 
     def __floordiv__(self, other: "Column | int") -> "Column":
         other = _divisor(other)
-        if other.low == other.high:  # numpy divides by one number through a multiplication
-            quotients = self.values // other.low
-        elif max(self.size, other.size) < EXACT_FLOATS:
+        if other.low < other.high and max(self.size, other.size) < EXACT_FLOATS:
             # A quotient that is no integer is 1/divisor from one, more than rounding can move it.
-            ratios = self.values.astype(np.float64) / other.values.astype(np.float64)
-            is_positive = self.low >= 0 < other.low
-            quotients = (ratios if is_positive else np.floor(ratios, out=ratios)).astype(np.int64)
-        else:
-            quotients = self.values // other.values
+            quotients = self.values.astype(np.float64) / other.values.astype(np.float64)
+            if not self.low >= 0 < other.low:  # otherwise cutting it off does the same
+                np.floor(quotients, out=quotients)
+        else:  # numpy divides by a single number through a multiplication
+            quotients = self.values // (
+                other.values if other.low < other.high or other.is_wide else other.low
+            )
         if other.low <= 0:
             return Column(quotients, -self.size, self.size)
         ends = [x // y for x in (self.low, self.high) for y in (other.low, other.high)]
@@ -101,8 +114,10 @@ class Column:
 
     def __mod__(self, other: "Column | int") -> "Column":
         other = _divisor(other)
-        # The product may wrap around, but the difference fits, and so it is right.
-        rests = self.values - (self // other).values * other.values
+        if other.low < other.high or self.is_wide or other.is_wide:
+            rests = self.values % other.values
+        else:  # the product may wrap around, but the difference fits, and so it is right
+            rests = self.values - self.values // other.low * other.low
         return Column(rests, min(other.low + 1, 0), max(other.high - 1, 0))
 
     def is_multiple_of(self, other: "Column") -> Flags:
@@ -118,7 +133,11 @@ class Column:
             return Column(1 - 2 * (other.values & 1), -1, 1)
         exponent = other.at_least(0)
         if exponent.low < exponent.high:
-            return _checked(np.power, self, exponent, -LARGEST - 1, LARGEST + 1)
+            base, exponent = Column.of(self.values), Column.of(exponent.values).narrow()
+            if (base.size.bit_length() - 1) * exponent.high > _WIDEST:
+                raise OverflowError
+            size = max(base.size, 1) ** exponent.high
+            return _checked(np.power, base, exponent, 0 if base.low >= 0 else -size, size)
         if exponent.low < 2:
             return self if exponent.low else Column.of(1)
         half = self ** (exponent.low // 2)
@@ -127,13 +146,13 @@ class Column:
 
 def _checked(operation: Callable[..., Any], x: Column, y: Column, low: int, high: int) -> Column:
     """If the bounds do not prove that it fits, the same operation in floats may."""
-    if low >= -LARGEST and high <= LARGEST:
+    if max(-low, high) <= LARGEST or x.is_wide or y.is_wide:
         return Column(operation(x.values, y.values), low, high)
     with np.errstate(all="ignore"):
         rough = operation(x.values.astype(np.float64), y.values.astype(np.float64))
-    if not np.abs(rough).max(initial=0) < _SURELY_FITS:
-        raise OverflowError
-    return Column.of(operation(x.values, y.values))
+    if np.abs(rough).max(initial=0) < _SURELY_FITS:
+        return Column.of(operation(x.values, y.values))
+    return Column(operation(x.values.astype(object), y.values.astype(object)), low, high)
 
 
 def _divisor(divisor: Column | int) -> Column:

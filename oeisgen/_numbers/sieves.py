@@ -4,13 +4,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from math import isqrt
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oeisgen._deadline import check_clock
-from oeisgen._numbers.columns import EXACT_FLOATS, Column, chosen, progressions
+from oeisgen._numbers.columns import EXACT_FLOATS, Column, Values, chosen, progressions
 from oeisgen._numbers.primes import Integers, primes_between
 
 Local = Callable[[Column, int], Column | int]  # the values at p^e, for primes p
@@ -21,7 +20,7 @@ SEGMENT = 2**16
 
 _NEUTRAL: dict[np.ufunc, int] = {np.multiply: 1, np.add: 0, np.maximum: 1, np.minimum: 2**52}
 _FIRST_SCATTERED = 24  # of the primes; one before it has so many multiples that slices pay
-_MOST_TABULATED, _LEAST_BITS = 2**21, 21
+_MOST_TABULATED, _LEAST_BITS = 2**23, 21
 _WIDEST = 2**22  # range of arguments
 _SPREAD = 64  # sieving so many numbers costs less than factoring one
 _MARGIN = 128  # so that f(n + 1) finds its values among those of f(n)
@@ -31,23 +30,25 @@ class Sieve:
     """f(n) `combines` the `local` values at the prime powers in n.
 
     It works in floats. They are exact for integers below 2^53, and a product of integers passes
-    that only if the whole one does, or is 0. Above that they prove that machine integers suffice.
+    that only if the whole one does, or is 0. Above that it takes Python's integers.
     """
 
     def __init__(self, local: Local, combine: np.ufunc = np.multiply) -> None:
         self.local, self._combine = local, combine
         self._latest: tuple[int, Tables] = 0, []
         self._lock = threading.Lock()
-        self._table, self._tabulated = np.empty(0, np.int64), 1
-        self._window = 0, self._table
+        self._table: Values = np.empty(_MOST_TABULATED, np.int32)  # its pages come with their use
+        self._tabulated = 1
+        self._window: tuple[int, Values] = 0, self._table[:0]
 
     def at(self, numbers: Column) -> Column:
         """For positive numbers that are small, or close together."""
-        numbers = Column.of(numbers.values).at_least(1)
+        numbers = Column.of(numbers.values).at_least(1).narrow()
         low, high = numbers.low, numbers.high + 1
-        if high <= _MOST_TABULATED:
-            return Column.of(self._table_to(high).take(numbers.values))
-        if high - low > min(_SPREAD * numbers.values.size + _MARGIN, _WIDEST):
+        is_dense = high - low <= min(_SPREAD * numbers.values.size + _MARGIN, _WIDEST)
+        if (high <= _MOST_TABULATED // 4 or not is_dense) and self._tabulates(high):
+            return Column.of(self._table.take(numbers.values))
+        if not is_dense:
             raise ArithmeticError
         first, values = self._window
         if not first <= low < high <= first + len(values):
@@ -55,7 +56,7 @@ class Sieve:
             self._window = _, values = first, self.between(first, high + _MARGIN)
         return Column.of(values.take(numbers.values - first))
 
-    def between(self, low: int, high: int) -> Integers:
+    def between(self, low: int, high: int) -> Values:
         """f(n) for 1 <= low <= n < high."""
         if high > MOST_SIEVED:
             raise OverflowError
@@ -64,14 +65,26 @@ class Sieve:
         parts = list(map(self._segment, ends, ends[1:]))
         return np.concatenate(parts) if parts[1:] else parts[0]
 
-    def _table_to(self, high: int) -> Integers:
+    def _tabulates(self, high: int) -> bool:
+        """The table has a fixed number of bytes, so it is shorter if the values need 64 bits."""
         with self._lock:
-            if high > (done := self._tabulated):
-                if not len(self._table):  # its pages cost nothing until they are used
-                    self._table = np.empty(_MOST_TABULATED, np.int64)
-                high = min(max(high + _MARGIN, done * 9 // 8), _MOST_TABULATED)
-                self._table[done:high], self._tabulated = self.between(done, high), high
-        return self._table
+            goal = min(max(high + _MARGIN, self._tabulated * 9 // 8), len(self._table))
+            while (done := self._tabulated) < high <= len(self._table):
+                values = Column.of(
+                    self.between(done, stop := min(goal, done + 2 * SEGMENT, len(self._table)))
+                )
+                if (
+                    values.size >= 2**31
+                    and self._table.itemsize == 4
+                    and stop <= _MOST_TABULATED // 2
+                ):
+                    narrow, wider = self._table, np.empty(_MOST_TABULATED // 2, np.int64)
+                    wider[:done], self._table = narrow[:done], wider
+                if values.size >= 2 ** (8 * self._table.itemsize - 1):
+                    self._table = self._table[:done]
+                else:
+                    self._table[done:stop], self._tabulated = values.values, stop
+            return high <= self._tabulated
 
     def _tables(self, bits: int) -> Tables:
         """They are made for larger numbers than are wanted, if the values there fit too."""
@@ -90,28 +103,23 @@ class Sieve:
         tables: Tables = []
         while len(powers):
             values = Column.of(self.local(Column.of(primes), len(tables) + 1))
-            if self._combine is np.add and values.size > EXACT_FLOATS // (2 * bits):
-                raise OverflowError
             tables.append((powers, np.broadcast_to(values.values, primes.shape)))
             is_kept = powers <= 2**bits // primes
             primes, powers = primes[is_kept], powers[is_kept] * primes[is_kept]
         return tables
 
-    def _segment(self, low: int, high: int) -> Integers:
+    def _segment(self, low: int, high: int) -> Values:
         check_clock()
-        with np.errstate(all="ignore"):
+        with suppress(OverflowError), np.errstate(all="ignore"):
             values = self._sieved(low, high, np.float64)
-        largest = max(values.max(), -values.min())
-        if largest < EXACT_FLOATS:
-            return values.astype(np.int64)
-        if not largest < 2**62 * 1.99:
-            raise OverflowError
-        return self._sieved(low, high, np.int64)
+            if max(values.max(), -values.min()) < EXACT_FLOATS:
+                return values.astype(np.int64)
+        return self._sieved(low, high, object)
 
-    def _sieved(self, low: int, high: int, kind: type) -> NDArray[Any]:
+    def _sieved(self, low: int, high: int, kind: type) -> Values:
         tables, combine = self._tables((high - 1).bit_length()), self._combine
-        values: NDArray[Any]
-        own: NDArray[Any]
+        values: Values
+        own: Values
         values, smooth = np.full(high - low, _NEUTRAL[combine], kind), np.ones(high - low)
         primes = tables[0][0]
         primes = primes[: primes.searchsorted(isqrt(high - 1), side="right")]
@@ -123,7 +131,7 @@ class Sieve:
                 if place >= len(table[0]) or -low % (power := int(table[0][place])) >= high - low:
                     break
                 among = slice(-low % power // p, None, power // p)
-                own[among], powers[among] = table[1][place], power
+                own[among], powers[among] = int(table[1][place]), power
             combine(values[multiples], own, out=values[multiples])
             smooth[multiples] *= powers
         if len(primes) > _FIRST_SCATTERED:
@@ -133,20 +141,27 @@ class Sieve:
         # What is left of a number is 1 or a prime.
         rest = (np.arange(low, high, dtype=np.float64) / smooth).astype(np.int64)
         last = Column.of(self.local(Column(np.maximum(rest, 2), 2, max(high - 1, 2)), 1))
-        if combine is np.add and last.size > EXACT_FLOATS // 2:
+        if kind is not object and combine is np.add and not _sums_are_exact(last, tables):
             raise OverflowError
-        return combine(values, chosen(rest > 1, last, _NEUTRAL[combine]).values, out=values)  # type: ignore[no-any-return]
+        rests = chosen(rest > 1, last, _NEUTRAL[combine]).values
+        combine(values, rests.astype(kind, copy=False), out=values)
+        return values
+
+
+def _sums_are_exact(last: Column, tables: Tables) -> bool:
+    """In floats. A number has fewer than 16 primes."""
+    return 16 * max(last.size, *(Column.of(values).size for _, values in tables)) < EXACT_FLOATS
 
 
 def _scattered(
     low: int, high: int, tables: Tables, stop: int, kind: type
-) -> tuple[Integers, NDArray[Any], NDArray[np.float64]]:
+) -> tuple[Integers, Values, NDArray[np.float64]]:
     """The multiples of the larger primes: their places, local values and prime powers."""
     larger, size = slice(_FIRST_SCATTERED, stop), high - low
     primes, at_primes = (each[larger] for each in tables[0])
     starts = -low % primes
     counts = (size - starts + primes - 1) // primes
-    own: NDArray[Any]
+    own: Values
     own, powers = at_primes.astype(kind).repeat(counts), primes.astype(np.float64).repeat(counts)
     firsts = counts.cumsum() - counts
     for table in tables[1:]:

@@ -1,6 +1,6 @@
 """The rules that are the values of an expression, as in "Primes of the form k^2 + 1"."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import isqrt
@@ -16,6 +16,8 @@ from oeisgen._rules.independent import independent_plan
 from oeisgen._rules.kinds import Condition
 from oeisgen._rules.rule import Plan, Rule
 from oeisgen._sequence.method import Batch, Order, Searched
+
+_WORTH_A_BLOCK = 2000  # values
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +101,7 @@ class _Values:
                     if self._rule.quadratic
                     else self._of_several((), start, stop)
                 )
-            values = sorted({int(each) for each in found if each.denominator == 1})
+            values = sorted(dict.fromkeys(int(each) for each in found if each.denominator == 1))
         except FAULTS as error:
             raise explained(error, self._name, f"values below {brief(stop)}") from None
         if self._is_single or not values:
@@ -123,7 +125,15 @@ class _Values:
             if start <= value(k) < stop:
                 yield from map(value, self._passing(Order(k, k + 1)))
         low = _first_reaching(value, steady, start)
-        yield from map(value, self._passing(Order(low, _first_reaching(value, low, stop))))
+        hits = self._passing(Order(low, _first_reaching(value, low, stop)))
+        yield from (self._on_blocks(hits) if len(hits) > _WORTH_A_BLOCK else None) or map(
+            value, hits
+        )
+
+    def _on_blocks(self, hits: list[int]) -> Sequence[int] | None:
+        from oeisgen._rules.blocks.kernels import values_at
+
+        return values_at(with_values(self._rule.value, {self._names[0]: N}), hits, self._rule.scope)
 
     def _of_several(self, fixed: tuple[int, ...], start: int, stop: int) -> Iterator[Any]:
         check_clock()

@@ -31,24 +31,25 @@ def column(values):
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 @given(st.lists(st.tuples(NEAR_AN_EDGE, NEAR_AN_EDGE), min_size=1, max_size=3))
-def test_an_operation_is_exact_or_refused(operation, pairs):
-    try:
-        expected = [operation(x, y) for x, y in pairs]
-    except ZeroDivisionError:
-        expected = [2**64]
-    try:
-        found = operation(*map(column, zip(*pairs, strict=True)))
-    except ArithmeticError:
-        assert max(map(abs, expected)) > 2**62
-    else:
+def test_an_operation_is_exact(operation, pairs):
+    columns = list(map(column, zip(*pairs, strict=True)))
+    if operation in OPERATIONS[3:] and 0 in columns[1].values:
+        with pytest.raises(ZeroDivisionError):
+            operation(*columns)
+        return
+    for x, scale in (columns[0], 1), (columns[0] * 2**40, 2**40):
+        found, expected = operation(x, columns[1]), [operation(x * scale, y) for x, y in pairs]
         assert found.values.tolist() == expected
         assert found.low <= min(expected) <= max(expected) <= found.high
 
 
 @pytest.mark.parametrize(("base", "fits"), [(2, 62), (-3, 39), (10, 18), (3037000499, 2)])
-def test_powers_up_to_the_edge(base, fits):
-    assert (column([base, base]) ** column([1, fits])).values.tolist() == [base, base**fits]
-    for exponents in ([1, fits + 1], [fits + 1] * 2, [-1, 1]):
+def test_powers_across_the_edge(base, fits):
+    for exponents in ([1, fits], [1, fits + 1], [fits + 1] * 2):
+        powers = column([base, base]) ** column(exponents)
+        assert powers.values.tolist() == [base**each for each in exponents]
+        assert powers.is_wide == (exponents[1] > fits)
+    for exponents in ([-1, 1], [1, 10**12]):
         with pytest.raises(ArithmeticError):
             column([base, base]) ** column(exponents)
 
@@ -71,10 +72,17 @@ def test_a_sieve_agrees_with_factoring(low, k):
     assert found.tolist() == list(map(sigma, range(low, low + 2000)))
 
 
-def test_a_product_that_does_not_fit_is_refused():
-    with pytest.raises(OverflowError):
-        Sieve(lambda p, e: 10**5).between(1, 211)
-    assert Sieve(lambda p, e: 10**5).between(1, 210)[29] == 10**15
+@pytest.mark.parametrize("value", [7, 3000, 10**5 + 1, 10**10])
+def test_a_table_of_values_that_outgrow_each_size(value):
+    sieve = Sieve(lambda p, e: value)
+    for numbers in ([1, 2, 6], [29, 30], [209, 210, 211], [5, 30], [510_510]):
+        expected = [value ** len(prime_factors(n)) for n in numbers]
+        assert sieve.at(column(numbers)).values.tolist() == expected
+
+
+def test_a_sum_in_which_large_values_cancel():
+    sieve = Sieve(lambda p, e: (p % 4 - 2) * (2**53 + 1) + 1, np.add)
+    assert sieve.between(3 * 1009, 3 * 1009 + 1).tolist() == [2]
 
 
 @pytest.mark.parametrize("low", [1, 10**9 + 7])

@@ -43,6 +43,7 @@ class Formulas:
             *["digitsum(abs($))", "digitsum(&, @ + 1)", "wt(abs($))", "reverse(abs($))"],
             *["digitproduct(abs($))", "valuation($, @ + 1)", "floor(sqrt(abs($)))"],
             *["((@^& + $) mod (& + @))", "prime((($) mod 5000) + 1)", "primepi(($) mod 9999)"],
+            *["floor($*sqrt(2))", "round($/Pi + $/@)", "(($) mod 30)!", "fibonacci(($) mod 99)"],
             *["[?]", "if(?, $, $)"] * 2,
             *[f"{function}(& + @)", f"{function}(@*&)", f"{function}(&^2)", "sigma_2(&)"],
         )

@@ -75,7 +75,7 @@ def test_closed_forms():
     texts = (f"a(n) = {Formulas(seed).expression()}" for seed in range(70 * SCALE))
     shares = tally(texts, [(start, 12) for start in STARTS])
     assert shares["tight"] > 0.8
-    assert 0.3 < shares["kernel"] < shares["tight"]  # so some have met the limit of 2^63
+    assert 0.3 < shares["kernel"] < shares["tight"]
 
 
 def test_filters():

@@ -106,11 +106,13 @@ class BlockCompiler:
         name, operands = tree
         if not operands:
             return partial(_variable, name)
+        if name == "whole":
+            return self.whole(operands[0])
         if name in LOOPS:
             return compile_loop(tree, self)
         if name == "[]" or is_condition(tree):
             test = self.test(operands[0] if name == "[]" else tree)
-            return lambda at: Column(test(at).astype(np.int64), 0, 1)
+            return lambda at: Column(test(at), 0, 1)
         if name == "if":
             first, second = map(self.whole, operands[1:])
             return partial(_by_cases, self.test(operands[0]), first, second)
@@ -133,7 +135,7 @@ class BlockCompiler:
 
     def _call(self, call: Node) -> Whole:
         name, (first, *others) = call
-        if (function := self._functions.named(name)) is None:
+        if (function := self._functions.named(name, len(call.operands))) is None:
             raise UnknownError
         if name in (*MULTIPLICATIVE, *ADDITIVE, "gpf", "lpf"):
             self.methods[f"a segmented sieve for {name}"] = None
@@ -141,7 +143,7 @@ class BlockCompiler:
             if (power := whole(exponent) or 0) > 1:
                 first, function = base, partial(self._functions.arithmetic, name, power)
         arguments = [self.whole(each) for each in (first, *others)]
-        return lambda at: function(*[each(at) for each in arguments])
+        return lambda at: function(*[each(at).narrow() for each in arguments])
 
 
 def _variable(name: str, at: Frame) -> Column:
@@ -152,13 +154,10 @@ def _variable(name: str, at: Frame) -> Column:
 
 def _constant(number: Fraction) -> Rational:
     try:
-        ratio = (
-            Column.of(number.numerator),
-            None if number.denominator == 1 else Column.of(number.denominator),
-        )
+        top, bottom = Column.of(number.numerator), Column.of(number.denominator)
     except OverflowError:
         raise UnknownError from None
-    return lambda at: ratio
+    return lambda at: (top, None if number.denominator == 1 else bottom)
 
 
 def _times(x: Column | None, y: Column | None) -> Column | None:
@@ -199,10 +198,9 @@ def _floor(top: Column, bottom: Column | None) -> Column:
 
 
 def _exactly(top: Column, bottom: Column | None) -> Column:
-    quotient = _floor(top, bottom)
-    if bottom and (quotient.values * bottom.values != top.values).any():
+    if bottom and not top.is_multiple_of(bottom).all():
         raise ArithmeticError
-    return quotient
+    return _floor(top, bottom)
 
 
 def _compared(order: Callable[..., Flags], left: Rational, right: Rational, at: Frame) -> Flags:
@@ -212,7 +210,7 @@ def _compared(order: Callable[..., Flags], left: Rational, right: Rational, at: 
 
 def _of_integers(holds: Callable[[Column], Flags], value: Rational, at: Frame) -> Flags:
     top, bottom = value(at)
-    flags = holds(_floor(top, bottom))
+    flags = holds(_floor(top, bottom).narrow())
     return flags if bottom is None else flags & ((top % bottom).values == 0)
 
 
@@ -233,7 +231,9 @@ def _by_cases(test: Test, first: Whole, second: Whole, at: Frame) -> Column:
     flags, shape = test(at), shape_of(at)
     if flags.all() or not flags.any():
         return first(at) if flags.all() else second(at)
-    values = np.empty(shape, np.int64)
-    for case, places in (first, places_of(flags, shape)), (second, places_of(~flags, shape)):
-        values.put(places, case(at_places(at, places, shape)).values)
-    return Column.of(values)
+    places = places_of(flags, shape), places_of(~flags, shape)
+    cases = first(at_places(at, places[0], shape)), second(at_places(at, places[1], shape))
+    values = np.empty(shape, np.result_type(*(each.values for each in cases)))
+    for own, case in zip(places, cases, strict=True):
+        values.put(own, case.values)
+    return Column(values, min(each.low for each in cases), max(each.high for each in cases))

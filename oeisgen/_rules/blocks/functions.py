@@ -6,6 +6,8 @@ from math import factorial
 
 import numpy as np
 
+from oeisgen._formulas.values.functions import function_named
+from oeisgen._formulas.values.operations import Value, integer
 from oeisgen._numbers.columns import LARGEST, Column, Flags, chosen
 from oeisgen._numbers.primes import Integers, primes_between
 from oeisgen._numbers.sieves import ADDITIVE, MULTIPLICATIVE, Sieve, sigma_at
@@ -14,6 +16,8 @@ from oeisgen._rules.primes.arrays import are_prime
 Function = Callable[..., Column]
 
 _DIGIT_TABLE = 2**16  # entries, at most
+_RISING_STEEPLY = "!", "factorial", "fibonacci", "lucas", "pell", "catalan", "numbpart", "primorial"
+_MOST_TABULATED = 128
 _MOST_PRIME_BITS = 26
 _MOST_FACTORS = 20  # in a binomial coefficient
 
@@ -129,7 +133,26 @@ def _elementwise(operation: np.ufunc) -> Function:
 
 
 def _lcm(*columns: Column) -> Column:
-    return reduce(lambda x, y: abs(x // _elementwise(np.gcd)(x, y) * y), columns)
+    return reduce(lambda x, y: abs(x // _elementwise(np.gcd)(x, y) * y).narrow(), columns)
+
+
+def _by_table(plain: Callable[..., Value]) -> Function:
+    """For a function that outgrows a column at once, but may be taken of an exponent or a digit."""
+
+    @lru_cache(_MOST_TABULATED)
+    def value(n: int) -> int:
+        return integer(plain(n), "a block")
+
+    def function(numbers: Column) -> Column:
+        numbers = Column.of(numbers.values)
+        if numbers.size > _MOST_TABULATED:
+            raise OverflowError
+        table = Column.of(
+            np.array([value(n) for n in range(numbers.low, numbers.high + 1)], object)
+        )
+        return table.like(table.values.take(numbers.values - numbers.low))
+
+    return function
 
 
 def _is_square(numbers: Column) -> Flags:
@@ -159,7 +182,6 @@ _FUNCTIONS: dict[str, Function] = {
     "primepi": _prime_count,
     "isqrt": _root,
     "powmod": _power_mod,
-    "whole": lambda x: x,
 }
 
 
@@ -169,10 +191,13 @@ class Functions:
     def __init__(self) -> None:
         self.sieved: dict[tuple[str, int, int], Sieve] = {}
 
-    def named(self, name: str) -> Function | None:
+    def named(self, name: str, count: int) -> Function | None:
         if name in (*MULTIPLICATIVE, *ADDITIVE, "gpf", "lpf"):
             return partial(self.arithmetic, name, 1)
-        return _FUNCTIONS.get(name)
+        if name in _FUNCTIONS:
+            return _FUNCTIONS[name]
+        plain = function_named("factorial" if name == "!" else name, count)
+        return _by_table(plain) if plain and name in _RISING_STEEPLY else None
 
     def arithmetic(self, name: str, power: int, numbers: Column, k: Column | None = None) -> Column:
         """At this power of the numbers. Only sigma has a k."""
@@ -204,7 +229,7 @@ class Functions:
             "semiprime": lambda n: count("bigomega", n) == 2,
             "squarefree": lambda n: (n.values > 0) & (count("mu", n) != 0),
             "square": _is_square,
-            "triangular": lambda n: _is_square(n * 8 + 1),
+            "triangular": lambda n: _is_square((n * 8 + 1).narrow()),
             "palindrome": lambda n: _reversal(abs(n)).values == n.values,
             "odd": lambda n: n.values & 1 == 1,
             "even": lambda n: n.values & 1 == 0,

@@ -1,6 +1,6 @@
 """The kernels of rules that can be evaluated on blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import monotonic
 
@@ -8,18 +8,18 @@ import numpy as np
 
 from oeisgen._formulas.tree import Expression, N, nodes_in
 from oeisgen._formulas.values.functions import CONSTANTS
-from oeisgen._numbers.columns import Column
+from oeisgen._numbers.columns import Column, Values
 from oeisgen._numbers.packed import Words
-from oeisgen._numbers.primes import Integers
 from oeisgen._numbers.sieves import SEGMENT
 from oeisgen._rules.algebra import uses
 from oeisgen._rules.blocks.compiler import BlockCompiler
 from oeisgen._rules.blocks.frames import UnknownError, flat, places_of
 from oeisgen._rules.kinds import Condition, Term
+from oeisgen._rules.rule import Scope
 from oeisgen._rules.shortcuts import Kernel, Part
 from oeisgen._sequence.method import Order
 
-OfBlock = Callable[[Column], Integers]  # the terms at these n, or the hits among these candidates
+OfBlock = Callable[[Column], Values]  # the terms at these n, or the hits among these candidates
 
 
 def block_kernel(rule: Term | Condition) -> Kernel | None:
@@ -29,7 +29,7 @@ def block_kernel(rule: Term | Condition) -> Kernel | None:
         return None
 
     def compute(order: Order) -> Part | None:
-        due, parts, stop = monotonic() + order.seconds, list[Integers](), order.start
+        due, parts, stop = monotonic() + order.seconds, list[Values](), order.start
         with suppress(ArithmeticError):
             if order.candidates is not None:
                 return Part(
@@ -41,12 +41,28 @@ def block_kernel(rule: Term | Condition) -> Kernel | None:
                 stop = end
                 if monotonic() > due:
                     break
-        return Part(Words(np.concatenate(parts)), stop) if parts else None
+        return Part(packed(np.concatenate(parts)), stop) if parts else None
 
     methods = "".join(f", with {each}" for each in compiler.methods)
     return Kernel(
-        f"on blocks of machine integers wherever those provably suffice{methods}", compute
+        f"on blocks, of machine integers wherever those provably suffice{methods}", compute
     )
+
+
+def packed(values: Values) -> Sequence[int]:
+    column = Column.of(values) if values.dtype == object else None
+    if column and column.is_wide:
+        terms: list[int] = values.tolist()
+        return terms
+    return Words(column.values if column else values)
+
+
+def values_at(body: Expression, units: list[int], scope: Scope) -> Sequence[int] | None:
+    """If they are all integers, and blocks can tell them."""
+    with suppress(ArithmeticError):
+        if not scope.helpers and (of_block := on_blocks(body, False, BlockCompiler())):
+            return packed(of_block(Column.of(np.array(units, np.int64))))
+    return None
 
 
 def on_blocks(body: Expression, is_search: bool, compiler: BlockCompiler) -> OfBlock | None:

@@ -11,7 +11,7 @@ from oeisgen._deadline import check_clock
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.loops import Loop, PrimePowerLoop, parts_of
 from oeisgen._formulas.tree import ZERO, Expression, Node, joined, node, symbols_in
-from oeisgen._numbers.columns import LARGEST, Column, progressions
+from oeisgen._numbers.columns import LARGEST, Column, Values, progressions
 from oeisgen._numbers.primes import Integers
 from oeisgen._numbers.sieves import Sieve
 from oeisgen._rules.blocks.convolutions import local_sum
@@ -92,25 +92,29 @@ def _over_divisors(
 
 
 class _Totals:
-    """One for each point of a frame. No total gets more than `count` terms."""
+    """One for each point of a frame. They stay machine integers while `count` terms would fit."""
 
     def __init__(self, at: Frame, variable: str, body: Whole, count: int) -> None:
         self.shape = shape_of(at)
         self.frame = {name: each.like(flat(each, self.shape)) for name, each in at.items()}
-        self.values = np.zeros(int(np.prod(self.shape)), np.int64)
+        self.values: Values = np.zeros(int(np.prod(self.shape)), np.int64)
         self._variable, self._body, self._most = variable, body, LARGEST // max(count, 1)
 
-    def terms(self, owners: Integers, values: Column) -> Integers:
+    def terms(self, owners: Integers, values: Column) -> Values:
         check_clock()
         at = {name: each.like(each.values.take(owners)) for name, each in self.frame.items()}
         terms = self._body(at | {self._variable: values})
-        if terms.size > self._most and Column.of(terms.values).size > self._most:
-            raise OverflowError
-        return np.broadcast_to(terms.values, np.broadcast_shapes(owners.shape, values.values.shape))
+        if terms.size > self._most and (terms := Column.of(terms.values)).size > self._most:
+            self.values = self.values.astype(object, copy=False)
+        return np.broadcast_to(
+            terms.values.astype(self.values.dtype, copy=False),
+            np.broadcast_shapes(owners.shape, values.values.shape),
+        )
 
     def add(self, owners: Integers, values: Integers) -> None:
         if len(owners):
-            np.add.at(self.values, owners, self.terms(owners, Column.of(values)))
+            terms = self.terms(owners, Column.of(values))  # which may widen the totals
+            np.add.at(self.values, owners, terms)
 
     def column(self) -> Column:
         return Column.of(self.values.reshape(self.shape))
@@ -121,7 +125,7 @@ class _RangeSum:
         self._variable, self._low, self._high, self._body = variable, low, high, body
 
     def value(self, at: Frame) -> Column:
-        low, stop = self._low(at), self._high(at) + 1
+        low, stop = self._low(at).narrow(), (self._high(at) + 1).narrow()
         if (longest := Column.of((stop - low).values).high) > _MOST_TERMS:
             raise OverflowError
         totals = _Totals(at, self._variable, self._body, longest)
@@ -147,7 +151,8 @@ class _RangeSum:
         owners = np.arange(len(lows))[rows, None]
         width = _TILE // len(owners)
         for k in range(start, end, width):
-            totals.values[rows] += totals.terms(owners, Column.range(k, min(k + width, end))).sum(1)
+            terms = totals.terms(owners, Column.range(k, min(k + width, end)))
+            totals.values[rows] += terms.sum(1)
         return start, end
 
     def _add_ragged(self, totals: _Totals, lows: Integers, stops: Integers) -> None:
@@ -170,7 +175,7 @@ def _pieces(starts: Integers, counts: Integers) -> Iterator[tuple[Integers, Inte
 
 def _divisor_sum(variable: str, number: Whole, body: Whole, at: Frame) -> Column:
     """Each d up to the root is taken with its multiples d*q among the numbers, where q >= d."""
-    numbers = Column.of(abs(number(at)).values).at_least(1)
+    numbers = Column.of(abs(number(at)).values).at_least(1).narrow()
     low, high, root = numbers.low, numbers.high, isqrt(numbers.high)
     totals = _Totals(at, variable, body, 2 * root)
     count = len(totals.values)
@@ -197,14 +202,15 @@ def _divisor_sum(variable: str, number: Whole, body: Whole, at: Frame) -> Column
 def _least(variable: str, low: Callable[[Frame], Column], test: Test, at: Frame) -> Column:
     """The fewer points are still open, the more candidates each of them tries at a time."""
     shape = shape_of(at)
-    found = flat(low(at), shape).copy()
+    found = flat(low(at).narrow(), shape).copy()
     places, tried = np.arange(len(found)), 0
     while len(places):
         check_clock()
         width = min(max(1, _TILE // 8 // len(places)), 1 + tried)
         rows = at_places(at, places, shape)
         rows = {name: each.like(each.values.reshape(-1, 1)) for name, each in rows.items()}
-        candidates = Column.of(found[places, None]) + Column.range(0, width)
+        candidates = (Column.of(found[places, None]) + Column.range(0, width + 1)).narrow()
+        candidates = candidates.like(candidates.values[:, :width])
         flags = np.broadcast_to(test(rows | {variable: candidates}), (len(places), width))
         is_open = ~flags.any(1)
         found[places] += np.where(is_open, width, flags.argmax(1))

@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpz_poly
 
 from oeisgen._formulas.tree import Expression, N, conjuncts_of, joined, name_of, operands_of
+from oeisgen._formulas.values.number_theory import is_prime
 from oeisgen._numbers.columns import LARGEST, Column
 from oeisgen._numbers.packed import Words
 from oeisgen._numbers.primes import Integers
@@ -19,12 +20,11 @@ from oeisgen._rules.primes.arrays import each_prime
 from oeisgen._rules.primes.presieve import MOST_SIEVED, Presieve
 from oeisgen._rules.shortcuts import Kernel, Part
 from oeisgen._rules.tight.functions import quick_function
-from oeisgen._rules.tight.runtime import is_prime
 from oeisgen._sequence.method import Order
 
 _HIGHEST_DEGREE = 16
 _LEAST_BOUND = 16
-_MOST_FOUND_SINGLY = 2**16  # prime, for roots of a degree above 2
+_MOST_PARTLY_SIEVED = 2**16  # prime
 _WORTH = 16  # a prime up to so many times the candidates costs less than the tests that it spares
 _LONGEST = 2**25  # candidates at a time
 
@@ -40,6 +40,8 @@ def prime_kernel(rule: Term | Condition) -> Kernel | None:
     if not polynomials or (others and passing is None):
         return None
     presieve, degree = Presieve(polynomials), max(each.degree() for each in polynomials)
+    # Otherwise the roots would cost more than testing the few candidates that are left.
+    sieves_fully = degree == 1 or (degree == 2 and len(polynomials) == 1)
 
     def compute(order: Order) -> Part | None:
         start, stop = order.start, min(order.stop, order.start + _LONGEST)
@@ -50,7 +52,7 @@ def prime_kernel(rule: Term | Condition) -> Kernel | None:
         roots = [isqrt(int(each(stop - 1))) + 1 for each in polynomials]
         # A value below the bound might be the very prime that strikes it out.
         bound = min(max(roots), _WORTH * (stop - start), *(int(each[0]) for each in shifted))
-        bound = min(bound, MOST_SIEVED if degree <= 2 else _MOST_FOUND_SINGLY)
+        bound = min(bound, MOST_SIEVED if sieves_fully else _MOST_PARTLY_SIEVED)
         if bound < _LEAST_BOUND:
             return None
         hits = presieve.survivors(start, stop, bound)
@@ -79,7 +81,7 @@ def _where_prime(polynomial: fmpz_poly, candidates: Integers) -> Integers:
         values, k = Column.of(0), Column.of(candidates)
         for coefficient in reversed(polynomial.coeffs()):
             values = values * k + int(coefficient)
-        return candidates[each_prime(values.values)]
+        return candidates[each_prime(values.narrow().values)]
     except OverflowError:
         return np.array([k for k in candidates.tolist() if is_prime(int(polynomial(k)))], np.int64)
 

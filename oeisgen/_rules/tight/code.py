@@ -3,8 +3,9 @@ replaced by one of ours, and each number is written afresh.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -19,17 +20,21 @@ from oeisgen._formulas.tree import (
     is_condition,
     name_of,
     node,
+    nodes_in,
     operands_of,
 )
 from oeisgen._formulas.values import number_theory
 from oeisgen._formulas.values.functions import PROPERTIES, function_named
-from oeisgen._rules.algebra import constant, negative, total, whole, with_power_mods
+from oeisgen._formulas.values.operations import real
+from oeisgen._rules.algebra import affine, constant, negative, total, whole, with_power_mods
+from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import UNDEFINED
 from oeisgen._rules.scalar import Scalar
 from oeisgen._rules.tight import runtime
 
 Names = Mapping[str, str]  # ours, for a tree's variables
 
+_MOST_REMEMBERED = 2**14  # values of a function
 _LONGEST_CHAIN = 40  # Python's compiler recurses on a longer one
 _IRRATIONAL = """
     sqrt exp log log2 log10 sin cos tan cot sec csc sinh cosh tanh coth sech csch cotan cosech
@@ -200,10 +205,28 @@ class Coder:
         try:
             top, bottom = self._ratio(tree, names)
         except IrrationalError:
-            return Code(self.plainly(node("floor", tree), names).text)
+            return self._floor_of_irrational(tree, names)
         if bottom is None and top.is_whole:
             return top
         return Code(f"({top.text} // {bottom.text if bottom else 1})")
+
+    def _floor_of_irrational(self, tree: Expression, names: Names) -> Code:
+        """That of u*c + v, for a constant c, is the same at both ends of a ball around c."""
+        for part in nodes_in(tree):
+            is_constant = self.symbols_of(part).keys().isdisjoint(names) and constant(part) is None
+            if (
+                is_constant
+                and "a" not in map(name_of, nodes_in(part))
+                and (pair := affine(tree, part))
+            ):
+                with suppress(IrrationalError, *FAULTS):
+                    u, v = (self.number(each, names).text for each in pair)
+                    return Code(
+                        self.call(
+                            runtime.floor_of_multiple(real(self._plain.compile(part)({}))), u, v
+                        )
+                    )
+        return Code(self.plainly(node("floor", tree), names).text)
 
     def _relation(self, tree: Expression, names: Names) -> str:
         name, operands = name_of(tree), operands_of(tree)
@@ -259,6 +282,7 @@ class Coder:
                 all(part.is_whole for part in parts),
             )
 
+        @lru_cache(_MOST_REMEMBERED if len(parts) == 1 else 0)
         def value(*numbers: runtime.Number) -> runtime.Number:
             return runtime.from_plain(function(*map(runtime.to_plain, numbers)))
 

@@ -11,14 +11,17 @@ from gmpy2 import mpq, mpz
 
 from oeisgen._deadline import check_clock
 from oeisgen._formulas.values import combinatorics, number_theory
-from oeisgen._formulas.values.operations import Value, of_int
+from oeisgen._formulas.values.operations import Value, multiply, of_int, real
+from oeisgen._numbers import reals
 from oeisgen._numbers.probable_primes import CERTAIN_BELOW, passes_for_prime
+from oeisgen._numbers.reals import Real
 from oeisgen._rules.shortcuts import DeclinedError
 
 Number = Any
 
 _CHUNK = 2**12  # values of a variable between two looks at the clock
 _MOST_BITS = 10**7  # the plain evaluator knows the limit on a longer power
+_FIXED_BITS = 128  # after the point, of an irrational constant
 _MOST_FACTORS = 2**17
 _SMALL_PRIMES = gmpy2.primorial(47)
 
@@ -73,6 +76,17 @@ def factorial(k: Number) -> Number:
 
 def isqrt(x: Number) -> Number:
     return gmpy2.isqrt(x) if x >= 0 else decline()
+
+
+def floor_of_multiple(c: Real) -> Callable[[Number, Number], Number]:
+    """floor(u*c + v), which declines where the bounds on c leave a doubt."""
+    low, unit = int(reals.floor(real(multiply(c, 2**_FIXED_BITS))).p), 2**_FIXED_BITS
+
+    def value(u: Number, v: Number) -> Number:
+        end = u * low + v * unit
+        return floor if (floor := end // unit) == (end + u) // unit else decline()
+
+    return value
 
 
 def is_prime(n: Number) -> bool:
