@@ -5,8 +5,8 @@
 """
 
 from oeisgen._library import transforming as _transforming
+from oeisgen._library.at_hand import sequence_at_hand as _resolve
 from oeisgen._library.registry import SequenceLike as _SequenceLike
-from oeisgen._library.registry import resolve as _resolve
 from oeisgen._numbers.integers import require_integer as _require_integer
 from oeisgen._sequence.base import Sequence as _Sequence
 

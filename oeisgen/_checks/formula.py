@@ -20,7 +20,8 @@ from oeisgen._formulas.tree import is_a_number
 from oeisgen._formulas.trial import Trial, Verdict
 from oeisgen._formulas.values.number_theory import MAX_INDEX
 from oeisgen._formulas.verdicts import Line
-from oeisgen._library.known_terms import Copies
+from oeisgen._library.at_hand import listed_at_hand
+from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.registry import SequenceLike, canonical_name, definition_for, names
 from oeisgen._library.related import Sequences
 from oeisgen._numbers.integers import brief, counted, require_integer
@@ -52,7 +53,7 @@ def verify_one(
     if isinstance(source := sources[0], BFile):
         subject = Listed("b-file", source.offset, source.terms).definition()
     else:
-        subject = definition_for(source)
+        subject = definition_for(listed_at_hand(source, Surroundings(copies)) or source)
     return Report([verify_formula(subject, formula, n, copies)])
 
 
@@ -89,7 +90,7 @@ def _line(text: str, subject: Terms, copies: Copies) -> Line:
             return at_hand(name)
         except UnreadError:
             if is_a_number(name):
-                definition_for(name)  # which tells the nearest names
+                definition_for(name)  # which tells how to fetch it
             raise
 
     return Line(text, _topic(text, subject, drafts), resolve, is_strict=True)

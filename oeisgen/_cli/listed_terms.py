@@ -8,9 +8,8 @@ from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.entry_reader import entry_form, read_entries
-from oeisgen._formats.names import is_a_number, sequence_of_file
+from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import STANDARD_INPUT, head_of
-from oeisgen._library.background import entry_at_hand
 from oeisgen._library.given import settled
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.registry import find
@@ -60,22 +59,10 @@ def terms_in(argument: str, offset: int | None) -> Program:
 
 def terms_to_study(
     argument: str, wishes: Wishes, surroundings: Surroundings
-) -> tuple[Sequence | None, str | None]:
+) -> tuple[Sequence, str]:
     """They go by the file's name, and nothing published is held against them."""
     program = terms_in(argument, wishes.offset)
     return settled(program, wishes, surroundings), wishes.name or program.file or STANDARD_INPUT
-
-
-def terms_of_entry(name: str, wishes: Wishes, surroundings: Surroundings) -> Sequence | None:
-    """For an A-number that has no generator."""
-    entry = (
-        entry_at_hand(name, None, surroundings) if is_a_number(name) and not find(name) else None
-    )
-    if entry is None or not entry.terms:
-        return None
-    tell(f"{name} has no generator, so the DATA of its entry is taken.")
-    program = listed_program(entry.terms, entry.offset)
-    return settled(program, wishes.over(Wishes(name)), surroundings)
 
 
 def _data(pieces: Iterator[str]) -> Iterator[str]:

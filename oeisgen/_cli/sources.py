@@ -12,7 +12,7 @@ import click
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
-from oeisgen._library.at_hand import sequence_at_hand
+from oeisgen._library.at_hand import listed_at_hand, sequence_at_hand
 from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.loading import (
     classes_in,
@@ -130,13 +130,14 @@ class Opener(NamedTuple):
 
         What was assumed is told here, as a formula is tested without a run.
         """
-        from oeisgen._cli.listed_terms import terms_of_entry, terms_to_study
+        from oeisgen._cli.listed_terms import terms_to_study
 
-        surroundings, wishes = Surroundings(self.copies), self._of_the_source
+        surroundings, wishes, name = Surroundings(self.copies), self._of_the_source, None
+        listed: Sequence | None
         if _is_file(argument):
             listed, name = terms_to_study(argument, wishes, surroundings)
-        else:
-            listed, name = terms_of_entry(canonical_name(argument), wishes, surroundings), None
+        elif (listed := listed_at_hand(argument, surroundings, wishes)) is not None:
+            tell(f"{canonical_name(argument)} has no generator, so the DATA of its entry is taken.")
         sequence = self.open(argument) if listed is None else self._finished(listed, surroundings)
         definition = definition_for(sequence, surroundings if listed is None else None)
         for notice in definition.description.notices:

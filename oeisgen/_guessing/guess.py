@@ -12,6 +12,7 @@ from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
 from oeisgen._guessing.results import Guesses, Search
+from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.registry import SequenceLike, resolve
 from oeisgen._numbers.integers import as_integer, brief, require_integer
 from oeisgen._runs.run import Run
@@ -103,7 +104,7 @@ def _source_and_offset(
     source: object, offset: int | None
 ) -> tuple[Iterable[object] | Definition, int]:
     if isinstance(source, str | int | type):
-        source = resolve(source)
+        source = listed_at_hand(source) or resolve(source)
     own = source.offset if isinstance(source, Sequence | BFile | Entry) else None
     values = source.terms if isinstance(source, BFile | Entry) else source
     if isinstance(values, Mapping | Set | bytes) or not isinstance(values, Iterable):

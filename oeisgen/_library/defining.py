@@ -16,7 +16,7 @@ from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
 from oeisgen._library.loading import file_being_run, is_sequence_class
 from oeisgen._library.own_code import Libraries
 from oeisgen._library.program_files import gp_file
-from oeisgen._library.registry import SequenceLike, resolve
+from oeisgen._library.registry import SequenceLike
 from oeisgen._library.wishes import Wishes
 from oeisgen._programs.executable import command_words, executable
 from oeisgen._programs.gp.program import gp_program
@@ -158,7 +158,7 @@ def _candidates(among: Candidates | None) -> Sequence | None:
     if among is None:
         return None
     if isinstance(among, Sequence | str | int) or is_sequence_class(among):
-        return resolve(cast(SequenceLike, among))
+        return sequence_at_hand(cast(SequenceLike, among))
     return define(among)
 
 

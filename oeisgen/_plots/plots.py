@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, SupportsIndex
 from oeisgen._errors import HookError, UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
+from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.registry import SequenceLike, definition_for
 from oeisgen._numbers.integers import as_integer, require_integer
 from oeisgen._sequence.base import Sequence
@@ -94,7 +95,13 @@ def _sample(source: object, n: int | None, count: int | None, rows: int | None) 
     from oeisgen._plots.samples import take_sample
 
     if isinstance(source, Sequence | type | str | int):
-        return take_sample(definition_for(source).without_notices(), n, count, rows, warnings.warn)
+        return take_sample(
+            definition_for(listed_at_hand(source) or source).without_notices(),
+            n,
+            count,
+            rows,
+            warnings.warn,
+        )
     terms: Iterable[object]
     if isinstance(source, Entry):
         title, offset, terms = f"{source.sequence}: {source.name}", source.offset or 0, source.terms

@@ -153,6 +153,7 @@ def test_require_generator_says_why_an_entry_does_not_serve():
 def test_a_formula_is_not_tested_against_itself(cli):
     entry("a(n) = n^2.")
     assert "holds for n = 0..11 " in cli("verify A999001 --formula n^2").out
+    assert "holds for n = 0..11 " in str(verify("A999001", formula="n^2"))
     assert "in 11 terms" in cli("guess A999001.seq --then differences").out
 
 
