@@ -77,6 +77,14 @@ def test_the_examples_of_notation_hold(cli, name, formula):
     assert (status, "part" in out + err) == (0, False), out + err
 
 
+DEFINING = (ROOT / "docs" / "defining.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("formula", "terms"), re.findall(r"\| `(.*)` \| ([0-9, ]+) \|", DEFINING))
+def test_the_examples_of_definitions_give_their_terms(cli, formula, terms):
+    assert cli("terms --count 5", formula).out == f"{terms}\n"
+
+
 def test_the_functions_that_the_manual_names_exist():
     names = " ".join(re.findall(r"^\| [\w ]+ \| `([\w ]+)` \|$", FORMULAS, re.M)).split()
     assert len(names) > 50

@@ -53,5 +53,6 @@ class Collector:
         findings = self.findings()
         verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"
         subject = counted(terms, "term") + (f" of {sequence}" if sequence else "")
-        summary = ". ".join([f"{verdict}: {subject}; {extent.summary}", *dict.fromkeys(notices)])
+        sentences = dict.fromkeys(each.removesuffix(".") for each in notices)
+        summary = ". ".join([f"{verdict}: {subject}; {extent.summary}", *sentences])
         return Result(self.path, sequence, findings, extent.compared, summary)

@@ -45,7 +45,6 @@ def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequ
         notices.append(f"It is slow, and so far only {choice.agreed} terms of DATA bear it out.")
     return of_recipe(
         recipe_of(entry, choice),
-        formulas=[choice.text] * bool(choice.place),
         published=tuple(entry.terms),
         source="the DATA of its entry",
         file=file,

@@ -190,6 +190,15 @@ def test_a_late_term_of_an_endless_sum_is_not_missed():
     assert terms == [2] + [0] * 29
 
 
+def test_a_special_function_has_any_number_of_digits():
+    expected = str(sp.N(sp.zeta(3), 1100)).replace(".", "")[:1000]
+    assert define("Decimal expansion of zeta(3)").first(1000) == list(map(int, expected))
+
+
+def test_a_condition_on_n_makes_it_no_variable_of_the_sum():
+    assert define("a(n) = Sum_{k=1..n, n >= 2*k} k").first(6) == [0, 1, 1, 3, 3, 6]
+
+
 def test_a_rational_number_has_a_finite_continued_fraction():
     assert list(define("Continued fraction of 355/113")) == [3, 7, 16]
     assert Fraction(355, 113) == 3 + 1 / (7 + Fraction(1, 16))

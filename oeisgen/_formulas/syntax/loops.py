@@ -281,7 +281,7 @@ def _variables(domain: Expression) -> list[str]:
         elif is_symbol(left) and (
             sign in (">", ">=", "is_prime") or (sign == "|" and not variables)
         ):
-            variables.append(name_of(left))
+            variables += [name_of(left)] if left != N or not variables else []
     if not variables:
         symbols = list(symbols_in(operands_of(parts[0])[0]))
         variables = symbols if name_of(parts[0]) == "=" else symbols[:1]

@@ -6,10 +6,11 @@ from flint import arb, ctx
 
 from oeisgen._errors import LimitError
 from oeisgen._formulas.values.operations import Value, real
-from oeisgen._formulas.values.work import check_size, spend
+from oeisgen._formulas.values.work import check_size, meter, spend
 from oeisgen._numbers.reals import Enclosed, ball, magnitude, working_precision
 
-# A special function cannot be broken off, and beyond these it could take minutes.
+# A special function cannot be broken off, and beyond these it could take minutes. The user of
+# a formula that defines a sequence will wait for any precision.
 _MOST_BITS = 2**11
 _LARGEST_ARGUMENT = 10**4
 
@@ -32,7 +33,7 @@ def special(
         spend(200)
 
     def enclosure() -> arb:
-        with working_precision(min(ctx.prec, _MOST_BITS)):
+        with working_precision(ctx.prec if meter.patience else min(ctx.prec, _MOST_BITS)):
             return function(*map(ball, numbers))
 
     return Enclosed(enclosure)
