@@ -2,9 +2,9 @@ import click
 
 from oeisgen._bfile.write import Request, carry_out, destination
 from oeisgen._bfile.writer import WriteOptions
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import correcting_option, jobs_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT, comment_lines
 from oeisgen._runs.progress import is_watched

@@ -7,9 +7,10 @@ import click
 from oeisgen._checks.check import check
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import Opener, is_a_name, sequence_options
+from oeisgen._cli.sources import is_a_name
 from oeisgen._findings import one_line
 from oeisgen._numbers.integers import counted
 

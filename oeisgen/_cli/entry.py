@@ -1,5 +1,6 @@
 import click
 
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import (
     correcting_option,
     format_option,
@@ -8,7 +9,6 @@ from oeisgen._cli.options import (
     time_limit_option,
 )
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._entry.build import EntryOptions, build_entry
 from oeisgen._entry.data import DEFAULT_SECONDS
 from oeisgen._formats.entry_writer import submission_form

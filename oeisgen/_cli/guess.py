@@ -1,8 +1,8 @@
 import click
 
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, range_options
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._errors import UsageError
 from oeisgen._guessing.guess import MAX_TERMS, guess_by_default, guess_from
 from oeisgen._library.known_terms import published_terms

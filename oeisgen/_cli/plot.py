@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, integer_option, range_options
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._library.registry import find_definition
 from oeisgen._numbers.integers import brief, counted

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import click
 
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import (
     cache_options,
     format_option,
@@ -12,7 +13,6 @@ from oeisgen._cli.options import (
     range_options,
 )
 from oeisgen._cli.printing import tell
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._errors import OeisgenError
 from oeisgen._library.known_terms import Surroundings, published_terms
 from oeisgen._library.registry import definition_for

@@ -3,9 +3,9 @@ import click
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
 from oeisgen._checks.verify import Verifier
+from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
-from oeisgen._cli.sources import Opener, sequence_options
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
 from oeisgen._runs.workforce import Workforce

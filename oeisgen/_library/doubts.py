@@ -8,26 +8,29 @@ from oeisgen._formulas.prose.passages import Passage
 
 CONJECTURED = "it is conjectured or empirical"
 
-_UNSURE = any_of("""
-    conjectur, empiric, apparent, appear(?:s|ed) (?:that|to), seems, probabl, presumabl, perhaps,
-    possibly, likely, it looks, guess, unproved, unproven, not (?:been |yet )?prove, believe,
-    suspect, hypothes, assuming, heuristic, experiment, superseeker, gfun, \\?
+_UNSURE = in_any_case(
+    any_of(r"""
+        conjectur, empiric, apparent, appear(?:s|ed) (?:that|to), seems, probabl[ey], presumabl,
+        perhaps, possibly, likely, it looks, guess, unprove[dn], not (?:been\s+|yet\s+)?prove, believe,
+        suspect, hypothes, assuming, heuristic, experiment, superseeker, gfun, \?
+    """)
+)
+_HEDGES = any_of(r"""
+    (?<!and\s)only (?:for|if|when|up), valid, up to (?:n\s*=|[0-9]+), at least (?:up|for), checked,
+    verified, tested, (?:holds|true|correct) so far, for the (?:terms|values|first\s+[0-9]+),
+    (?:listed|given|known|shown) terms, terms (?:listed|given|shown)
 """)
-_HEDGED = any_of(r"""
-    only (?:for|if|when|up), valid, up to n, at least (?:up|for), checked, verified, tested, so far,
-    for the (?:terms|values|first \d+), (?:listed|given|known|shown) terms,
-    terms (?:listed|given|shown)
-""")
-_FAULTED = any_of("conjectur, empiric, incorrect, wrong, false, not (?:correct|true|valid), fails")
+_HEDGED = in_any_case(rf"\b {_HEDGES}")
+_FAULTS = any_of("conjectur, empiric, incorrect, wrong, false, not (?:correct|true|valid)")
+_VERDICT = in_any_case(rf"\b (?:is|are|was|were|remains?) \b [^=]{{0,30}} {_FAULTS} | \b fails \b")
+_OF_A_FORMULA = in_any_case(r"\b (?: formula | recurrence | g\.f | generating\ function )")
 
 
 def doubt_of(text: str) -> str | None:
     """From its own words."""
-    if in_any_case(_UNSURE).search(text):
+    if _UNSURE.search(text):
         return CONJECTURED
-    if in_any_case(rf"\b {_HEDGED} \b").search(text):
-        return "it is stated only for a range of n"
-    return None
+    return "it is stated only for a range of n" if _HEDGED.search(text) else None
 
 
 def doubts_in(passages: list[Passage], entry: Entry) -> list[str | None]:
@@ -44,16 +47,7 @@ def doubts_in(passages: list[Passage], entry: Entry) -> list[str | None]:
 
 
 def _casts_doubt(text: str) -> bool:
-    """As "The g.f. above is only a conjecture." does, which has no formula of its own."""
-    for sentence in re.split(r"(?<=[a-z]{2})\. ", text):
-        verdict = in_any_case(
-            rf"\b (?:is|are|was|were|remains?) \b [^=]{{0,30}} {_FAULTED} | \bfails\b"
-        )
-        subject = in_any_case(r"\b (?: formula | recurrence | g\.f | generating\ function )")
-        if (
-            subject.search(sentence)
-            and verdict.search(sentence)
-            and not re.search(r"\bprove", text)
-        ):
-            return True
-    return False
+    """As "The g.f. above is only a conjecture." does, unless it goes on to tell of a proof."""
+    sentences = re.split(r"(?<=[a-z]{2})\. ", text)
+    is_doubt = any(_OF_A_FORMULA.search(each) and _VERDICT.search(each) for each in sentences)
+    return is_doubt and not re.search(r"(?<!not )(?<!not been )\bprove[dn]", text)
