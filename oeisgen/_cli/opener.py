@@ -130,9 +130,9 @@ class Opener(NamedTuple):
         for notice in definition.description.notices:
             if notice != NOT_COMPUTED:  # which nobody claims here
                 tell(notice)
-        return definition.without_notices()._replace(
-            name=name if name and not self.then else definition.name
-        )
+        if name and not self.then:
+            definition = definition._replace(name=name)
+        return definition.without_notices()
 
     @property
     def _of_the_source(self) -> Wishes:

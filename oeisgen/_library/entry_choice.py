@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from oeisgen._deadline import TimeUp, check_clock, cut_off
 from oeisgen._errors import OeisgenError, UsageError
+from oeisgen._findings import one_line
 from oeisgen._formats.entry import Entry
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
@@ -52,6 +53,16 @@ class Choice(NamedTuple):
     agreed: int
 
 
+class _Task(NamedTuple):
+    """A reading of a line that is still to be read, or else its `rule`, to be tested."""
+
+    effort: float
+    place: int
+    number: int  # so that no two are equal
+    picks: dict[str, int]
+    rule: Rule | None = None
+
+
 class Chooser:
     """`source` gives another sequence, or raises UnreadError."""
 
@@ -67,17 +78,14 @@ class Chooser:
         self._passages = passages_of(entry)
         self._lines = lines_of(self._passages, self._subject, sequences)
         self._reasons: dict[int, tuple[int, str]] = {}  # with how many terms were right
-        self._queue: list[tuple[float, int, int, dict[str, int], Rule | None]] = []
+        self._queue: list[_Task] = []
         self._tried: dict[int, list[dict[str, int]]] = {}
         self._numbers, self._slow = count(), list[Choice]()
         for place, doubt in enumerate(doubts_in(self._passages, entry)):
             line = self._lines[place]
-            if (
-                doubt := doubt
-                or line.doubt
-                or (COLUMN_FIRST * has_column_first(line, self._subject))
-            ):
-                self._reasons[place] = 0, doubt
+            is_transposed = has_column_first(line, self._subject)
+            if reason := doubt or line.doubt or (COLUMN_FIRST if is_transposed else None):
+                self._reasons[place] = 0, reason
             elif not line.is_empty or not place:
                 others = set(re.findall(r"A[0-9]{6}", line.text)) - {entry.sequence}
                 self._enqueue(_WITH_SOURCES * bool(others), place, {})
@@ -90,10 +98,9 @@ class Chooser:
         raise UsageError("\n".join(self._refusal()))
 
     def second_opinion(self, first: Choice) -> str | None:
-        """What another line says of the terms after DATA, if there is one that is quickly found."""
-        self._queue = [
-            (each[0] * bool(each[1]), *each[1:]) for each in self._queue if each[1] != first.place
-        ]
+        """What another line says of the terms after DATA, if one is found soon."""
+        others = (task for task in self._queue if task.place != first.place)
+        self._queue = [task if task.place else task._replace(effort=0) for task in others]
         heapq.heapify(self._queue)
         if (second := next(self._choices(monotonic() + _SECOND_LINE_SECONDS), None)) is None:
             return None
@@ -121,7 +128,7 @@ class Chooser:
         tried = self._tried.setdefault(place, [])
         if picks not in tried and len(tried) < _MOST_READINGS:
             tried.append(picks)
-            heapq.heappush(self._queue, (effort, place, next(self._numbers), picks, None))
+            heapq.heappush(self._queue, _Task(effort, place, next(self._numbers), picks))
 
     def _choices(self, deadline: float) -> Iterator[Choice]:
         while self._queue and monotonic() < deadline:
@@ -144,7 +151,7 @@ class Chooser:
             self._note(place, 0, attempt.failure)
         for rule in rules:
             effort = rule.effort + _WITH_SEEDS * bool(rule.seeds)
-            heapq.heappush(self._queue, (effort, place, next(self._numbers), picks, rule))
+            heapq.heappush(self._queue, _Task(effort, place, next(self._numbers), picks, rule))
         later = max((rule.effort for rule in rules), default=effort) + 1e-3
         for each in neighbours(choices):
             self._enqueue(later, place, each)
@@ -194,17 +201,19 @@ class Chooser:
             self._reasons[place] = agreed, reason
 
     def _label(self, place: int) -> str:
-        number = self._passages[place].fields[0].line if place else None
-        return "the name" if not place else f"line {number}" if number else f"formula {place}"
+        if not place:
+            return "the name"
+        number = self._passages[place].fields[0].line
+        return f"line {number}" if number else f"formula {place}"
 
     def _text(self, place: int) -> str:
-        return " ".join(trimmed(self._passages[place].text).text.split())
+        return one_line(" ".join(trimmed(self._passages[place].text).text.split()))
 
     def _refusal(self) -> Iterator[str]:
         terms = counted(len(self._subject.values), "term")
         yield f"no line of {self._entry.sequence} can extend its {terms}:"
-        for _, place, *_ in self._queue:
-            self._reasons.setdefault(place, (0, "no time was left to try it"))
+        for task in self._queue:
+            self._reasons.setdefault(task.place, (0, "no time was left to try it"))
         for place, (_, reason) in sorted(self._reasons.items()):
             text = self._text(place)
             yield f"  {self._label(place)}, {text[:60] + '...' * bool(text[60:])!r}: {reason}"

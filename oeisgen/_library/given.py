@@ -206,7 +206,7 @@ def _settle_formula(
         if surroundings and name and not background
         else None
     )
-    basis = name, wishes.title, wishes.offset, wishes.shape, background, found
+    basis = name, wishes.title, wishes.offset, wishes.shape, wishes.start, background, found
     if derived is None or derived[0] != basis:
         known = wishes._replace(name=name or DRAFT)
         derived = (

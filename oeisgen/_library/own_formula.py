@@ -30,9 +30,11 @@ from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reading.trial import first_terms
 from oeisgen._rules.recipe import RuleRecipe
 from oeisgen._rules.rule import Rule
+from oeisgen._sequence.layout import ReadingOrder
 
 _CELL = r"\b([TAat]) ?\((?! *[qt-z] *,)[^(),]*(?:\([^()]*\)[^(),]*)*,"
 _OF_A_TABLE = r"(?i)\b(?:column|row) [a-z]\b|\briordan\b"
+_OF_A_LAYOUT = r"(?i)triangle|\barray\b|by rows|diagonals"
 _OF_A_SERIES = r"(?i)g\.f\b|generating function|expansion of"
 _RISKY_GUESS = "^my is|an iterate|other order|not clear|without its label"
 _BOTH_SIGNS = r"\+/?-|-/?\+|\u00b1"
@@ -56,7 +58,7 @@ def formula_recipe(
         )
     name = wishes.name or ""
     topic, choices = _topic(text, name, wishes), Choices(is_strict=True)
-    is_array = re.search(r"\bA ?\( *n *,", text) or (background and background.is_array)
+    shape, order = _layout(text, wishes, background)
     entry = background.entry if background else None
     setting = Setting(
         topic,
@@ -66,15 +68,18 @@ def formula_recipe(
         shelf.is_standard,
         offset=background.offset if background and wishes.offset is None else wishes.offset,
         found_offset=found_offset,
-        shape=wishes.shape or ("array" if is_array and topic.is_table else None),
-        order="rising" if background and background.is_rising else "falling",
+        start=wishes.start,
+        shape=shape if topic.is_table else None,
+        order=order,
         entry=shelf.sequences.of_entry(entry, entry.terms) if entry else None,
     )
     try:
         rule = _rule(text, setting)
+        _refuse_if_a_scope_is_open(text, setting)
     except AmbiguityError as error:
         raise UsageError(f"{error}; {_both_readings(text, topic, error.topic)}") from None
     except UnreadError as error:
+        _refuse_if_a_scope_is_open(text, setting)
         if str(error) == error.reason:
             raise UsageError(f"the formula defines no sequence: {error}") from None
         raise
@@ -86,10 +91,33 @@ def formula_recipe(
     return RuleRecipe(name, rule, f"{''.join(text.split())} {setting.shape} {setting.order}")
 
 
+def _layout(text: str, wishes: Wishes, background: Background | None) -> tuple[str, ReadingOrder]:
+    """Its own words go before those of its entry's name, and those before its letter."""
+    words = text if re.search(_OF_A_LAYOUT, text) or not background else background.title
+    is_triangle = re.search(r"(?i)triang(?:le|ular array)|by rows|riordan", words)
+    is_array = re.search(r"(?i)diagonals|\barray\b", words) or re.search(r"\bA ?\( *n *,", text)
+    order: ReadingOrder = "rising" if re.search("ascending|rising|upward", words) else "falling"
+    return wishes.shape or ("array" if is_array and not is_triangle else "triangle"), order
+
+
+def _refuse_if_a_scope_is_open(text: str, setting: Setting) -> None:
+    for topic in setting.choices.met:
+        if topic.startswith("scope of"):
+            readings = _both_readings(text, setting.topic, topic)
+            raise UsageError(f"brackets must show the {topic}; {readings}")
+
+
 def _as_notice(guess: str) -> str:
     """Where DATA would have to confirm a guess, the formula is refused."""
     if re.search(_RISKY_GUESS, guess):
         raise UsageError(f"the formula is ambiguous: {guess}")
+    if guess.endswith("passed over"):
+        raise UsageError(
+            f"the formula is ambiguous: {guess.removesuffix(' is passed over')} may change its "
+            "meaning; leave that out, or give it as --title"
+        )
+    if name := re.fullmatch("(.+) is explained in words", guess):
+        return f"{name[1]} has its usual meaning; the words that explain it are not read."
     if start := re.fullmatch("it does not say where (.+) begins", guess):
         return f'{start[1]} is taken to start at 1; "{start[1]} >= 0" changes that.'
     return f"In the formula, {guess}."

@@ -1,10 +1,14 @@
 """How far a search has come, as an entry says it."""
 
 from oeisgen._errors import MismatchError, UsageError
-from oeisgen._numbers.integers import brief, round_figure
+from oeisgen._numbers.integers import brief, round_figure, to_decimal
+
+_MOST_DIGITS = 60
 
 
 def bound_in_words(n: int, bound: int) -> str:
+    if bound > 10**_MOST_DIGITS:  # a lesser bound holds too
+        return f"a({brief(n)}) > 10^{len(to_decimal(bound)) - 1}"
     return f"a({brief(n)}) > {round_figure(bound)}"
 
 

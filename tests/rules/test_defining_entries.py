@@ -70,6 +70,15 @@ def test_first_terms_come_from_data(cli):
             "conjectured",
         ),
         (["a(n) = n^2.", "The formula above is only a conjecture."], "line 5 casts doubt"),
+        (["a(n) = n^2 (conj.)."], "it is conjectured or empirical"),
+        (["a(n) = n^2 [Incorrect]."], "it is conjectured or empirical"),
+        (["a(n) = n^2 (found by fitting)."], "it is conjectured or empirical"),
+        (["a(n) = n^2.", "The above is conjectural."], "line 5 casts doubt"),
+        (
+            ["Conjecture: a(n) = n*n. - _Your Name_, Jan 01 2020", "Hence a(n) = n^2."],
+            "it follows from a line",
+        ),
+        (["a(n) = n^2 (holds for the first twenty terms)."], "only for a range of n"),
         (["a(n) = n^2 for 0 <= n <= 20."], "it is stated only for a range of n"),
         (["a(n) = n^2 (checked up to n = 1000)."], "it is stated only for a range of n"),
         (["a(n) = n^2 + floor(n/11)."], "it gives a(11) = 122, but DATA has 121"),
@@ -89,6 +98,26 @@ def test_each_line_gets_its_reason(lines, reason):
 )
 def test_a_finite_entry_is_not_extended(keyword, words):
     assert words in refusal(entry("a(n) = n^2.", keywords=f"nonn,{keyword}"))
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "The formula is a conjecture. Can anyone prove it?",
+        "The formulas below are only conjectures; they have not been proved.",
+        "The formula was guessed from the first terms.",
+        "The formula holds only for n <= 20.",
+    ],
+)
+def test_a_comment_may_cast_doubt(comment):
+    assert "line 4 casts doubt on the formulas" in refusal(entry("a(n) = n^2.", comment=comment))
+
+
+def test_another_conjecture_casts_no_doubt():
+    lines = "Conjecture: a(n) is never 2. - _Your Name_, Jan 01 2020", "a(n) = n^2."
+    assert (
+        define(entry(*lines, comment="It is conjectured that a(n) + 1 is often prime."))[20] == 400
+    )
 
 
 def test_two_lines_that_part_after_data_define_nothing():

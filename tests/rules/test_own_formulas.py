@@ -160,6 +160,16 @@ def test_the_terms(formula):
         ("Expansion of exp(x)", "or its exponential one (1, 1, 1,"),
         ("Primes p such that p +- 6 are prime", "+- may mean both signs"),
         ("Numbers k such that k < 3, k > 9 or k = 5", "brackets must show what or joins"),
+        ("a(n) = Sum_{d|n} d mod 2", "brackets must show the scope of mod; it may mean"),
+        ("a(n) = Sum_{k=1..n} n mod k", "brackets must show the scope of mod; it may mean"),
+        ("a(n) = 2^2n", "it may mean 'a(n) = 2^2*n' or 'a(n) = 2^(2*n)'"),
+        ("Numbers k such that k and k+2 are not both prime", "expected"),
+        ("Decimal expansion of Pi (in base 2)", "a remark in brackets may change its meaning"),
+        ("Numbers k such that k^2 is a palindrome (in base 2)", "may change its meaning"),
+        ("Numbers of the form k(3k-1)/2, with k in Z", "it is not known for a negative k"),
+        ("T(n,k) = 10n+k, -n <= k <= n", "must begin with one and the same column"),
+        ("a(n) = Sum_{k=1,2,4,...,n} k", "do not rise in equal steps"),
+        ("a(n) = n^2 [conj.]", "it is conjectured or empirical"),
         ("Conjecture: a(n) = n^2", "it is conjectured or empirical"),
         ("a(n) = n^2 (empirical)", "it is conjectured or empirical"),
         ("a(n) = n^2 for n = 1..10", "it is stated only for a range of n"),
@@ -182,6 +192,48 @@ def test_refusals(formula, words):
     with pytest.raises(OeisgenError) as raised:
         define(formula).first(5)
     assert words in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("formula", "offset", "terms"),
+    [
+        ("Square array T(n,k) = n*k, n >= 1, k >= 1, read by antidiagonals", 1, [1, 2, 2, 3, 4, 3]),
+        ("Array read by ascending antidiagonals: A(n,k) = 10n+k", 0, [0, 10, 1, 20, 11, 2]),
+        ("Triangle read by rows: A(n,k) = 10n+k", 0, [0, 10, 11, 20, 21, 22]),
+        ("T(n,k) = 10n+k, 0 <= k < n", 1, [10, 20, 21, 30, 31, 32]),
+        ("Numbers k such that k is not a square or a cube", 1, [2, 3, 5, 6, 7, 10]),
+        ("Numbers k such that k is not divisible by 2 or 3", 1, [1, 5, 7, 11, 13, 17]),
+        ("Numbers k such that k is divisible by 2 and 3", 1, [6, 12, 18, 24, 30, 36]),
+        ("Numbers k such that neither k nor k+2 is prime", 1, [4, 6, 8, 10, 12, 14]),
+        ("Primes p such that p+2 or p-2 is prime", 1, [3, 5, 7, 11, 13, 17]),
+        ("Numbers that are not congruent to 1 or 3 mod 5", 1, [2, 4, 5, 7, 9, 10]),
+        ("a(n) = Sum_{k=1,3,5,...,2n-1} k", 1, [1, 4, 9, 16, 25, 36]),
+        ("Least nonnegative k such that n+k is a square", 0, [0, 0, 2, 1, 0, 4]),
+        ("Smallest k such that n divides k!", 1, [1, 2, 3, 4, 5, 3]),
+        ("Least k > 0 such that k*n + 1 is prime, or 0 if no such k exists", 1, [1, 1, 2, 1, 2, 1]),
+        ("Smallest prime > n", 1, [2, 3, 5, 5, 7, 7]),
+        ("Largest prime <= n", 2, [2, 3, 3, 5, 5, 7]),
+        ("a(1) = 2; a(n) is the smallest prime > 2*a(n-1)", 1, [2, 5, 11, 23, 47, 97]),
+        ("Number of divisors d of n such that d+1 is prime", 1, [1, 2, 1, 3, 1, 3]),
+        ("Primes of the form prime(k) + 2", 1, [5, 7, 13, 19, 31, 43]),
+        ("Expansion of 1/eta(q)^24", -1, [1, 24, 324, 3200, 25650, 176256]),
+        ("a(n) = n^2, except a(3) = 5", 1, [1, 4, 5, 16, 25, 36]),
+    ],
+)
+def test_the_words_are_heeded(formula, offset, terms):
+    assert (define(formula).offset, define(formula).first(6)) == (offset, terms)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "notice"),
+    [
+        ("'Numbers that are congruent to 0 or 3 mod 4'", "--start 0 makes 0 a term"),
+        ("'a(n) = Product_{p|n} p - 1'", "the - 1 stands outside the sum or product"),
+        ("'Primes of the form 2^k - 1' --count 99 --search-to 1e70", "a(13) > 10^70"),
+    ],
+)
+def test_a_notice(cli, arguments, notice):
+    assert notice in cli(f"terms {arguments}").err
 
 
 def test_a_late_term_of_an_endless_sum_is_not_missed():

@@ -8,6 +8,7 @@ from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.tree import (
     INFINITY,
+    ZERO,
     Expression,
     Node,
     conjuncts_of,
@@ -22,6 +23,7 @@ from oeisgen._formulas.tree import (
     operands_of,
 )
 from oeisgen._formulas.values.functions import PROPERTIES
+from oeisgen._numbers.integers import from_decimal
 
 _MOST_VARIABLES = 6  # before one condition on them all
 
@@ -38,7 +40,7 @@ _ADJECTIVE = regex(
     """,
     re.VERBOSE,
 )
-_IS = regex(r"(?:is|are)( +not)?(?: +(?:also|both|all))*\b")
+_IS = regex(r"(?:is|are)(?:( +not)|(?: +(?:also|both|all))*)\b")
 _MULTIPLE = regex(r"(not +)?(?:divisible +by|an? +multiple +of)\b")
 _POWER = regex(r"an? +power +of\b")
 _IN_WORDS = {
@@ -50,6 +52,7 @@ _IN_WORDS = {
     regex(r"is +(?=the +(?:numerator|denominator|coefficient|least|smallest|largest))"): "=",
     regex(r"(?:is +)?not +equal +to\b"): "!=",
 }
+_NOT_CONGRUENT = regex(r"(?:is +|are +)?not +congruent +to\b")
 _NOT_DIVIDING = regex(r"(?:does +not|doesn't) +divide\b")
 _COPRIME = regex(r"(?:coprime|relatively +prime) +(?:to|with)\b")
 _MEMBER = regex(r"(?:is +)?(not +)?(?:in|a +term +(?:of|in)|belongs +to) +(A[0-9]{6})\b(?!\()")
@@ -170,6 +173,8 @@ class _Conditions:
             with p.nested():
                 p.advance()
                 return node("not", self._single())
+        if p.take("neither"):
+            return node("not", self._any_of(p.expression(), "nor"))
         if pair := p.phrase(_ARE_COPRIME):
             return node("=", node("gcd", Node(pair[1]), Node(pair[2])), Fraction(1))
         if self._is_implied and self._subject is not None:
@@ -184,7 +189,25 @@ class _Conditions:
         self._subject = first = p.expression()
         if p.next in (",", "and") and (several := p.attempt(lambda: self._all_of(first))):
             return several
+        if self._is_enclosed and p.next == "or" and not is_condition(first):
+            return p.attempt(lambda: self._any_of(first, "or")) or first
         return self._about(first)
+
+    def _any_of(self, first: Expression, word: str) -> Expression:
+        """As in "k - 1 or k + 1 is prime"."""
+        p = self._p
+        p.expect(word)
+        if not (found := self._same_of([first, p.expression()])):
+            raise p.unexpected("a property")
+        return joined("or", found)
+
+    def _same_of(self, subjects: list[Expression]) -> list[Expression] | None:
+        """What comes next, said of each."""
+        start, parts = self._p.position, list[Expression]()
+        for subject in subjects:
+            self._p.position = start
+            parts.append(self._about(subject))
+        return parts if all(map(is_condition, parts)) else None
 
     def _all_of(self, first: Expression) -> Expression | None:
         """As in "k - 1 and k + 1 are prime"."""
@@ -192,13 +215,8 @@ class _Conditions:
         while "are" in p.text and (p.take(",") or p.next == "and"):
             p.take("and")
             subjects.append(p.expression())
-        if p.next != "are":
-            return None
-        start, parts = p.position, list[Expression]()
-        for subject in subjects:
-            p.position = start
-            parts.append(self._about(subject))
-        return joined("and", parts) if all(map(is_condition, parts)) else None
+        parts = self._same_of(subjects) if p.next == "are" else None
+        return joined("and", parts) if parts else None
 
     def _adjectives_first(self) -> Expression:
         """As in "odd primes p > 3"."""
@@ -227,16 +245,14 @@ class _Conditions:
                 break
         if not self._is_expected or not 1 < len(variables) <= _MOST_VARIABLES:
             return None
-        start, parts = p.position, list[Expression]()
-        for variable in variables:
-            p.position = start
-            parts.append(self._about(variable))
-        return joined("and", parts) if all(map(is_condition, parts)) else None
+        return joined("and", parts) if (parts := self._same_of(variables)) else None
 
     def _about(self, left: Expression) -> Expression:
         p = self._p
         if p.phrase(_ANY_INTEGER):
             return node("is_integer", left)
+        if p.phrase(_NOT_CONGRUENT):
+            return node("not", self._listed(left, "==", p.expression()))
         if p.phrase(_NOT_DIVIDING):
             return node("not", node("|", left, p.expression()))
         if member := p.phrase(_MEMBER):
@@ -258,7 +274,10 @@ class _Conditions:
         verb = p.phrase(_IS)
         found: Expression | None = None
         if multiple := p.phrase(_MULTIPLE):
-            found = node("|", p.expression(), subject)
+            divisors, word = [p.expression()], "or" if p.next == "or" else "and"
+            while (word == "or" or not (verb and verb[1])) and p.next == word and p.phrase(_LISTED):
+                divisors.append(p.expression())
+            found = joined(word, [node("|", each, subject) for each in divisors])
             found = node("not", found) if multiple[1] else found
         elif p.phrase(_POWER):
             found = node("is_power", subject, p.expression())
@@ -268,13 +287,23 @@ class _Conditions:
             if p.next in ORDERINGS:
                 parts.append(self._about(subject))
             found = joined("and", parts)
+            # "Not a square or a cube" is neither.
+            while verb and verb[1] and (other := p.attempt(lambda: self._or_also(subject))):
+                found = node("or", found, other)
         return node("not", found) if found and verb and verb[1] else found
+
+    def _or_also(self, subject: Expression) -> Expression | None:
+        parts = self._adjectives(subject) if self._p.take("or", "nor") else []
+        return joined("and", parts) if parts and not _is_variable(self._p.next) else None
 
     def _adjectives(self, subject: Expression) -> list[Expression]:
         parts: list[Expression] = []
         while adjective := self._p.phrase(_ADJECTIVE):
             part = node(f"is_{''.join(adjective[2].split())}", subject)
-            parts.append(node("not", part) if adjective[1] else part)
+            if adjective[1] and adjective[2] == "negative":  # as a bound, it starts a loop at 0
+                parts.append(node(">=", subject, ZERO))
+            else:
+                parts.append(node("not", part) if adjective[1] else part)
         return parts
 
     def _chain(self, left: Expression) -> Expression | None:
@@ -302,15 +331,31 @@ class _Conditions:
     def _equation(self, left: Expression, sign: str, right: Expression) -> Expression:
         p = self._p
         if sign == "=" and is_symbol(left):
-            if p.phrase(_UP_TO):
-                return between(right, left, p.expression())
-            if p.phrase(_ONWARD):
-                return node(">=", left, right)
+            if listed := p.phrase(_UP_TO):
+                return self._in_steps(between(right, left, p.expression()), left, right, listed[0])
+            if listed := p.phrase(_ONWARD):
+                return self._in_steps(node(">=", left, right), left, right, listed[0])
         if self._is_expected or sign == "==":
             return self._listed(left, sign, right)
         if (modulus := self._modulus()) is not None:
             return _negated(node("==", left, right, modulus), sign)
         return node(sign, left, right)
+
+    def _in_steps(
+        self, bounds: Expression, variable: Expression, first: Expression, listed: str
+    ) -> Expression:
+        """As in k = 1, 3, 5, ..., n."""
+        later = list(map(from_decimal, re.findall("[0-9]+", listed)))
+        if (start := integer_in(first)) is None or not later:
+            return bounds
+        steps = {high - low for low, high in pairwise([start, *later])}
+        if len(steps) > 1 or (step := steps.pop()) < 1:
+            raise self._p.error("the values that it lists do not rise in equal steps")
+        return (
+            bounds
+            if step == 1
+            else node("and", bounds, node("==", variable, first, Fraction(step)))
+        )
 
     def _listed(self, left: Expression, sign: str, first: Expression) -> Expression:
         """As in "n == 0 or 3 (mod 4)" and "n = 1, 2"."""
@@ -333,6 +378,10 @@ class _Conditions:
         modulus = self._p.expression()
         self._p.expect(")")
         return modulus
+
+
+def _is_variable(token: str) -> bool:
+    return len(token) == 1 and token.isalpha()
 
 
 def _one_of(left: Expression, values: list[Expression], modulus: Expression | None) -> Expression:

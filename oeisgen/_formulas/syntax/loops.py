@@ -46,6 +46,10 @@ _UNUSED = regex(
     re.VERBOSE,
 )
 _SUCH_THAT = regex(r",? *(?:such +that|s\.t\.|for +which|with|where|satisfying)(?![a-z])|:")
+_DIVISORS = regex(r"divisors? +([a-z]) +of\b")
+_IF_THERE_IS_NONE = regex(
+    r"[,;]? *or +-?[01] +if +(?:no +such +\w+ +exists|there +is +no(?:ne| +such +\w+)|none +exists)"
+)
 _NAMED = regex(
     r"""
     ( (?:[A-Za-z]\ *,\ *){0,9} [A-Za-z] ) \ *             # the variables
@@ -93,29 +97,45 @@ def loop_in_words(p: Grammar) -> Expression | None:
     if not (words := p.phrase(_IN_WORDS)):
         return None
     kind = next(each for each in ("Min", "Max", "Sum") if words[each])
-    is_unnamed = words["unused"] or p.sees(_UNUSED) or p.sees(_SUCH_THAT) or p.next == ">"
-    if kind == "Min" and is_unnamed and not (_is_letter(p.next) or p.next in PROPERTIES):
-        variable, parts = Node(p.words.unused_letters[0]), list[Expression]()
-        parts += [node(">", variable, p.expression())] if p.take(">") else []
-    elif kind == "Min" and _is_letter(p.next) and p.ahead(1) == "not":
-        variable, parts = Node(p.advance()), []
-    else:
-        variables, domain = _head(p)
-        variable, parts = Node(variables[0]), conjuncts_of(domain)
+    unnamed = None if kind == "Sum" else _unnamed(p, bool(words["unused"]))
+    variable, parts = unnamed or _named(p, kind)
     if words["sign"]:
         parts.append(node(">=", variable, ZERO if "neg" in words["sign"] else ONE))
     if kind == "Min" and (p.phrase(_UNUSED) or words["unused"]):
         parts.append(node("is_unused", variable))
         if not p.sees(_SUCH_THAT) and p.take("that", "which", "and"):
             parts += requirements(p, variable)
-    if kind != "Sum" and p.phrase(_SUCH_THAT):
+    if p.phrase(_SUCH_THAT):
         parts += conjuncts_of(_conditions(p))
     if not parts:
         raise p.unexpected("such that")
-    if kind == "Min" and is_unnamed:  # its condition calls it a(n)
+    if kind == "Min":
+        p.phrase(_IF_THERE_IS_NONE)  # which a search never finds out
+    if unnamed:  # its condition calls it a(n)
         parts = [substituted(each, node("a", N), variable) for each in parts]
     body = ONE if kind == "Sum" else variable
     return _loop(kind, ([variable.name], joined("and", parts)), body)
+
+
+def _unnamed(p: Grammar, is_unused: bool) -> tuple[Node, list[Expression]] | None:
+    """What is sought in "the least prime > n", or in "the least number not yet used"."""
+    position, variable = p.position, Node(next(iter(p.words.unused_letters), "k1"))
+    parts: list[Expression] = [node(f"is_{p.advance()}", variable)] if p.next in PROPERTIES else []
+    if sign := p.take(*ORDERINGS):
+        return variable, [*parts, node(sign, variable, p.expression())]
+    if p.sees(_UNUSED) or p.sees(_SUCH_THAT) or (is_unused and not _is_letter(p.next)):
+        return variable, parts
+    p.position = position
+    return None
+
+
+def _named(p: Grammar, kind: str) -> tuple[Node, list[Expression]]:
+    if divisors := p.phrase(_DIVISORS):
+        return Node(divisors[1]), [node("|", Node(divisors[1]), p.expression())]
+    if kind != "Sum" and _is_letter(p.next) and p.ahead(1) in ("not", "such", "for", "with"):
+        return Node(p.advance()), []
+    variables, domain = _head(p)
+    return Node(variables[0]), conjuncts_of(domain)
 
 
 def counted_set(p: Grammar) -> Expression:
@@ -139,7 +159,13 @@ def with_scope(p: Grammar, variables: list[str]) -> Expression:
     terms = [p.product(variables)]
     while p.next in ("+", "-") and (term := p.attempt(summand)) is not None:
         terms.append(term)
-    return joined("+", terms)
+    body = joined("+", terms)
+    if p.next == "mod" and p.choices.pick("scope of mod"):
+        p.advance()
+        return node("mod", body, p.product())
+    if p.choices.is_strict and p.next in ("+", "-") and p.ahead(1).isdigit():
+        p.choices.guess(f"the {p.next} {p.ahead(1)} stands outside the sum or product")
+    return body
 
 
 def _loop(kind: str, head: Head, body: Expression) -> Node:

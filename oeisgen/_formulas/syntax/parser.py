@@ -1,6 +1,7 @@
 """The grammar of an expression. Its text is never handed to Python or to sympy."""
 
 from collections.abc import Collection
+from fractions import Fraction
 
 from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax import atoms, conditions, ellipses
@@ -54,7 +55,16 @@ class Parser(Grammar):
                 value = node(mark, value)
             elif not self.is_spaced and self.take("#"):
                 value = node("primorial", value)
-            return node("^", value, self.signed()) if self.take("^") else value
+            return node("^", value, self._exponent(value)) if self.take("^") else value
+
+    def _exponent(self, base: Expression) -> Expression:
+        """2^2n may be meant as 2^(2*n), but p^2q is not."""
+        exponent = self.signed()
+        is_joined = not self.is_spaced and len(self.next) == 1 and self.next.isalpha()
+        are_numbers = isinstance(base, Fraction) and isinstance(exponent, Fraction)
+        if is_joined and are_numbers and self.choices.pick("scope of an exponent"):
+            return node("*", exponent, self.signed())
+        return exponent
 
     def begins_factor(self) -> bool:
         token = self.next

@@ -119,6 +119,8 @@ def _phrase(p: Grammar) -> Expression | None:
         if not p.phrase(_IN_THE_EXPANSION):
             raise p.unexpected("in")
         return node("[^]", variable, exponent, p.expression())
+    if p.choices.is_strict:  # its user is told what is wrong after the first words
+        return loops.loop_in_words(p)
     return p.attempt(lambda: loops.loop_in_words(p)) if loops.begins_in_words(p) else None
 
 

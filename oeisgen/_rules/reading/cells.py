@@ -76,12 +76,18 @@ def _own_grid(tests: list[list[Expression]], setting: Setting) -> tuple[int, tup
     if tests[1:]:
         row = row if row is not None and row <= 1 and _has_corner(tests, row) else None
         column = column if column is not None and column <= 1 else None
+    lasts = [] if tests[1:] else _last_columns(tests[0])
+    for test in map(ascending, [] if tests[1:] else tests[0]):
+        low, *others = operands_of(test)
+        if name_of(test) in ("<", "<=") and others == [K] and symbols_in(low):
+            raise UnreadError("its rows must begin with one and the same column")
     implied = column if row is None else row
+    if row is None and column is not None and lasts:  # the first row that has a cell
+        implied = least_n([node("<=", number(column), lasts[0])])
     offset, notices = setting.offset_or(implied, 0)
     column = offset if column is None else column
     if setting.shape == "array":
         return offset, notices, Grid(setting.order, offset, column)
-    lasts = [] if tests[1:] else _last_columns(tests[0])
     return offset, notices, Grid("rows", offset, column, next(iter(lasts), N))
 
 

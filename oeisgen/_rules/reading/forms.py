@@ -3,7 +3,15 @@
 from math import inf
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.tree import Expression, Node, name_of, node, operands_of, symbols_in
+from oeisgen._formulas.tree import (
+    Expression,
+    Node,
+    name_of,
+    node,
+    nodes_in,
+    operands_of,
+    symbols_in,
+)
 from oeisgen._formulas.values.functions import CONSTANTS
 from oeisgen._rules.forms import Form
 from oeisgen._rules.intervals import Interval, rises
@@ -21,9 +29,11 @@ def form_rule(
     value: Expression,
     conditions: list[Expression],
     tests: list[Expression],
+    has_any_sign: bool,
     standardizer: Standardizer,
     setting: Setting,
 ) -> Form:
+    """With `has_any_sign`, the text calls its variables integers."""
     names = [name for name in symbols_in(value) if name not in CONSTANTS or name in ("i", "e")]
     if not 0 < len(names) <= _MOST_VARIABLES:
         raise UnreadError(f"a form has from 1 to {_MOST_VARIABLES} variables")
@@ -41,8 +51,13 @@ def form_rule(
             conditions.append(node("is_prime", Node(name)))
             low = _LEAST["is_prime"]
         elif low is None:
-            low = setting.choices.pick("least value in a form")
-            notices.append(f'{name} is taken to start at {low}; "with {name} >= 1" changes that.')
+            if has_any_sign and setting.choices.is_strict and not quadratic:
+                raise UnreadError(f'it is not known for a negative {name}; add "with {name} >= 0"')
+            is_from_1 = node("prime", Node(name)) in nodes_in(value)
+            low = 1 if is_from_1 else setting.choices.pick("least value in a form")
+            notices.append(
+                f'{name} is taken to start at {low}; "with {name} > {low}" changes that.'
+            )
         lows[name] = low
     return Form(
         offset=setting.offset_or(1, 1)[0],

@@ -162,8 +162,11 @@ class _Reading:
     def explicit(self, value: Expression) -> Rule:
         body = self._standard(value)
         rule = replace(self._rule, scope=self._standardizer.scope(body), body=body)
-        is_flat = rule.kind == "gf" and not self._letters[1:]
-        return (_as_recurrence(rule) if is_flat else None) or rule
+        if rule.kind != "gf" or self._letters[1:]:
+            return rule
+        if self._setting.offset is None:
+            rule = replace(rule, offset=min(0, rule.lowest_power()))
+        return _as_recurrence(rule) or rule
 
     def equation(self, residual: Expression, image: Expression | None) -> Rule:
         body = self._standard(residual)

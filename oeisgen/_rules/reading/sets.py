@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -79,7 +80,8 @@ def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
             conditions = requirements(p)
         from oeisgen._rules.reading.forms import form_rule
 
-        return form_rule(value, conditions, tests, _rest(p, setting), setting)
+        has_any_sign = re.search(r"integer|\bin +Z\b", p.text[subject.end() :]) is not None
+        return form_rule(value, conditions, tests, has_any_sign, _rest(p, setting), setting)
     if p.phrase(in_any_case(_SUCH_THAT)):
         stated = requirements(p)
     elif p.next in ("", "."):
@@ -95,7 +97,16 @@ def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
         start = int(subject["bound"]) + (subject["sign"] == ">")
     elif setting.entry and setting.entry.values:
         start = min(1, setting.entry.values[0])
+    elif setting.start is None and not re.search("(?i)positive|natural|nonneg", subject[0]):
+        return _with_a_notice_of_0(_filter(tests, start, standardizer, setting))
     return _filter(tests, start, standardizer, setting)
+
+
+def _with_a_notice_of_0(rule: Condition) -> Condition:
+    with suppress(*FAULTS), impatiently():
+        if verdict_of(rule)(0):
+            return replace(rule, notices=("The candidates start at 1; --start 0 makes 0 a term.",))
+    return rule
 
 
 def _qualities(subject: re.Match[str]) -> list[Expression]:

@@ -28,6 +28,7 @@ class Setting:
     offset: int | None = None  # if the user or the entry tells it
     found_offset: tuple[int, str] | None = None  # of a b-file at hand, with its path
     shape: str | None = None  # if the user tells it
+    start: int | None = None  # of a filter, if the user tells it
     order: ReadingOrder = "falling"  # if that is "array"
     entry: Terms | None = None  # if it is at hand; only first terms may be taken from its DATA
     borrowed: list[Formula] = field(default_factory=list)  # the entry's other lines

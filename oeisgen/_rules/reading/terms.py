@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oeisgen._formulas.claims import supplies_value
+from oeisgen._formulas.claims import speaks_of_subject, supplies_value
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Claim, Formula
 from oeisgen._formulas.tree import ZERO, Expression, N, nodes_in, symbols_in
@@ -95,7 +95,12 @@ def _implied_offset(cases: list[Claim], given: dict[int, int]) -> int | None:
             if least is None and has_an_end(case):  # as in "a(n) = n for n < 2"
                 least = None if starts else 0
             starts += [] if least is None else [least]
-    return min(starts, default=None)
+    first = min(starts, default=None)
+    is_for_all = any(
+        is_general(case) and case.condition is None and not speaks_of_subject(value_of(case))
+        for case in cases
+    )
+    return None if is_for_all and (first or 0) > 1 else first  # then that term is an exception
 
 
 def _usual_offset(body: Expression) -> int:

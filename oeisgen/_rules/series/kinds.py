@@ -1,6 +1,7 @@
 """The rules that are generating functions."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count as endlessly
@@ -13,7 +14,9 @@ from oeisgen._formulas.tree import LOOPS, Expression, N, Node, X, name_of, nodes
 from oeisgen._formulas.values.dirichlet import Abscissa, Dirichlet
 from oeisgen._formulas.values.operations import Value, integer, multiply, rational
 from oeisgen._formulas.values.series import Series
+from oeisgen._formulas.values.work import impatiently
 from oeisgen._rules.algebra import linear
+from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Grid
 from oeisgen._rules.prefixes import prefix_method
 from oeisgen._rules.rule import Plan, Rule
@@ -56,6 +59,12 @@ class SeriesRule(Rule):
     def plan(self, name: str) -> Plan:
         method = prefix_method(name, self.offset, self._terms_by(True), self._terms_by(False))
         return Plan(method, self._explanation)
+
+    def lowest_power(self) -> int:
+        """If it is below 0. A fault is left for the run to tell."""
+        with suppress(*FAULTS), impatiently():
+            return int(min(0, self._series(True, {}, 0, 0).valuation))
+        return 0
 
     def _explanation(self) -> str:
         words = "as the coefficients of a power series on FLINT"
