@@ -111,7 +111,7 @@ def _as_notice(guess: str) -> str:
     """Where DATA would have to confirm a guess, the formula is refused."""
     if re.search(_RISKY_GUESS, guess):
         raise UsageError(f"the formula is ambiguous: {guess}")
-    if guess.endswith("passed over"):
+    if guess.startswith("a remark"):
         raise UsageError(
             f"the formula is ambiguous: {guess.removesuffix(' is passed over')} may change its "
             "meaning; leave that out, or give it as --title"

@@ -211,6 +211,7 @@ def test_refusals(formula, words):
         ("Least nonnegative k such that n+k is a square", 0, [0, 0, 2, 1, 0, 4]),
         ("Smallest k such that n divides k!", 1, [1, 2, 3, 4, 5, 3]),
         ("Least k > 0 such that k*n + 1 is prime, or 0 if no such k exists", 1, [1, 1, 2, 1, 2, 1]),
+        ("Odd numbers: a(n) = 2*n + 1", 1, [3, 5, 7, 9, 11, 13]),
         ("Smallest prime > n", 1, [2, 3, 5, 5, 7, 7]),
         ("Largest prime <= n", 2, [2, 3, 3, 5, 5, 7]),
         ("a(1) = 2; a(n) is the smallest prime > 2*a(n-1)", 1, [2, 5, 11, 23, 47, 97]),

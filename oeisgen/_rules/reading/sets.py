@@ -49,7 +49,7 @@ def set_rules(text: str, setting: Setting) -> Iterator[Rule]:
     p = Parser(bare.text, setting.choices, setting.topic.names)
     if positions := p.phrase(_POSITIONS):
         rule = _positions(p, positions, setting)
-    elif subject := p.phrase(_SUBJECT):
+    elif (subject := p.phrase(_SUBJECT)) and p.next != ":":  # or it only labels a formula
         rule = _set(p, subject, setting)
     else:
         return
