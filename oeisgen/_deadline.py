@@ -80,9 +80,9 @@ def cut_off(deadline: float, may_ring: bool = True) -> Iterator[None]:
         _clock.deadline = outer
 
 
-def check_clock() -> None:
-    """For loops of our own that may go on and on."""
-    if time.monotonic() > _clock.deadline or (_clock.is_given_up and _clock.is_given_up()):
+def check_clock(needed: float = 0) -> None:
+    """For loops of our own that may go on and on, or before seconds that cannot be broken off."""
+    if time.monotonic() + needed > _clock.deadline or (_clock.is_given_up and _clock.is_given_up()):
         raise TimeUp
 
 

@@ -80,7 +80,10 @@ def main() -> None:
         for each in pool.map(study, paths, chunksize=4):
             counts[each.verdict] += 1
             if each.verdict in arguments.list:
-                print(f"{each.sequence} {each.verdict} {each.seconds:.1f} s: {each.detail}")
+                print(
+                    f"{each.sequence} {each.verdict} {each.seconds:.1f} s: {each.detail}",
+                    flush=True,
+                )
     for verdict in VERDICTS:
         print(f"{counts[verdict]:6} {verdict} ({counts[verdict] / max(1, len(paths)):.1%})")
 

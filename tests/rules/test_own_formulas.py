@@ -211,7 +211,7 @@ def test_refusals(formula, words):
         ("Least nonnegative k such that n+k is a square", 0, [0, 0, 2, 1, 0, 4]),
         ("Smallest k such that n divides k!", 1, [1, 2, 3, 4, 5, 3]),
         ("Least k > 0 such that k*n + 1 is prime, or 0 if no such k exists", 1, [1, 1, 2, 1, 2, 1]),
-        ("Odd numbers: a(n) = 2*n + 1", 1, [3, 5, 7, 9, 11, 13]),
+        ("Triangular numbers: a(n) = n*(n+1)/2, n >= 0", 0, [0, 1, 3, 6, 10, 15]),
         ("Smallest prime > n", 1, [2, 3, 5, 5, 7, 7]),
         ("Largest prime <= n", 2, [2, 3, 3, 5, 5, 7]),
         ("a(1) = 2; a(n) is the smallest prime > 2*a(n-1)", 1, [2, 5, 11, 23, 47, 97]),
@@ -299,6 +299,11 @@ def test_the_summary_tells_what_was_assumed(cli):
     assert "k is taken to start at 1" in outcome.err
     assert "probable primes" in outcome.err
     assert "probable" not in cli("terms 'Primes of the form 2^k - 1' --n 11 --prove").err
+
+
+def test_no_test_for_a_prime_is_begun_that_would_outlast_the_time_limit(cli):
+    outcome = cli("b-file 'Numbers k such that 2^(2^(k+22)) + 1 is prime' --time-limit 30")
+    assert "the time limit ran out" in outcome.err
 
 
 def test_the_offset_of_an_old_file_is_kept(cli):

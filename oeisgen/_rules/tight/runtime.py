@@ -22,6 +22,7 @@ Number = Any
 _CHUNK = 2**12  # values of a variable between two looks at the clock
 _MOST_BITS = 10**7  # the plain evaluator knows the limit on a longer power
 _FIXED_BITS = 128  # after the point, of an irrational constant
+_LEAST_TEST_SECONDS = 0.04  # for a number of 10^4 bits
 _MOST_FACTORS = 2**17
 _SMALL_PRIMES = gmpy2.primorial(47)
 
@@ -95,6 +96,7 @@ def is_prime(n: Number) -> bool:
         return n > 1 and bool(gmpy2.is_prime(n))
     if gmpy2.gcd(n, _SMALL_PRIMES) > 1:
         return False
+    check_clock(_LEAST_TEST_SECONDS * (n.bit_length() / 10**4) ** 2.3)
     if any(gmpy2.gcd(n, each) > 1 for each in _products_of_primes(n.bit_length().bit_length())):
         return False
     modulus = fmpz(int(n))  # a power takes half as long as the whole test does to fail
