@@ -10,7 +10,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stdout:  # for the help: under PYTHONUNBUFFERED, a short write would pass unnoticed
         sys.stdout = os.fdopen(1, "w", encoding=sys.stdout.encoding, closefd=False)
-    gc.set_threshold(20_000)  # or collecting would take a tenth of a short command
+    gc.set_threshold(100_000)  # or collecting would take a tenth of a short command
     try:
         from oeisgen._cli.app import run
         from oeisgen._sequence.ambient import ambients

@@ -12,7 +12,6 @@ from oeisgen._numbers.packed import Digits, Words, decimals_of
 DIGIT_LIMIT = 1000  # per term; a soft limit of the OEIS
 UPLOAD_LIMIT = 10**7  # bytes, roughly
 _PIECE = 2**16  # bytes
-_WORDS = 2**12  # lines
 _FEWEST_WORDS = 500
 _WORTH_NUMPY = 150_000  # lines, which take about as long as importing it
 
@@ -26,8 +25,7 @@ def data_lines(first: int, terms: Sequence[int]) -> Iterator[bytes]:
     if (words := _as_words(first, terms)) is not None:
         from oeisgen._formats.word_lines import word_lines
 
-        for start in range(0, len(words), _WORDS):
-            yield word_lines(first + start, words.array[start : start + _WORDS])
+        yield from word_lines(first, words.array)
         return
     if isinstance(terms, JoinedDigits) and terms:
         template = b"%d " + terms.text.replace(b",", b"\n%d ") + b"\n"

@@ -10,9 +10,7 @@ from oeisgen._formats.names import is_a_number, sequence_of_file
 from oeisgen._library.background import Background, background_of, offset_of_bfile
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.wishes import Wishes
-from oeisgen._programs.habits import habit_of, number_in
 from oeisgen._programs.program import Function, Program, Shape
-from oeisgen._programs.python_text import without_other_sequences
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition, Recipe
 from oeisgen._sequence.derived import Derived, is_pure
@@ -231,6 +229,8 @@ def _settle_formula(
 
 def _listing(program: Program, function: Function | None) -> tuple[str, str] | None:
     """Of a Python file with several sequences, only the part that this one needs."""
+    from oeisgen._programs.python_text import without_other_sequences
+
     listing = program.listing
     if listing and function and listing[0] == "Python" and len(program.functions) > 1:
         return "Python", without_other_sequences(listing[1], function.name)
@@ -245,6 +245,8 @@ def _number_of(program: Program) -> str | None:
 
 def _name(program: Program, function: Function | None, being_checked: str | None) -> str | None:
     """An A-number if there is any, or else a name that says more than a(n) or isok(k) does."""
+    from oeisgen._programs.habits import number_in
+
     titled = _TITLED.match(function.text) if function else None
     of_function = number_in(function.name) if function else None
     if number := of_function or (titled and titled[1]) or _number_of(program) or being_checked:
@@ -260,6 +262,8 @@ def _name(program: Program, function: Function | None, being_checked: str | None
 
 
 def _is_generic(function: Function) -> bool:
+    from oeisgen._programs.habits import habit_of
+
     is_habit = habit_of(function._replace(streams=False)) is not None
     return bool(_GENERIC_NAME.fullmatch(function.name)) or (is_habit and "_" not in function.name)
 

@@ -20,9 +20,14 @@ def winning_rolls(attackers: int, defenders: int, sides: int) -> int:
 
 def winning_rolls_by_attackers(dice: int, sides: int) -> list[int]:
     """The counts for 1, 2, ..., dice - 1 attackers, the rest of the dice defending."""
-    ways = [1]  # the coefficients of (1 + z + ... + z^(sides-1))^dice, from its derivative
+    # The coefficients of ((1 - z^sides)/(1 - z))^dice, from its derivative, after some zeros.
+    ways = [0] * sides + [1]
     for total in range(1, (dice - 1) * sides - 1):
-        faces = range(1, min(sides, total + 1))
-        ways.append(sum((i * (dice + 1) - total) * ways[total - i] for i in faces) // total)
-    less_than = [0, *accumulate(ways)]
+        multiple = (
+            (dice + total - 1) * ways[-1]
+            + (total - (dice + 1) * sides) * ways[-sides]
+            + ((dice + 1) * sides - dice + 1 - total) * ways[-sides - 1]
+        )
+        ways.append(multiple // total)
+    less_than = [0, *accumulate(ways[sides:])]
     return [less_than[max(0, attackers * (sides + 1) - dice)] for attackers in range(1, dice)]

@@ -36,6 +36,13 @@ def test_every_form_is_written_alike(pattern, first, size):
         assert b"".join(data_lines(first - size // 2, form)) == plainly(first - size // 2, terms)
 
 
+@pytest.mark.parametrize("first", [0, 9_999, 10**8 - 15_000, 2**62 - 1])
+def test_lines_whose_indices_pass_several_multiples_of_ten_thousand(first):
+    terms = [(n - 12_000) ** 3 for n in range(30_001)]
+    for form in forms(terms):
+        assert b"".join(data_lines(first, form)) == plainly(first, terms)
+
+
 def test_one_long_term_among_short_ones():
     terms = [5] * 600 + [2**63] + [5] * 600
     assert b"".join(data_lines(10**6, terms)) == plainly(10**6, terms)

@@ -143,6 +143,7 @@ class Formulas:
         template = self.pick(
             f"G.f.: Product_{{k>=1}} (1 + @*x^{power})^{self.pick('k', '@', '(-@)', '(-1)^k')}",
             f"G.f.: Product_{{k>=1}} (1 + x^k + @*x^(2*k))/(1 - k*x^{power})",
+            f"G.f.: Product_{{k>=1}} (1 + @*x^{power} - (x^{power})^@)^{self.pick('k', '(-@)')}",
             f"G.f.: Product_{{k>=1}} (1 - x^{power} - x^(k + @))",
             f"G.f.: Sum_{{k>=1}} k^@*x^{power}/(1 - @*x^k)^@",
             f"G.f.: Sum_{{k>=1}} x^{power}*Product_{{j=1..k}} (1 + x^j)",

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from math import gcd, inf
-from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly, fmpq_series
 
-from oeisgen._formulas.context import Compiled, Context, Variables
+from oeisgen._formulas.context import Context, Variables
 from oeisgen._formulas.loops import Loop
 from oeisgen._formulas.tree import (
     ONE,
@@ -34,21 +33,30 @@ from oeisgen._rules.series.endless import EndlessLoop
 _LEAST_SCATTERED = 8  # a series in a lower power of x is added as a whole
 
 
-class _Part(NamedTuple):
-    """A term, or a factor's base with its `exponent`. Every x in it has one of the `steps`."""
+class _Part:
+    """A term, or a factor's base with its `exponent`. Every x in it has one of the steps."""
 
-    value: Compiled
-    exponent: Compiled
-    steps: list[Compiled]
+    def __init__(self, base: Expression, exponent: Expression, context: Context) -> None:
+        self.value, self.exponent = context.compile(base, True), context.compile(exponent)
+        steps = _steps_in(base)
+        self._steps = list(map(context.compile, steps))
+        self._is_of_y_alone = len(set(steps)) == 1 and not _has_other_symbols(base)
+        self._polynomial: Series | None = None  # in y, if it is the same one for each step
 
     def in_y(self, at: Variables, size: int) -> tuple[Series, int]:
-        steps = [each(at) for each in self.steps]
+        steps = [each(at) for each in self._steps]
         whole = [each for each in steps if type(each) is int]
         step = gcd(*whole) if len(whole) == len(steps) else 1
         size = size // (step := step or 1) + 2
+        is_usual = self._is_of_y_alone and steps[0] == step
+        if is_usual and (same := self._polynomial) is not None:
+            return Series(same.poly, same.low, same.known, size), step
         small = {name: _resized(value, size) for name, value in at.items()}
         root = Series(fmpq_poly([1]), Fraction(1, step) if step > 1 else 1, inf, size)
-        return root.like(self.value(small | {X.name: root})), step
+        series = root.like(self.value(small | {X.name: root}))
+        if is_usual and series.known == inf:
+            self._polynomial = series
+        return series, step
 
 
 class _Total:
@@ -87,10 +95,8 @@ class _Total:
 class SparseLoop(EndlessLoop):
     def __init__(self, loop: Loop, context: Context) -> None:
         super().__init__(loop, context)
-        self._parts = []
-        for base, exponent in [(loop.body, ONE)] if self._is_sum else _factors(loop.body):
-            steps = list(map(context.compile, _steps_in(base)))
-            self._parts.append(_Part(context.compile(base, True), context.compile(exponent), steps))
+        factors = [(loop.body, ONE)] if self._is_sum else _factors(loop.body)
+        self._parts = [_Part(base, exponent, context) for base, exponent in factors]
 
     def _total(self, points: Iterator[Variables], x: Series, variables: Variables) -> Series:
         if not (isinstance(own := variables.get(X.name), Series) and own.is_variable):
@@ -143,6 +149,14 @@ def _steps_in(tree: Expression) -> list[Expression]:
     steps = [step for each in operands for step in _steps_in(each)]
     is_inner = any(symbols_in(step).keys() & bound_by(tree).keys() for step in steps)
     return [ONE] if is_inner or (steps and isinstance(tree, Node) and tree.name == "if") else steps
+
+
+def _has_other_symbols(tree: Expression) -> bool:
+    """Any name but x, outside the exponents of x. Even a function's, as its value may vary."""
+    name, operands = name_of(tree), operands_of(tree)
+    if tree == X or (name == "^" and operands[0] == X) or not isinstance(tree, Node):
+        return False
+    return name not in ("+", "-", "*", "/", "^") or any(map(_has_other_symbols, operands))
 
 
 def _resized(value: Value, size: int) -> Value:
