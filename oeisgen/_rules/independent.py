@@ -32,6 +32,7 @@ class _Means:
         self._letter = "n" if isinstance(rule, Term) else "k"
         self._begins = rule.offset + len(rule.first) if isinstance(rule, Term) else None
         self._kernel_check, self._quick_check = SpotCheck(name), SpotCheck(name)
+        self._has_outgrown_kernels = False
 
     @cached_property
     def _plain(self) -> Callable[[int], int]:
@@ -68,6 +69,7 @@ class _Means:
 
     def fill(self, batch: Batch, values: list[Any], order: Order, due: float, singly: Fill) -> None:
         is_worth_it = self._spent > _WORTH_A_KERNEL and self._is_by_body(order.start)
+        is_worth_it &= not self._has_outgrown_kernels
         kernels, began = self._kernels if is_worth_it and order.units else [], monotonic()
         if part := next(filter(None, (kernel.compute(order) for kernel in kernels)), None):
             check, (found, stop) = self._kernel_check, part
@@ -79,6 +81,8 @@ class _Means:
             check, found, stop = self._quick_check, values, batch.stop
             if not self._quick:
                 return
+            if self._quick.is_best_for_long_terms and values:
+                self._has_outgrown_kernels = values[-1].bit_length() > 64
         batch.values, batch.stop = [], order.start  # until they have been checked
         if stop > order.start and check.is_due(monotonic() - began):
             self._spot_check(check, order, found, stop)

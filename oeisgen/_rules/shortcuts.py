@@ -37,6 +37,7 @@ class Quick(NamedTuple):
 
     words: str
     function: Callable[..., int]
+    is_best_for_long_terms: bool = False  # no kernel is worth trying once they pass 64 bits
 
 
 class Extender(NamedTuple):

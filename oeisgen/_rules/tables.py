@@ -33,7 +33,7 @@ class _Cells:
 
         if (quick := quick_cell(self._rule, cells.own)) is None:
             return cells.computed
-        self._words, function = quick
+        self._words, function = quick.words, quick.function
 
         def cell(n: int, k: int) -> int:
             try:

@@ -12,7 +12,7 @@ from oeisgen._rules.scalar import Scalar
 from oeisgen._rules.shortcuts import Quick
 from oeisgen._rules.tight import runtime
 from oeisgen._rules.tight.code import Coder, IrrationalError
-from oeisgen._rules.tight.loops import loop_code
+from oeisgen._rules.tight.loops import BY_RATIOS, loop_code
 
 TOO_MUCH = (IrrationalError, RecursionError, SyntaxError, MemoryError)  # the last two for nesting
 
@@ -35,7 +35,8 @@ def quick_function(rule: Term | Condition) -> Quick | None:
             text = f"int({coder.whole(rule.body, names)})"
         else:
             text = f"True if {coder.truth(rule.body, names)} else False"
-        return Quick(words_of(coder), defined(coder, f"def function(n): return {text}"))
+        function = defined(coder, f"def function(n): return {text}")
+        return Quick(words_of(coder), function, BY_RATIOS in coder.methods)
     except TOO_MUCH:
         return None
 

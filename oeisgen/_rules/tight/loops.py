@@ -11,6 +11,8 @@ from oeisgen._rules.tight import runtime
 from oeisgen._rules.tight.code import Code, Coder, IrrationalError, Names
 from oeisgen._rules.tight.ratios import Hypergeometric, hypergeometric
 
+BY_RATIOS = "the ratios of neighbouring terms in a sum"
+
 
 def loop_code(coder: Coder, tree: Node, names: Names) -> Code:
     loop = parts_of(tree, Choices())
@@ -65,7 +67,7 @@ class _OverOneVariable:
                 return self._with_ends(runtime.Running(loop.kind == "Sum"), low, high, tests)
             parts = hypergeometric(loop.body, self._variable) if loop.kind == "Sum" else None
             if high and parts and not tests:
-                coder.methods["the ratios of neighbouring terms in a sum"] = None
+                coder.methods[BY_RATIOS] = None
                 return self._by_ratios(low, high, parts)
             terms = self._over_a_range(low, high, tests)
         if loop.is_search:
