@@ -60,7 +60,7 @@ def define(
         return _sequence(_program_of(source), name, title, offset, shape, start, among, copies)
     from oeisgen._library.derived import Wording, of_entry
 
-    wishes = Wishes(name, title, offset, shape, start, _candidates(among))
+    wishes = Wishes(name, title, offset, shape, start, _candidates(among, copies))
     surroundings = Surroundings(copies, (loaded,) if (loaded := file_being_run()) else ())
     if isinstance(source, Entry):
         return settled(of_entry(source, None, surroundings), wishes, surroundings)
@@ -148,17 +148,18 @@ def _sequence(
     among: Candidates | None,
     copies: Copies | None = None,
 ) -> Sequence:
-    wishes = Wishes(name, title, offset, shape, start, _candidates(among))
+    copies = copies or Copies.at()
+    wishes = Wishes(name, title, offset, shape, start, _candidates(among, copies))
     if (loaded := file_being_run()) and program.file is None:
         program = program._replace(file=loaded, is_in_passing=True)
-    return settled(program, wishes, Surroundings(copies or Copies.at(), may_run=loaded is None))
+    return settled(program, wishes, Surroundings(copies, may_run=loaded is None))
 
 
-def _candidates(among: Candidates | None) -> Sequence | None:
+def _candidates(among: Candidates | None, copies: Copies) -> Sequence | None:
     if among is None:
         return None
     if isinstance(among, Sequence | str | int) or is_sequence_class(among):
-        return sequence_at_hand(cast(SequenceLike, among))
+        return sequence_at_hand(cast(SequenceLike, among), Surroundings(copies))
     return define(among)
 
 

@@ -46,6 +46,13 @@ def test_an_a_number_finds_its_entry_in_a_clone(cli):
     assert define("A999001", oeisdata="clone")[100] == 10**4
 
 
+@pytest.mark.parametrize("source", ["Numbers k such that k is odd", lambda k: k % 2 == 1])
+def test_the_entry_of_the_candidates_is_found_in_the_clone_too(source):
+    entry("a(n) = n^2.", folder="clone/seq/A999")
+    odd_squares = define(source, shape="filter", among="A999001", oeisdata="clone")
+    assert odd_squares.first(8) == [k * k for k in range(1, 16, 2)]
+
+
 def test_an_entry_beside_the_output_is_at_hand(cli):
     entry("a(n) = n^2.", folder="out")
     assert cli("b-file A999001 -o out/ --n 20").status == 0
