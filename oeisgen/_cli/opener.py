@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,10 +14,7 @@ from oeisgen._cli.sources import is_file, subject_of
 from oeisgen._errors import UsageError
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.known_terms import Copies, Surroundings
-from oeisgen._library.registry import (
-    canonical_name,
-    definition_for,
-)
+from oeisgen._library.registry import canonical_name, definition_for
 from oeisgen._library.wishes import SHAPES, Wishes
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
@@ -25,9 +22,6 @@ from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.listed import NOT_COMPUTED
 from oeisgen._sequence.method import Independent
 from oeisgen._sequence.streams import InBulk
-
-if TYPE_CHECKING:
-    pass
 
 _OF_GP = r"[;\\#]|\b(?:my|local|for\w*|while|vec\w+|is\w+|pol\w+|factor)\("
 _FORMS = """\b

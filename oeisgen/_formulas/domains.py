@@ -48,6 +48,12 @@ class Extent:
         self.is_ascending = bool(self.lows or has_multiple or self.is_prime)
         self.is_endless = not (self.is_ascending and (self.highs or has_multiple))
 
+    @property
+    def bounds(self) -> list[Expression]:
+        """The `lows` and `highs` as tests."""
+        lows = [node(">=", self._symbol, each) for each in self.lows]
+        return [*lows, *(node("<=", self._symbol, each) for each in self.highs)]
+
     def _guess_the_start(self, choices: Choices) -> None:
         if self.variable == "p":
             self.is_prime = self.multiple is None or not choices.pick("any p")

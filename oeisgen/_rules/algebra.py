@@ -138,6 +138,12 @@ def _unused(name: str, names: set[str]) -> str:
     return f"{name}{suffix}"
 
 
+def multiple_and_divisor(relation: Expression) -> tuple[Expression, Expression]:
+    """Those of "d | m", or of a congruence."""
+    first, second, *modulus = operands_of(relation)
+    return (total(first, negative(second)), modulus[0]) if modulus else (second, first)
+
+
 def with_power_mods(tree: Expression, modulus: Expression) -> Expression:
     """One that is congruent, in which a power such as 2^n is a call of `powmod`.
 

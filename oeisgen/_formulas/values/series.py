@@ -93,6 +93,9 @@ class Series(Formal):
         """O(x^order)."""
         return Series(fmpq_poly(), 0, order, self.size)
 
+    def resized(self, size: int) -> "Series":
+        return Series(self.poly, self.low, self.known, size)
+
     def truncated(self, known: Order) -> "Series":
         return Series(self.poly, self.low, min(self.known, known), self.size)
 

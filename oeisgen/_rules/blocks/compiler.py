@@ -22,8 +22,14 @@ from oeisgen._formulas.tree import (
     operands_of,
 )
 from oeisgen._numbers.columns import Column, Flags
-from oeisgen._numbers.sieves import ADDITIVE, MULTIPLICATIVE
-from oeisgen._rules.algebra import constant, negative, total, whole, with_power_mods
+from oeisgen._rules.algebra import (
+    constant,
+    multiple_and_divisor,
+    negative,
+    total,
+    whole,
+    with_power_mods,
+)
 from oeisgen._rules.blocks.frames import (
     Frame,
     Test,
@@ -33,7 +39,7 @@ from oeisgen._rules.blocks.frames import (
     places_of,
     shape_of,
 )
-from oeisgen._rules.blocks.functions import Functions
+from oeisgen._rules.blocks.functions import SIEVED, Functions
 from oeisgen._rules.blocks.loops import compile_loop
 from oeisgen._rules.kinds import UNDEFINED
 
@@ -73,8 +79,7 @@ class BlockCompiler:
             left, right = map(self._rational, operands)
             return partial(_compared, _COMPARISONS[name], left, right)
         if name in ("|", "=="):
-            multiple = operands[1] if name == "|" else total(operands[0], negative(operands[1]))
-            divisor = operands[0 if name == "|" else 2]
+            multiple, divisor = multiple_and_divisor(tree)
             top, bottom = self.whole(with_power_mods(multiple, divisor)), self.whole(divisor)
             return lambda at: top(at).is_multiple_of(bottom(at))
         if holds := self._functions.property_named(name):
@@ -137,7 +142,7 @@ class BlockCompiler:
         name, (first, *others) = call
         if (function := self._functions.named(name, len(call.operands))) is None:
             raise UnknownError
-        if name in (*MULTIPLICATIVE, *ADDITIVE, "gpf", "lpf"):
+        if name in SIEVED:
             self.methods[f"a segmented sieve for {name}"] = None
             base, exponent = operands_of(first) if name_of(first) == "^" else (first, ONE)
             if (power := whole(exponent) or 0) > 1:

@@ -15,6 +15,8 @@ from oeisgen._rules.primes.arrays import are_prime
 
 Function = Callable[..., Column]
 
+SIEVED = (*MULTIPLICATIVE, *ADDITIVE, "gpf", "lpf")
+
 _DIGIT_TABLE = 2**16  # entries, at most
 _RISING_STEEPLY = "!", "factorial", "fibonacci", "lucas", "pell", "catalan", "numbpart", "primorial"
 _MOST_TABULATED = 128
@@ -114,7 +116,7 @@ def _primes_below(bits: int) -> Integers:
 
 
 def _prime(indices: Column) -> Column:
-    """prime(n) < n*(2 + the bits of n), by Rosser's bound."""
+    """The table's size is estimated from n*log(n). If that is too short, it declines."""
     high = Column.of(indices.at_least(1).values).high
     primes = _primes_below(max(20, (high * (2 + high.bit_length() * 4 // 5)).bit_length()))
     if high > len(primes):
@@ -186,13 +188,13 @@ _FUNCTIONS: dict[str, Function] = {
 
 
 class Functions:
-    """Those of one rule, whose sieves share their work. `sieved` names them."""
+    """Those of one rule, whose sieves share their work."""
 
     def __init__(self) -> None:
-        self.sieved: dict[tuple[str, int, int], Sieve] = {}
+        self._sieves: dict[tuple[str, int, int], Sieve] = {}
 
     def named(self, name: str, count: int) -> Function | None:
-        if name in (*MULTIPLICATIVE, *ADDITIVE, "gpf", "lpf"):
+        if name in SIEVED:
             return partial(self.arithmetic, name, 1)
         if name in _FUNCTIONS:
             return _FUNCTIONS[name]
@@ -202,7 +204,7 @@ class Functions:
     def arithmetic(self, name: str, power: int, numbers: Column, k: Column | None = None) -> Column:
         """At this power of the numbers. Only sigma has a k."""
         key = name, power, 1 if k is None else _single(k.at_least(0))
-        if key not in self.sieved:
+        if key not in self._sieves:
             local = (
                 partial(sigma_at, k=key[2])
                 if name == "sigma"
@@ -211,8 +213,8 @@ class Functions:
             combine = {"gpf": np.maximum, "lpf": np.minimum}.get(
                 name, np.add if name in ADDITIVE else np.multiply
             )
-            self.sieved[key] = Sieve(lambda p, e: local(p, e * power) if local else p, combine)
-        values = self.sieved[key].at(numbers)
+            self._sieves[key] = Sieve(lambda p, e: local(p, e * power) if local else p, combine)
+        values = self._sieves[key].at(numbers)
         return Column.of(np.minimum(values.values, numbers.values)) if name == "lpf" else values
 
     def property_named(self, name: str) -> Callable[[Column], Flags] | None:

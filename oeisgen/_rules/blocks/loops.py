@@ -73,12 +73,7 @@ def _over_prime_powers(loop: PrimePowerLoop, compiler: Compiler) -> Whole:
 def _over_divisors(
     loop: Loop, multiple: Expression, tests: list[Expression], compiler: Compiler
 ) -> Whole:
-    extent, d = loop.extent, Node(loop.extent.variable)
-    tests = [
-        *(node(">=", d, each) for each in extent.lows),
-        *(node("<=", d, each) for each in extent.highs),
-        *tests,
-    ]
+    d, tests = Node(loop.extent.variable), [*loop.extent.bounds, *tests]
     number = compiler.whole(multiple)
     if loop.kind != "Sum":
         raise UnknownError
@@ -135,25 +130,20 @@ class _RangeSum:
         for first in range(0, len(lows) if longest >= _LONG else 0, _ROWS):
             rows = slice(first, first + _ROWS)
             start, end = int(lows[rows].max()), int(stops[rows].min())
-            if end - start >= _LONG or longest > _TILE:
-                starts[rows], ends[rows] = self._add_shared(totals, rows, lows, stops)
+            if end - start >= (1 if longest > _TILE else _LONG):
+                self._add_shared(totals, rows, start, end)
+                starts[rows], ends[rows] = start, end
         self._add_ragged(totals, lows, starts)
         self._add_ragged(totals, ends, stops)
         return totals.column()
 
-    def _add_shared(
-        self, totals: _Totals, rows: slice, lows: Integers, stops: Integers
-    ) -> tuple[Integers | int, Integers | int]:
+    def _add_shared(self, totals: _Totals, rows: slice, start: int, end: int) -> None:
         """What depends only on the row, or only on the variable, is computed once for a tile."""
-        start, end = int(lows[rows].max()), int(stops[rows].min())
-        if start >= end:
-            return lows[rows], lows[rows]
-        owners = np.arange(len(lows))[rows, None]
+        owners = np.arange(len(totals.values))[rows, None]
         width = _TILE // len(owners)
         for k in range(start, end, width):
             terms = totals.terms(owners, Column.range(k, min(k + width, end)))
             totals.values[rows] += terms.sum(1)
-        return start, end
 
     def _add_ragged(self, totals: _Totals, lows: Integers, stops: Integers) -> None:
         for owners, values in _pieces(lows, np.maximum(stops - lows, 0)):

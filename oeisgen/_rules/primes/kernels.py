@@ -34,10 +34,12 @@ def prime_kernel(rule: Term | Condition) -> Kernel | None:
         return None
     forms = {test: _prime_form(test) for test in conjuncts_of(rule.body)}
     polynomials = [each for each in forms.values() if each is not None]
+    if not polynomials:
+        return None
     others = [test for test, form in forms.items() if form is None]
     compiler = BlockCompiler()
     passing = _test_of(replace(rule, body=joined("and", others)), compiler) if others else None
-    if not polynomials or (others and passing is None):
+    if others and passing is None:
         return None
     presieve, degree = Presieve(polynomials), max(each.degree() for each in polynomials)
     # Otherwise the roots would cost more than testing the few candidates that are left.

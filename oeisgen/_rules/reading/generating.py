@@ -53,7 +53,6 @@ _TRIED = 6  # terms, to see whether an equation determines them
 
 def series_rules(formula: Formula, setting: Setting) -> Iterator[Rule]:
     reasons: list[UnreadError] = []
-    has_yielded = False
     for claim in formula.claims:
         for link in links_of(claim):
             calls = _own_calls(link.statement)
@@ -61,10 +60,9 @@ def series_rules(formula: Formula, setting: Setting) -> Iterator[Rule]:
                 try:
                     if any(symbols_in(call.operands[-1]) for call in calls):
                         yield _rule(link, calls, formula, setting)
-                        has_yielded = True
                 except UnreadError as error:
                     reasons.append(error)
-    if reasons and not has_yielded:
+    if reasons:  # which counts only if the line has no rule at all
         raise reasons[0]
 
 

@@ -44,7 +44,7 @@ def expanded(tree: Compiled, order: int, numbers: dict[str, int], unknown: Serie
         x = Series.variable(size)
         variables: dict[str, Value] = {**numbers, X.name: x}
         if unknown:
-            variables[UNKNOWN.name] = Series(unknown.poly, unknown.low, unknown.known, size)
+            variables[UNKNOWN.name] = unknown.resized(size)
         series = x.like(tree(variables))
         if series.known >= order or (latest and series.known <= latest.known):
             break

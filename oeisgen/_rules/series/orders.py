@@ -133,7 +133,7 @@ def _of_operation(name: str, parts: list[Outline]) -> Outline:
 def _shortened(value: Value) -> Value:
     if not isinstance(value, Series):
         return value
-    return Series(value.poly, value.low, value.known, min(value.size, _PROBE_SIZE))
+    return value.resized(min(value.size, _PROBE_SIZE))
 
 
 def _outline_of(value: Value) -> Outline:

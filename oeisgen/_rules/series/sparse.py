@@ -50,7 +50,7 @@ class _Part:
         size = size // (step := step or 1) + 2
         is_usual = self._is_of_y_alone and steps[0] == step
         if is_usual and (same := self._polynomial) is not None:
-            return Series(same.poly, same.low, same.known, size), step
+            return same.resized(size), step
         small = {name: _resized(value, size) for name, value in at.items()}
         root = Series(fmpq_poly([1]), Fraction(1, step) if step > 1 else 1, inf, size)
         series = root.like(self.value(small | {X.name: root}))
@@ -160,7 +160,7 @@ def _has_other_symbols(tree: Expression) -> bool:
 
 
 def _resized(value: Value, size: int) -> Value:
-    return Series(value.poly, value.low, value.known, size) if isinstance(value, Series) else value
+    return value.resized(size) if isinstance(value, Series) else value
 
 
 def _of_log_derivative(sums: Series) -> Series:

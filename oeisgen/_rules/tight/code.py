@@ -26,7 +26,15 @@ from oeisgen._formulas.tree import (
 from oeisgen._formulas.values import number_theory
 from oeisgen._formulas.values.functions import PROPERTIES, function_named
 from oeisgen._formulas.values.operations import real
-from oeisgen._rules.algebra import affine, constant, negative, total, whole, with_power_mods
+from oeisgen._rules.algebra import (
+    affine,
+    constant,
+    multiple_and_divisor,
+    negative,
+    total,
+    whole,
+    with_power_mods,
+)
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import UNDEFINED
 from oeisgen._rules.scalar import Scalar
@@ -231,10 +239,8 @@ class Coder:
     def _relation(self, tree: Expression, names: Names) -> str:
         name, operands = name_of(tree), operands_of(tree)
         if name in ("|", "=="):
-            multiple = operands[1] if name == "|" else total(operands[0], negative(operands[1]))
-            rest = node(
-                "mod", node("whole", multiple), node("whole", operands[0 if name == "|" else 2])
-            )
+            multiple, divisor = multiple_and_divisor(tree)
+            rest = node("mod", node("whole", multiple), node("whole", divisor))
             return f"(not {self.number(rest, names).text})"
         if name in COMPARISONS:
             sign = " == " if name == "=" else f" {name} "

@@ -81,14 +81,11 @@ class _OverOneVariable:
         return _terms(self._coder, self._loop.body, tests, self._names, f"{self._k} in {values}")
 
     def _over_divisors(self, multiple: Expression) -> Code:
-        coder, extent, d = self._coder, self._extent, self._variable
+        coder, extent = self._coder, self._extent
         with coder.in_iterable():
             size = f"abs({coder.whole(multiple, self._outer)})"
-        bounds = [node(">=", d, each) for each in extent.lows] + [
-            node("<=", d, each) for each in extent.highs
-        ]
         values = coder.call(runtime.factors if extent.is_prime else runtime.divisors, size)
-        return self._terms(values, [*bounds, *extent.tests])
+        return self._terms(values, [*extent.bounds, *extent.tests])
 
     def _over_a_range(self, low: str, high: str | None, tests: list[Expression]) -> Code:
         coder, is_unused = self._coder, node("is_unused", self._variable)

@@ -233,8 +233,7 @@ class Unused:
 
     def _later(self, gaps: dict[int, None], end: list[int]) -> Iterator[int]:
         for k in span(end[0]):
-            if k not in self._used:
-                gaps[k] = None
             end[0] = k + 1
             if k not in self._used:
+                gaps[k] = None
                 yield k
