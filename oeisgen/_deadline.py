@@ -80,10 +80,17 @@ def cut_off(deadline: float, may_ring: bool = True) -> Iterator[None]:
         _clock.deadline = outer
 
 
-def check_clock(needed: float = 0) -> None:
-    """For loops of our own that may go on and on, or before seconds that cannot be broken off."""
-    if time.monotonic() + needed > _clock.deadline or (_clock.is_given_up and _clock.is_given_up()):
+def check_clock() -> None:
+    """For loops of our own that may go on and on."""
+    if time.monotonic() > _clock.deadline or (_clock.is_given_up and _clock.is_given_up()):
         raise TimeUp
+
+
+def check_time_for(step: str, seconds: float) -> None:
+    """For a step that cannot be broken off, and takes at least this long."""
+    check_clock()
+    if time.monotonic() + seconds > _clock.deadline:
+        raise TimeUp(f"{step} needs more time than was left")
 
 
 @contextmanager

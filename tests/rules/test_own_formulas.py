@@ -303,7 +303,12 @@ def test_the_summary_tells_what_was_assumed(cli):
 
 def test_no_test_for_a_prime_is_begun_that_would_outlast_the_time_limit(cli):
     outcome = cli("b-file 'Numbers k such that 2^(2^(k+22)) + 1 is prime' --time-limit 30")
-    assert "the time limit ran out" in outcome.err
+    assert "the time limit ran out; the next test for a prime needs more time" in outcome.err
+
+
+def test_a_small_factor_is_found_though_a_test_would_outlast_the_time_limit(cli):
+    assert cli("b-file 'a(n) = [53^(10^5*n) is prime]' --n 2 --time-limit 30 -o b.txt").status == 0
+    assert Path("b.txt").read_text().splitlines()[-2:] == ["1 0", "2 0"]
 
 
 def test_the_offset_of_an_old_file_is_kept(cli):

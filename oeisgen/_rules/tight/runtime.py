@@ -9,7 +9,7 @@ import gmpy2
 from flint import fmpq, fmpz
 from gmpy2 import mpq, mpz
 
-from oeisgen._deadline import check_clock
+from oeisgen._deadline import check_clock, check_time_for
 from oeisgen._formulas.values import combinatorics, number_theory
 from oeisgen._formulas.values.operations import Value, multiply, of_int, real
 from oeisgen._numbers import reals
@@ -96,9 +96,10 @@ def is_prime(n: Number) -> bool:
         return n > 1 and bool(gmpy2.is_prime(n))
     if gmpy2.gcd(n, _SMALL_PRIMES) > 1:
         return False
-    check_clock(_LEAST_TEST_SECONDS * (n.bit_length() / 10**4) ** 2.3)
-    if any(gmpy2.gcd(n, each) > 1 for each in _products_of_primes(n.bit_length().bit_length())):
+    bits = n.bit_length()
+    if any(gmpy2.gcd(n, each) > 1 for each in _products_of_primes(bits.bit_length())):
         return False
+    check_time_for("the next test for a prime", _LEAST_TEST_SECONDS * (bits / 10**4) ** 2.3)
     modulus = fmpz(int(n))  # a power takes half as long as the whole test does to fail
     return pow(fmpz(2), modulus - 1, modulus) == 1 and gmpy2.is_prime(n) and passes_for_prime(n)
 
