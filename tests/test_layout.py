@@ -10,6 +10,7 @@ import pytest
 LAYERS = [
     {"_errors"},
     {"_deadline", "_findings", "_output", "_user_code"},
+    {"_html"},
     {"_numbers"},
     {"models"},
     {"_sequence"},
