@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
-from oeisgen._checks.report import Report, Result
+from oeisgen._checks.report import FormulaResult, Report, Result
 from oeisgen._deadline import NEVER, PATIENCE, gather_in_time
 from oeisgen._errors import UsageError
 from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
+from oeisgen._formats.pandas_series import is_series, series_terms
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Topic
@@ -37,6 +38,7 @@ _FAULTS = {
     "undecided": ("formula-undecided", "the formula is undecided at"),
     "ended": ("ends-early", "the formula cannot be tested at"),
 }
+_VERDICTS = {code: outcome for outcome, (code, _) in _FAULTS.items()}
 _FIRST_TERMS = 60  # on which the reading of a formula is chosen
 _CELL = re.compile(r"\b([TAat]) ?\([^()]*,")
 _ONLY_OF_A_TABLE = re.compile(r"(?i)\b(column|row|riordan)\b|g\.f\b(?=.*x\b)(?=.*\by\b)")
@@ -50,7 +52,13 @@ def verify_one(
     """What `verify` does when it is given a formula."""
     if len(sources) != 1:
         raise UsageError("a formula is tested on exactly one sequence or BFile")
-    if isinstance(source := sources[0], BFile):
+    source = sources[0]
+    if (listed := series_terms(source)) is not None:
+        # Not by its name, which pandas keeps through arithmetic: a formula may mean the original.
+        subject = Listed("Series", listed.offset, listed.terms).definition()
+    elif is_series(source):
+        raise UsageError("a formula needs the n of each term, but the Series has no integer index")
+    elif isinstance(source, BFile):
         subject = Listed("b-file", source.offset, source.terms).definition()
     else:
         subject = definition_for(listed_at_hand(source, Surroundings(copies)) or source)
@@ -75,7 +83,7 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
         raise formula.unread
     trial = Trial(formula, replace(terms, name="a"), line.resolve, choices)
     if trial.is_in_n:
-        return _by_index(trial, subject, n)
+        return _by_index(trial, text, subject, n)
     return _as_in_an_entry(line, terms, subject, n)
 
 
@@ -121,7 +129,8 @@ def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None
     elif outcome.verdict == "unread":
         fault = "formula-untested", f"the formula is not tested: {outcome.reason}"
     notes = [NUMERICAL] if outcome.is_numerical else []
-    return _result(subject, outcome.tested, counted(outcome.tested, "term"), fault, notes)
+    extent = counted(outcome.tested, "term")
+    return _result(subject, line.text, outcome.tested, extent, fault, notes)
 
 
 def _terms_up_to(subject: Definition, n: int | None) -> list[int]:
@@ -133,7 +142,7 @@ def _terms_up_to(subject: Definition, n: int | None) -> list[int]:
     return list(values)
 
 
-def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
+def _by_index(trial: Trial, text: str, subject: Definition, n: int | None) -> Result:
     is_computed = not subject.description.is_listed
     last = _last_index(subject, n, max(trial.first, subject.offset))
     verdicts: Iterable[Verdict] = trial.verdicts(last)
@@ -160,18 +169,27 @@ def _by_index(trial: Trial, subject: Definition, n: int | None) -> Result:
     extent = f"n = {ranges} ({counted(count, 'term')})" if held else "no n"
     if trial.is_numerical:
         remarks.append(NUMERICAL)
-    return _result(subject, count, extent, fault, remarks)
+    return _result(subject, text, count, extent, fault, remarks)
 
 
 def _result(
-    subject: Definition, count: int, extent: str, fault: tuple[str, str] | None, notes: list[str]
+    subject: Definition,
+    text: str,
+    count: int,
+    extent: str,
+    fault: tuple[str, str] | None,
+    notes: list[str],
 ) -> Result:
     name, is_computed = subject.name, not subject.description.is_listed
     verdict = "not verified: the formula held" if fault else "ok: the formula holds"
     summary = "; ".join([f"{verdict} for {extent}", *notes])
     findings = [Finding(name, None, "error", *fault)] if fault else []
     compared = Compared(generator=count if is_computed else 0, published=0)
-    return Result(name, name if is_computed else None, findings, compared, summary)
+    word, reasons = "holds", notes
+    if fault:
+        word, reasons = _VERDICTS.get(fault[0], "untested"), [fault[1], *notes]
+    given = FormulaResult(None, text, word, count, "; ".join(reasons), False, False)
+    return Result(name, name if is_computed else None, findings, compared, summary, given=given)
 
 
 def _last_index(subject: Definition, n: int | None, first: int) -> int:

@@ -1,14 +1,21 @@
 """The outcome of a check."""
 
-from dataclasses import dataclass
-from html import escape
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from oeisgen._errors import HookError
 from oeisgen._findings import Compared, Finding, one_line
+from oeisgen._html import Cell, Code, Marked, markup, table, without_math
 
 _MOST_LISTED = 100  # findings of one file, and files; more would stall a notebook
-_COLORS = {"error": "#d32f2f", "warning": "#b26a00"}
+_VERDICT_COLORS = {
+    "holds": "good",
+    "agrees": "good",
+    "fails": "error",
+    "differs": "error",
+    "failed": "warning",
+}
+_OUTCOME = ("Verdict", "Terms tested", "Reason")
 
 
 class FormulaResult(NamedTuple):
@@ -45,6 +52,8 @@ class Result:
     traceback: str = ""  # from a user's code
     formulas: list[FormulaResult] | None = None  # of an entry
     programs: list[ProgramResult] | None = None
+    # The formula that `verify` was given. Only a notebook shows it.
+    given: FormulaResult | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of_failure(cls, path: str, sequence: str | None, code: str, error: Exception) -> "Result":
@@ -63,8 +72,20 @@ class Result:
         return "\n".join([*self.traceback.splitlines(), *lines])
 
     def _repr_html_(self) -> str:
-        summary = f"<b>{escape(one_line(self.path))}</b>: {escape(one_line(self.summary))}"
-        return summary + _html_list([_finding_html(finding) for finding in self.findings])
+        return without_math(self._html())
+
+    def _html(self) -> str:
+        summary = f"<b>{markup(self.path)}</b>: {markup(self.summary)}"
+        if self.given:  # its row has all that the finding says
+            return summary + table(("Formula", *_OUTCOME), [_formula_cells(self.given)])
+        parts = [summary, _html_list([_finding_html(finding) for finding in self.findings])]
+        if self.formulas:
+            rows = [[each.line, *_formula_cells(each)] for each in self.formulas]
+            parts.append(table(("Line", "Formula", *_OUTCOME), rows))
+        if any(each.verdict != "not-run" for each in self.programs or ()):
+            rows = [[each.line, each.language, *_outcome(each)] for each in self.programs or ()]
+            parts.append(table(("Line", "Program", *_OUTCOME), rows))
+        return "".join(parts)
 
 
 @dataclass(frozen=True)
@@ -116,8 +137,8 @@ class Report:
         # The files with something to say come first, since the list may be cut.
         results = sorted(self.results, key=lambda result: (result.ok, not result.findings))
         verdict = "Passed" if self.ok else "Failed"
-        items = _html_list([result._repr_html_() for result in results])
-        return f'<div class="tex2jax_ignore mathjax_ignore"><b>{verdict}</b>{items}</div>'
+        items = _html_list([result._html() for result in results])
+        return without_math(f"<b>{verdict}</b>{items}")
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -129,8 +150,23 @@ def _records(key: str, items: list[FormulaResult] | list[ProgramResult] | None) 
 
 def _finding_html(finding: Finding) -> str:
     place = "" if finding.line is None else f"line {finding.line}: "
-    severity = f'<b style="color: {_COLORS[finding.severity]}">{finding.severity}</b>'
-    return f"{place}{severity}: {escape(one_line(finding.message))} <code>{finding.code}</code>"
+    severity = markup(Marked(finding.severity, finding.severity))
+    return f"{place}{severity}: {markup(finding.message)} {markup(Code(finding.code))}"
+
+
+def _formula_cells(formula: FormulaResult) -> list[Cell]:
+    if formula.continues:
+        return [Code(formula.text), "(continued)", None, None]
+    return [Code(formula.text), *_outcome(formula)]
+
+
+def _outcome(result: FormulaResult | ProgramResult) -> list[Cell]:
+    color = _VERDICT_COLORS.get(result.verdict)
+    return [
+        Marked(result.verdict, color) if color else result.verdict,
+        result.tested,
+        result.reason,
+    ]
 
 
 def _html_list(items: list[str]) -> str:

@@ -3,12 +3,11 @@
 import operator
 from contextlib import suppress
 from dataclasses import dataclass
-from html import escape
 from itertools import chain, islice
 
 from oeisgen._builtin.shipped import shipped_terms
 from oeisgen._findings import one_line
-from oeisgen._formats.names import is_a_number
+from oeisgen._html import Link, markup, without_math
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._runs.computation import first_rows
 from oeisgen._sequence.definition import Definition
@@ -39,16 +38,10 @@ class Preview:
         return "\n".join(map(one_line, filter(None, lines)))
 
     def _repr_html_(self) -> str:
-        name = escape(self.sequence.name)
-        if is_a_number(name):
-            name = f'<a href="https://oeis.org/{name}" target="_blank">{name}</a>'
+        name, title = markup(Link(self.sequence.name)), markup(self.sequence.description.title)
         body = self._table(self.rows) if self.rows else f"<p>{self._term_list()}</p>"
-        # The classes keep MathJax from reading a title's dollar signs.
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore">'
-            f"<p><b>{name}</b> {escape(one_line(self.sequence.description.title))}<br>"
-            f"<small>{escape(one_line(self._facts()))}</small></p>{body}</div>"
-        )
+        facts = markup(self._facts())
+        return without_math(f"<p><b>{name}</b> {title}<br><small>{facts}</small></p>{body}")
 
     def _facts(self) -> str:
         offset, last = self.sequence.offset, self.sequence.last
