@@ -89,7 +89,7 @@ def _has_class(path: str, name: str | None) -> bool:
         refuse_a_script(path)
     module = run_file(path)
     value = getattr(module, name or "", None)
-    if name and (callable(value) or isinstance(value, Sequence)):
+    if name and callable(value):  # as a sequence is too
         return is_sequence_class(value)
     is_instance = any(each.name == name for each in instances_in(module).values())
     return bool(classes_in(module)) and not is_instance

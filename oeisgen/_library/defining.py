@@ -10,13 +10,15 @@ from typing import Any, cast
 from oeisgen._errors import DefinitionError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
+from oeisgen._formats.names import is_a_number
+from oeisgen._formats.pandas_series import is_series, series_name, series_terms
 from oeisgen._library.at_hand import sequence_at_hand
-from oeisgen._library.given import settled
-from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
+from oeisgen._library.given import DRAFT, settled
+from oeisgen._library.known_terms import AnyPath, Copies, Finder, Surroundings, published_terms
 from oeisgen._library.loading import file_being_run, is_sequence_class
 from oeisgen._library.own_code import Libraries
 from oeisgen._library.program_files import gp_file
-from oeisgen._library.registry import SequenceLike
+from oeisgen._library.registry import SequenceLike, find
 from oeisgen._library.wishes import Wishes
 from oeisgen._programs.executable import command_words, executable
 from oeisgen._programs.gp.program import gp_program
@@ -24,6 +26,10 @@ from oeisgen._programs.lists import listed_program
 from oeisgen._programs.program import Program, Shape
 from oeisgen._programs.python_function import described, python_recipe, unwrapped
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block
+from oeisgen._sequence.hooks import definition_of
+from oeisgen._sequence.known import compare
+from oeisgen._sequence.listed import Listed
 
 Candidates = SequenceLike | Callable[..., Any] | Iterable[int]
 
@@ -45,6 +51,8 @@ def define(
     An entry is defined by one of its lines, and never by its DATA alone. Entries that a formula
     names are sought in the current folder, the `cache` and the clone `oeisdata`.
 
+    A pandas Series brings its index as n, and its name unless the terms of that name are others.
+
     The `shape` goes by the function's name, as in a(n), ok(k), row(n) and T(n, k). The `offset` is
     that of the entry at hand, or else 1; for a table or a list it is 0. A filter tests the integers
     from `start` on, or only those `among` the terms of another sequence, function or list.
@@ -56,6 +64,8 @@ def define(
     [1, 2, 4, 6, 10, 14]
     """
     copies = Copies.at(cache, oeisdata)
+    if listed := series_terms(source, offset):
+        source, name = listed, name or _inherited_name(series_name(source), listed, copies)
     if not isinstance(source, str | Entry):
         return _sequence(_program_of(source), name, title, offset, shape, start, among, copies)
     from oeisgen._library.derived import Wording, of_entry
@@ -117,6 +127,20 @@ def command(
     return _sequence(subject, name, title, offset, shape, start, among)
 
 
+def _inherited_name(name: str, listed: BFile, copies: Copies) -> str | None:
+    """pandas keeps a name through arithmetic and slicing, which make another sequence."""
+    is_like_a_number = re.fullmatch("[Aa][0-9]+", name) and not is_a_number(name)
+    if not name.isidentifier() or name == DRAFT or is_like_a_number:
+        return None
+    namesake = definition_of(find(name) or Listed(name, listed.offset, listed.terms))
+    at_hand = Finder(name, copies).at_hand(namesake, lambda notice: None)
+    for known in (*published_terms(namesake), *at_hand):
+        _, differences = compare(Block(listed.offset, listed.terms), known)
+        if differences or known.offset != listed.offset:
+            return None
+    return name if namesake.offset == listed.offset else None
+
+
 def _program_of(source: object) -> Program:
     if isinstance(source, Sequence) or is_sequence_class(source):
         raise DefinitionError(f"{source!r} is a sequence already")
@@ -160,7 +184,8 @@ def _candidates(among: Candidates | None, copies: Copies) -> Sequence | None:
         return None
     if isinstance(among, Sequence | str | int) or is_sequence_class(among):
         return sequence_at_hand(cast(SequenceLike, among), Surroundings(copies))
-    return define(among)
+    # Candidates have no n, so a Series may well be a selection from a longer one.
+    return define(cast(Any, among).reset_index(drop=True) if is_series(among) else among)
 
 
 def _folder() -> str:

@@ -12,6 +12,7 @@ from typing import TypeVar
 from oeisgen._builtin.shipped import topics
 from oeisgen._errors import DefinitionError, UnknownSequenceError, UsageError
 from oeisgen._formats.names import is_a_number
+from oeisgen._formats.pandas_series import is_series
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
     classes_in,
@@ -26,7 +27,7 @@ from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import as_integer, to_decimal
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.hooks import carried_by, check_class, definition_of
+from oeisgen._sequence.hooks import carried_by, check_class, definition_of, is_function
 
 SequenceLike = Sequence | type[Sequence] | str | int
 Registered = TypeVar("Registered", bound=type[Sequence] | Sequence)
@@ -191,7 +192,7 @@ def resolve(sequence: SequenceLike) -> Sequence:
         return sequence
     if isinstance(sequence, type):
         return sequence()
-    if callable(sequence) or isinstance(sequence, list | tuple):
+    if callable(sequence) or isinstance(sequence, list | tuple) or is_series(sequence):
         raise UnknownSequenceError(_NEEDS_DEFINE)
     return get(sequence)
 
@@ -232,7 +233,7 @@ def _from_file(path: str, name: str | None) -> type[Sequence]:
     cls = defined.get(name or "") or getattr(module, name or "", None)
     if cls is None or not is_sequence_class(cls):
         wish = f"{path} has no sequence {name}" if name else f"name a class, as in {path}:Class"
-        advice = "; for a function there is define()" * callable(cls)
+        advice = "; for a function there is define()" * is_function(cls)
         raise UnknownSequenceError(f"{wish}; it defines {', '.join(defined) or 'none'}{advice}")
     _claim(cls)
     return cls

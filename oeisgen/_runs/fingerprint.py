@@ -32,7 +32,7 @@ from oeisgen._library.registry import get, registered
 from oeisgen._runs.syntax import codes_within, meaning, syntax_of
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Recipe
-from oeisgen._sequence.hooks import DESCRIPTION, ambient_for, carried_by, home_of
+from oeisgen._sequence.hooks import DESCRIPTION, ambient_for, carried_by, home_of, is_function
 from oeisgen._sequence.settings import current_settings
 
 ATOMS = frozenset({int, float, complex, str, bytes, bool, type(None), type(...)})
@@ -300,9 +300,8 @@ class Fingerprint:
             is_sympy = str(type(value).__module__).startswith("sympy.") and len(recipe[1]) > 1
             return recipe[:2] if is_sympy and recipe[0].__name__.startswith("__newobj") else recipe
         # It has no content to show, but may hold a function of the user's, as cmp_to_key does.
-        held = [
-            each for each in gc.get_referents(value) if callable(each) or isinstance(each, Iterator)
-        ]
+        referents = gc.get_referents(value)
+        held = [each for each in referents if is_function(each) or isinstance(each, Iterator)]
         return recipe or outside_of(value), [each for each in held if not isinstance(each, type)]
 
     def _library_name(self, value: Any) -> str:

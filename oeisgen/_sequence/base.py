@@ -3,12 +3,13 @@
 It has no private attribute, so that an author may use any name that is not a public one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
 from importlib import import_module
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, TypeVar, cast, overload
 
-from oeisgen._errors import DefinitionError
+from oeisgen._errors import DefinitionError, UsageError
 from oeisgen._numbers.integers import require_integer
 from oeisgen._sequence.ambient import note_definition
 from oeisgen._sequence.hooks import (
@@ -25,7 +26,21 @@ from oeisgen._sequence.hooks import (
 )
 
 if TYPE_CHECKING:
+    import pandas
     from matplotlib.axes import Axes
+
+AnyMethod = TypeVar("AnyMethod", bound=Callable[..., Any])
+
+
+def _giving_way(method: AnyMethod) -> AnyMethod:
+    """For a name that an author's mixin may have had first, even one that comes after Sequence."""
+
+    @wraps(method)
+    def chosen(self: "Sequence", /, *args: Any, **kwargs: Any) -> Any:
+        theirs = getattr(super(Sequence, self), method.__name__, None)
+        return method(self, *args, **kwargs) if theirs is None else theirs(*args, **kwargs)
+
+    return cast(AnyMethod, chosen)
 
 
 class Sequence:
@@ -38,8 +53,8 @@ class Sequence:
     ...     '''The squares.'''
     ...     offset = 0
     ...     def term(self, n): return n * n
-    >>> A000290()[12], A000290()[1:4]
-    (144, [1, 4, 9])
+    >>> A000290()[12], A000290()(12), A000290()[1:4]
+    (144, 144, [1, 4, 9])
     """
 
     offset: ClassVar[int]
@@ -98,6 +113,11 @@ class Sequence:
             return reader.slice(index)
         return reader.term(reader.checked_index(index))
 
+    @_giving_way
+    def __call__(self, *indices: SupportsIndex) -> int:
+        """`a(n)` is `a[n]`, and `T(n, k)` is `T[n, k]`."""
+        return self[indices[0] if len(indices) == 1 else cast(SupportsIndex, indices)]
+
     def first(self, count: int) -> list[int]:
         """The first `count` terms."""
         stop = self.offset + require_integer("count", count, minimum=0)
@@ -108,10 +128,30 @@ class Sequence:
         reader = reader_of(self)
         return reader.items(self.offset if start is None else reader.checked_index(start))
 
+    @_giving_way
+    def to_pandas(self, count: int | None = None) -> "pandas.Series":
+        """The first `count` terms, or all of a sequence with a `last`, as a Series indexed by n.
+
+        Its values are Python's ints, with dtype object, so that none is rounded or wraps around.
+        """
+        try:
+            import pandas
+        except ModuleNotFoundError as error:
+            raise UsageError('to_pandas needs pandas: pip install "oeisgen[pandas]"') from error
+        reader = reader_of(self)
+        name = reader.definition.name
+        if count is None and self.last is None:
+            raise UsageError(f"{name} has no known last term; give a count, as in to_pandas(100)")
+        terms = Sequence.first(self, reader.length() if count is None else count)
+        indices = range(self.offset, self.offset + len(terms))
+        is_small = max(abs(indices.start), abs(indices.stop)) < 2**63
+        index = pandas.Index(indices if is_small else [*indices], None if is_small else object)
+        return pandas.Series(terms, index.rename("n"), dtype=object, name=name)
+
     # These three reach up to the plots, so they import them only when called.
-    def plot(self, **options: Any) -> "Axes":
-        """Plot the terms and return the matplotlib Axes; the options are `oeisgen.plot`'s."""
-        axes: Axes = import_module("oeisgen._plots.plots").plot(self, **options)
+    def plot(self, *others: Any, **options: Any) -> "Axes":
+        """Plot the terms, with any `others`; return the Axes. The options are `oeisgen.plot`'s."""
+        axes: Axes = import_module("oeisgen._plots.plots").plot(self, *others, **options)
         return axes
 
     def preview(self, count: int | None = None) -> object:

@@ -58,6 +58,12 @@ def shape_of(cls: type) -> Shape:
     return next(shapes[base] for base in cls.__mro__ if base in shapes)
 
 
+def is_function(value: object) -> bool:
+    """Whether it is callable, and not merely as every sequence is."""
+    definers = (base for base in type(value).__mro__ if "__call__" in vars(base))
+    return any(base not in shapes for base in definers)
+
+
 def reader_of(sequence: object, without: str = "") -> Reader:
     """`without` a hook, it reads what a subclass's own hook of that name builds on."""
     reader: Reader | None = vars(sequence).get(READER + without)
@@ -191,7 +197,7 @@ def _is_helper(cls: type, name: str, shape: Shape) -> bool:
     if name not in _FLAT_HOOKS or not any(name in vars(base) for base in _authors(cls)):
         return False
     member = getattr(cls, name)
-    if not callable(member) or (shape.hook is not None and name in _names_used(cls)):
+    if not is_function(member) or (shape.hook is not None and name in _names_used(cls)):
         return True
     if inspect.isfunction(member):
         takes_self = not isinstance(inspect.getattr_static(cls, name), staticmethod)
@@ -208,7 +214,7 @@ def _names_used(cls: type) -> set[str]:
     codes: list[object] = []
     for base in _authors(cls):
         for name, member in vars(base).items():
-            if name not in _FLAT_HOOKS and callable(member):
+            if name not in _FLAT_HOOKS and is_function(member):
                 codes.append(getattr(inspect.unwrap(member), "__code__", None))
     names: set[str] = set()
     for code in codes:
@@ -260,5 +266,5 @@ def _description(sequence: Any, shape: Shape) -> Description:
 
 def _attribute(sequence: object, name: str, default: Any) -> Any:
     value = getattr(sequence, name)
-    is_helper = callable(value) or (isinstance(default, str) and not isinstance(value, str))
+    is_helper = is_function(value) or (isinstance(default, str) and not isinstance(value, str))
     return default if is_helper else value
