@@ -204,6 +204,7 @@ def _subject(request: Request, options: WriteOptions, copies: Copies) -> tuple[D
     path = destination(request.path, reader_of(sequence).definition.name)
     surroundings = Surroundings(copies, () if path == "-" else (path,), is_replacing=options.force)
     definition = definition_for(sequence, surroundings, request.wishes)
+    definition.refuse_if_conjectured("a b-file")
     source = definition.description.file
     if source and os.path.exists(path) and os.path.realpath(source) == os.path.realpath(path):
         raise UsageError(f"{path} is where the terms come from; give another path with -o")

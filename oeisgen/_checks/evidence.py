@@ -59,7 +59,9 @@ class Evidence:
         self._options, self._name, self._path, self._definition = options, name, path, definition
         self._finder = Finder(name or "", options.copies, in_use)
         self.generator: ComputedTerms | None = None
-        if definition and not definition.description.is_listed:
+        if definition and definition.description.is_conjecture:
+            self.notices.append(f"{definition.name} rests on a guess, so it recomputes no term.")
+        elif definition and definition.description.is_computed:
             seconds, workforce = options.time_limit, options.workforce
             self.generator = ComputedTerms(definition, seconds, workforce, self.notices.append)
         self.own_data: list[KnownTerms] = []  # of the entry that goes with the file

@@ -109,7 +109,7 @@ class _Verification:
         if crossed and not fault and not definition.layout:
             summary += f"; two methods agree on {counted(crossed, 'term')}"
         summary = ". ".join([summary, *(note.removesuffix(".") for note in self._notes)])
-        recomputed = 0 if definition.description.is_listed else compared
+        recomputed = compared if definition.description.is_computed else 0
         counts = Compared(generator=recomputed, published=compared)
         return Result(name, name, self._findings, counts, summary)
 

@@ -59,6 +59,7 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
     definition = definition_for(
         sequence_at_hand(sequence, surroundings), surroundings, options.wishes
     )
+    definition.refuse_if_conjectured("an entry")
     name, description = definition.name, definition.description
     _check_description(definition, tell)
     signature = None if options.author is None else Author.parse(options.author)

@@ -75,7 +75,7 @@ class Wishes(NamedTuple):
                 raise UsageError(f"the search starts at {brief(first)}, which is past --search-to")
             ending = f"the search ends at {round_figure(self.search_to)}"
             definition = definition._replace(search_to=self.search_to, open_end=ending)
-        return definition
+        return definition._replace(description=definition.description.labelled())
 
     def _check_fit(self, definition: Definition) -> None:
         name = definition.name
@@ -110,9 +110,10 @@ def _among(search: Definition, among: Definition) -> Definition:
         k = among.first_candidate
         first = f"n = {brief(among.offset)}" if k is None else f"k = {brief(k)}"
         notices += (f"The candidates are the terms of {among.name} from {first} on.",)
+    is_conjecture = search.description.is_conjecture or theirs.is_conjecture
     return search._replace(
         among=among.without_notices()._replace(proves=among.proves or search.proves),
-        description=search.description._replace(notices=notices),
+        description=search.description._replace(notices=notices, is_conjecture=is_conjecture),
         open_end=f"{among.name} gives no more candidates",
     )
 

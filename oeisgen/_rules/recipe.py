@@ -55,6 +55,7 @@ class RuleRecipe(Derived):
                 keywords=self.keywords,
                 is_constant=plan.is_constant,
                 notices=self.rule.notices,
+                is_conjecture=self.is_conjecture,
             ),
             facts=Facts(explain=plan.explain),
             owner=self,

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from oeisgen._errors import LimitError
+from oeisgen._errors import LimitError, UsageError
 from oeisgen._numbers.integers import brief
 from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.method import Independent, Indexed, IndexedRows, Method, Searched
 from oeisgen._sequence.streams import Streamed
 
 MAX_TERMS = 10**10  # in one run
+
+_CONJECTURED = "The terms are conjectured: they rest on a guess."
 
 
 class Description(NamedTuple):
@@ -30,6 +32,23 @@ class Description(NamedTuple):
     is_nameless: bool = False  # so no file at hand can be told to be its own
     program: tuple[str, str] | None = None  # the language and the text, for an entry
     notices: tuple[str, ...] = ()  # what was assumed of it, which every command tells
+    is_conjecture: bool = False  # the terms continue a guess, or come of terms that do
+
+    @property
+    def is_computed(self) -> bool:
+        """Whether its terms count as recomputed, where they agree with others."""
+        return not (self.is_listed or self.is_conjecture)
+
+    def labelled(self) -> "Description":
+        """A conjecture says that it is one, whatever title it has been given."""
+        if not self.is_conjecture:
+            return self
+        title = self.title
+        if not title.startswith("Conjecture"):
+            title = f"Conjecture: {title}" if title else "Conjecture."
+        return self._replace(
+            title=title, notices=tuple(dict.fromkeys((*self.notices, _CONJECTURED)))
+        )
 
 
 class Facts(NamedTuple):
@@ -84,6 +103,14 @@ class Definition(NamedTuple):
 
     def without_notices(self) -> "Definition":
         return self._replace(description=self.description._replace(notices=()))
+
+    def refuse_if_conjectured(self, product: str) -> None:
+        if self.description.is_conjecture:
+            raise UsageError(
+                f"the terms of {self.name} are conjectured, as they rest on a guess, and {product} "
+                "must have only terms that are known; compute them from the sequence's definition, "
+                "or prove the formula and then give it to define()"
+            )
 
     def method_for(self, jumping: bool) -> Method:
         """A stream that would replay gives way to a method that begins anywhere."""

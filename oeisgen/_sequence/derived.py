@@ -7,7 +7,7 @@ from typing import Any
 
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Recipe
-from oeisgen._sequence.hooks import carried_by, home_of, shortcuts
+from oeisgen._sequence.hooks import carried_by, definition_of, home_of, shortcuts
 from oeisgen._sequence.method import NO_LIMIT, Batch, Order
 from oeisgen._sequence.streams import Generated, SavedState, Streamed
 
@@ -33,6 +33,11 @@ class Derived(Recipe):
     @property
     def is_pure(self) -> bool:
         return all(map(is_pure, self.parts))
+
+    @property
+    def is_conjecture(self) -> bool:
+        recipes = (each for each in map(_unwrapped, self.parts) if isinstance(each, Recipe))
+        return any(definition_of(each).description.is_conjecture for each in recipes)
 
     def essences(self) -> list[object]:
         parts = map(_unwrapped, self.parts)

@@ -56,6 +56,7 @@ class TransformRecipe(Derived):
             title=title,
             crossrefs=[each.name for each in sources if not each.description.is_nameless],
             is_listed=any(each.is_listed for each in descriptions),
+            is_conjecture=any(each.is_conjecture for each in descriptions),
             is_nameless=True,
             notices=tuple(notice for each in descriptions for notice in each.notices),
             formulas=[title] * is_named,
