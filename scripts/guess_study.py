@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
-from oeisgen import BFile, FormatError, Guess, guess, read_bfile, verify
+from oeisgen import BFile, DefinitionError, FormatError, Guess, guess, read_bfile, verify
 
 TRIALS = 10_000
 LENGTHS = (10, 20, 40)
@@ -56,9 +56,13 @@ def study_bfiles(folder: Path) -> None:
 
 
 def is_borne_out(found: Guess, bfile: BFile) -> bool:
-    if found.kind == "algebraic":
-        return found.formula in [each.formula for each in guess(bfile)]
-    return verify(bfile, formula=found.formula).ok
+    """`verify` may stop short in a long series, so the guess is continued to the end as well."""
+    try:
+        continued = found.sequence.first(len(bfile.terms))
+    except DefinitionError:
+        return False
+    texts = filter(None, [found.formula, found.closed_form])
+    return continued == bfile.terms and all(verify(bfile, formula=text).ok for text in texts)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ _MIN_PLAIN = 16  # terms, if they are small or repeat
 _MIN_BITS = 20
 _MAX_DIFFERENCES = 8
 _LATE_START_BITS = 40
+_REPEATS = 4  # of a period
 
 
 def leading_zeros(terms: list[int]) -> int:
@@ -17,7 +18,16 @@ def leading_zeros(terms: list[int]) -> int:
 
 def are_enough(terms: list[int], fitted: int) -> bool:
     """Whether the terms after the first `fitted` are many, or else hard to hit."""
-    return len(terms) - fitted >= max(_MIN_PLAIN, fitted) or are_hard_to_hit(terms, fitted)
+    return are_many(terms, fitted) or are_hard_to_hit(terms, fitted)
+
+
+def are_many(terms: list[int], fitted: int) -> bool:
+    return len(terms) - fitted >= max(_MIN_PLAIN, fitted)
+
+
+def is_seen_often(period: int, length: int) -> bool:
+    """Whether a block that repeats over this length is more than the steps of floor(n*phi) show."""
+    return length >= _REPEATS * period
 
 
 def are_hard_to_hit(terms: list[int], fitted: int) -> bool:

@@ -4,23 +4,30 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import closing
 from itertools import islice
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from oeisgen._deadline import NEVER, out_of_patience, patient_deadline
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._guessing.results import Guesses, Search
+from oeisgen._formats.pandas_series import series_terms
+from oeisgen._guessing.results import Guesses
 from oeisgen._library.at_hand import listed_at_hand
+from oeisgen._library.background import entry_at_hand
+from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.registry import SequenceLike, resolve
 from oeisgen._numbers.integers import as_integer, brief, require_integer
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.span import Span
+
+if TYPE_CHECKING:
+    from oeisgen._formulas.terms import Table
 
 _DEFAULT_COUNT = 1000
 MAX_TERMS = 10**6
@@ -37,74 +44,104 @@ def guess(
 ) -> Guesses:
     """Conjecture formulas for integers that start at n = `offset`, by default 0.
 
-    A sequence, a b-file or an entry brings its own offset. `count` takes that many terms; without
-    it a sequence gives 1000, or what it can in 10 seconds.
+    A sequence, a b-file or an entry brings its own offset, and the index of a pandas Series is n.
+    `count` takes that many terms; without it a sequence gives 1000, or what it can in 10 seconds.
+    Of a table, the first columns and diagonals and the row sums are searched too.
 
     >>> print(guess([0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89]))
     From 12 terms, n = 0..11:
     Conjecture: a(n) = a(n-1) + a(n-2) for n >= 2.
       Order 2, signature (1, 1).
       G.f.: x/(1 - x - x^2).
+      Closed form: a(n) = (((1 + sqrt(5))/2)^n - ((1 - sqrt(5))/2)^n)/sqrt(5).
       Linear recurrence with constant coefficients: fitted on 5 terms, confirmed by 7 more.
     """
-    source, first = _source_and_offset(terms, offset)
     if count is not None:
         require_integer("count", count, minimum=1, limit=MAX_TERMS)
+    source, first, entry = _source_and_offset(terms, offset)
     if not isinstance(source, Definition):
-        return _guesses(list(_checked(islice(source, count), first)), first)
+        values = list(_checked(islice(source, count), first))
+        return _with_parts_by_entry(_guesses(values, first), values, entry)
     if count is None:
-        return guess_by_default(source, warnings.warn)
-    return guess_from(Run(source, Span(first, first + count - 1)), warnings.warn)
+        return guess_by_default(source, warnings.warn, entry)
+    return guess_from(Run(source, Span(first, first + count - 1)), warnings.warn, entry)
 
 
-def guess_by_default(definition: Definition, tell: Tell) -> Guesses:
+def guess_by_default(definition: Definition, tell: Tell, entry: Entry | None) -> Guesses:
     """From all listed terms, or else from a default number, as far as they come in time."""
     first = definition.offset
     if definition.description.is_listed:
-        return guess_from(Run(definition, Span(first, first + MAX_TERMS)), tell)
+        return guess_from(Run(definition, Span(first, first + MAX_TERMS)), tell, entry)
     run = Run(definition, Span(first, first + _DEFAULT_COUNT - 1), max_digits=_DEFAULT_DIGITS)
-    return guess_from(run, tell, patient_deadline())
+    return guess_from(run, tell, entry, patient_deadline())
 
 
 def guess_from(
-    run: Run, tell: Tell, deadline: float = NEVER, show_progress: bool = False
+    run: Run, tell: Tell, entry: Entry | None, deadline: float = NEVER, show_progress: bool = False
 ) -> Guesses:
+    """The `entry` of listed terms tells whether they are a table."""
+    row_ends: list[int] = []
+
+    def values(blocks: Iterable[Block]) -> Iterator[int]:
+        for block in blocks:
+            if block.row is not None and block.ends_row:
+                row_ends.append(block.last)
+            yield from block.terms
+
     # Lazily, so that terms too large to guess from are refused before the rest are computed.
     with closing(run.blocks(Workforce(), tell, deadline, show_progress)) as blocks:
-        terms = list(_checked((term for block in blocks for term in block.terms), run.span.first))
+        terms = list(_checked(values(blocks), run.span.first))
     remark = out_of_patience() if run.timed_out else None
     if run.too_long is not None:
         remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
     if run.early_end and run.search_bound:
         remark = f"{remark or run.early_end}; {run.search_bound}"
-    return _guesses(terms, run.span.first, remark)
+    guesses = _guesses(terms, run.span.first, remark)
+    if run.definition.layout or "tabl" in run.definition.description.keywords:
+        from oeisgen._guessing.tables import table_of
+
+        return _with_parts(guesses, table_of(run.definition, terms, row_ends))
+    return _with_parts_by_entry(guesses, terms, entry)
 
 
 def _guesses(terms: list[int], first: int, remark: str | None = None) -> Guesses:
+    from oeisgen._guessing.searches import search_whole
+
     if not terms:
         raise UsageError("there are no terms to guess from" + (f": {remark}" if remark else ""))
-    return Guesses(range(first, first + len(terms)), list(_searches(terms, first)), remark)
+    return Guesses(range(first, first + len(terms)), *search_whole(terms, first), remark)
 
 
-def _searches(terms: list[int], offset: int) -> Iterator[Search]:
-    """A polynomial is also of every later kind, and so is a linear recurrence: stop at either."""
-    from oeisgen._guessing.algebraic import find_algebraic
-    from oeisgen._guessing.holonomic import find_holonomic
-    from oeisgen._guessing.linear import find_linear, find_polynomial
+def _with_parts_by_entry(guesses: Guesses, terms: list[int], entry: Entry | None) -> Guesses:
+    first = guesses.indices.start
+    if entry is None or "tabl" not in entry.keywords or entry.offset not in (None, first):
+        return guesses
+    from oeisgen._guessing.tables import table_of_entry
 
-    for find in (find_polynomial, find_linear):
-        yield (search := find(terms, offset))
-        if search.convincing:
-            return
-    yield find_holonomic(terms, offset)
-    yield find_algebraic(terms, offset)
+    return _with_parts(guesses, table_of_entry(entry, terms, first))
+
+
+def _with_parts(guesses: Guesses, table: "Table | None") -> Guesses:
+    from oeisgen._guessing.searches import search_part
+    from oeisgen._guessing.tables import parts_of
+
+    parts = parts_of(table) if table else []
+    for part in parts:
+        guesses += search_part(part)
+    names = ", ".join(str(part.part) for part in parts) or "too few terms"
+    guesses.searched.append(f"parts of the table: {names if table else 'its rows are irregular'}")
+    return guesses
 
 
 def _source_and_offset(
     source: object, offset: int | None
-) -> tuple[Iterable[object] | Definition, int]:
+) -> tuple[Iterable[object] | Definition, int, Entry | None]:
+    entry = source if isinstance(source, Entry) else None
     if isinstance(source, str | int | type):
-        source = listed_at_hand(source) or resolve(source)
+        if (listed := listed_at_hand(source)) is not None:
+            entry = entry_at_hand(listed.name, None, Surroundings(Copies.at()))
+        source = listed or resolve(source)
+    source = series_terms(source, offset) or source
     own = source.offset if isinstance(source, Sequence | BFile | Entry) else None
     values = source.terms if isinstance(source, BFile | Entry) else source
     if isinstance(values, Mapping | Set | bytes) or not isinstance(values, Iterable):
@@ -119,8 +156,8 @@ def _source_and_offset(
     if abs(first) > _MAX_OFFSET:
         raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
     if isinstance(source, Sequence):
-        return definition_of(source).without_notices(), first
-    return values, first
+        return definition_of(source).without_notices(), first, entry
+    return values, first, entry
 
 
 def _checked(values: Iterable[object], offset: int) -> Iterator[int]:

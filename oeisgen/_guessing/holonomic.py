@@ -1,10 +1,15 @@
 """Recurrences with polynomial coefficients: Sum_i p_i(n)*a(n-i) = 0."""
 
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import count
 
 from flint import fmpz_poly
 
 from oeisgen._guessing import notation
+from oeisgen._guessing.continuation import InOrder, exact_quotient
 from oeisgen._guessing.evidence import (
     MIN_CONFIRMED,
     are_hard_to_hit,
@@ -13,14 +18,29 @@ from oeisgen._guessing.evidence import (
 )
 from oeisgen._guessing.modular import MAX_UNKNOWNS, PRIME, Columns, equations_needed, first_relation
 from oeisgen._guessing.results import Guess, Search
+from oeisgen._guessing.subject import Subject
 
 _MAX_ORDER = 20
 _MAX_DEGREE = 30
 _EQUATIONS = 2 * MAX_UNKNOWNS  # with room for those that zeros make trivial
 
 
-def find_holonomic(terms: list[int], offset: int) -> Search:
+@dataclass(frozen=True)
+class _Recurrence(InOrder):
+    coefficients: list[list[int]]  # the polynomials that go with a(n), a(n-1), ...
+
+    def after(self, terms: list[int], offset: int) -> Iterator[int]:
+        leading, *others = map(fmpz_poly, self.coefficients)
+        latest = deque(terms[-len(others) :], len(others))
+        for n in count(offset + len(terms)):
+            rest = sum(int(p(n)) * latest[-lag] for lag, p in enumerate(others, 1))
+            latest.append(exact_quotient(-rest, int(leading(n))))
+            yield latest[-1]
+
+
+def find_holonomic(subject: Subject) -> Search:
     """The recurrence of least order, and then of least degree."""
+    terms, offset = subject.terms, subject.offset
     degrees = {}
     for order in range(1, _MAX_ORDER + 1):
         unknowns = min(MAX_UNKNOWNS, len(terms) - order + 1 - MIN_CONFIRMED)
@@ -34,8 +54,9 @@ def find_holonomic(terms: list[int], offset: int) -> Search:
         coefficients = _coefficients(weights, order) if weights else []
         if max((p.degree() for p in coefficients), default=0) < 1:
             continue
-        if outcome := _confirm(coefficients, terms, offset):
-            search = search._replace(fit=outcome[0], convincing=outcome[1])
+        if outcome := _confirm(coefficients, subject):
+            law = _Recurrence([list(map(int, p.coeffs())) for p in coefficients])
+            search = search._replace(fit=outcome[0], convincing=outcome[1], law=law)
             if search.convincing:
                 break
     return search
@@ -63,10 +84,9 @@ def _coefficients(weights: dict[int, int], order: int) -> list[fmpz_poly]:
     return [sign * p // common for p in polynomials]
 
 
-def _confirm(
-    coefficients: list[fmpz_poly], terms: list[int], offset: int
-) -> tuple[Guess, bool] | None:
+def _confirm(coefficients: list[fmpz_poly], subject: Subject) -> tuple[Guess, bool] | None:
     """Try the recurrence on every term. Returns it, and whether it is convincing."""
+    terms, offset = subject.terms, subject.offset
     order, degree = len(coefficients) - 1, max(p.degree() for p in coefficients)
     failures = []
     for i in reversed(range(order, len(terms))):
@@ -85,7 +105,7 @@ def _confirm(
     if len(terms) - fitted < MIN_CONFIRMED:
         return None
     left, *right = (
-        notation.times(-p if lag else p, "n", notation.earlier_term(lag))
+        notation.times(-p if lag else p, "n", subject.earlier(lag))
         for lag, p in enumerate(coefficients)
     )
     formula = f"{notation.total([left])} = {notation.total(right)} for n >= {offset + start}"

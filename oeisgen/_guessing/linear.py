@@ -1,18 +1,38 @@
 """Rational generating functions: polynomials in n, and recurrences with constant coefficients."""
 
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from flint import fmpq_poly, fmpz_mod_poly_ctx, fmpz_poly
+from flint import fmpz_mod_poly_ctx, fmpz_poly
 
 from oeisgen._guessing import notation
+from oeisgen._guessing.closed_form import closed_form
+from oeisgen._guessing.continuation import InOrder
 from oeisgen._guessing.evidence import MIN_CONFIRMED, are_enough, exceptions_are_over, leading_zeros
 from oeisgen._guessing.modular import MAX_PRIMES, PRIME, lift
+from oeisgen._guessing.quasi_polynomials import QuasiPolynomial, newton
 from oeisgen._guessing.results import Guess, Search
+from oeisgen._guessing.subject import Subject
 
 _MAX_DEGREE = 100
 _MAX_ORDER = 50_000
 _LIFTING_WORK = 100_000  # primes times order
+
+
+@dataclass(frozen=True)
+class _Signature(InOrder):
+    coefficients: list[int]  # of a(n-1), a(n-2), ...
+
+    def after(self, terms: list[int], offset: int) -> Iterator[int]:
+        order = len(self.coefficients)
+        weights = [(-lag, c) for lag, c in enumerate(self.coefficients, 1) if c]
+        latest = deque(terms[-order:], order)
+        while True:
+            latest.append(sum(c * latest[place] for place, c in weights))
+            yield latest[-1]
 
 
 class _Recurrence:
@@ -34,8 +54,9 @@ class _Recurrence:
         return notation.fraction_in_x(*self._fraction)
 
 
-def find_polynomial(terms: list[int], offset: int) -> Search:
+def find_polynomial(subject: Subject) -> Search:
     """Difference the last terms until they vanish, and see how far back that holds."""
+    terms, offset = subject.terms, subject.offset
     max_degree = min(_MAX_DEGREE, len(terms) - 1 - MIN_CONFIRMED)
     if max_degree < 0:
         return Search("polynomial", None)
@@ -51,18 +72,20 @@ def find_polynomial(terms: list[int], offset: int) -> Search:
     fitted, skipped = recurrence.start, recurrence.start - len(differences)
     if skipped > len(terms) // 2:
         return Search("polynomial", scope)
-    formula = f"a(n) = {notation.polynomial_in_n(_newton(differences, offset + len(terms) - 1))}"
-    formula += f" for n >= {offset + skipped}" if skipped else ""
+    polynomial = newton(differences, offset + len(terms) - 1)
+    formula = subject.equal_to(notation.polynomial_in("n", polynomial), offset + skipped)
     counts = fitted, len(terms) - fitted
     fit = Guess("polynomial", formula, *counts, offset + skipped, gf=recurrence.gf)
-    return Search("polynomial", scope, fit, recurrence.is_settled and are_enough(terms, fitted))
+    convincing = recurrence.is_settled and are_enough(terms, fitted)
+    return Search("polynomial", scope, fit, convincing, QuasiPolynomial((polynomial,)))
 
 
-def find_linear(terms: list[int], offset: int) -> Search:
+def find_linear(subject: Subject) -> Search:
     """Berlekamp-Massey: 2L terms determine the shortest recurrence, if its length is L.
 
     The length is the order plus the number of irregular terms before it applies.
     """
+    terms, offset = subject.terms, subject.offset
     zeros = leading_zeros(terms)
     window = terms[zeros : zeros + 2 * _MAX_ORDER + MIN_CONFIRMED]
     max_length = (len(window) - MIN_CONFIRMED) // 2
@@ -88,17 +111,10 @@ def find_linear(terms: list[int], offset: int) -> Search:
     signature = [-int(c) for c in denominator.coeffs()[1:]]
     if not signature or recurrence.start > zeros + length:
         return nothing
-    right = notation.total((c, [notation.earlier_term(i)]) for i, c in enumerate(signature, 1))
+    right = notation.total((c, [subject.earlier(i)]) for i, c in enumerate(signature, 1))
     start, fitted = offset + recurrence.start, zeros + 2 * length
-    formula = f"a(n) = {right} for n >= {start}"
+    formula = f"{subject.term(0)} = {right} for n >= {start}"
     fit = Guess("linear", formula, fitted, len(terms) - fitted, start, signature, recurrence.gf)
-    return nothing._replace(fit=fit, convincing=recurrence.is_settled and are_enough(terms, fitted))
-
-
-def _newton(differences: list[int], last: int) -> fmpq_poly:
-    """The polynomial with these backward differences at n = last."""
-    polynomial, basis = fmpq_poly(), fmpq_poly([1])
-    for k, difference in enumerate(differences):
-        polynomial += basis * difference
-        basis *= fmpq_poly([k - last, 1], k + 1)
-    return polynomial
+    if convincing := recurrence.is_settled and are_enough(terms, fitted):
+        fit = replace(fit, closed_form=closed_form(subject, denominator, start - len(signature)))
+    return nothing._replace(fit=fit, convincing=convincing, law=_Signature(signature))

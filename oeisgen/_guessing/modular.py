@@ -69,6 +69,17 @@ def equations_needed(columns: Columns) -> int:
     return next(j + 1 for j in range(echelon.ncols()) if echelon[rank - 1, j]) if rank else 0
 
 
+def independent_equations(columns: Columns) -> list[int]:
+    """The positions of those that do not follow from earlier ones, modulo PRIME."""
+    echelon, rank = _transposed(columns, PRIME).rref()
+    return [next(j for j in range(i, echelon.ncols()) if echelon[i, j]) for i in range(rank)]
+
+
+def columns_needed(columns: Columns) -> int:
+    """The least number of leading columns that are dependent modulo PRIME, or 0 if all are not."""
+    return len(_first_kernel_vector(columns, PRIME))
+
+
 def _first_kernel_vector(columns: Columns, prime: int) -> list[int]:
     """Weights up to the first column that depends on earlier ones, which gets 1; or none."""
     echelon, rank = _transposed(columns, prime).transpose().rref()

@@ -39,20 +39,51 @@ def times(polynomial: fmpz_poly, variable: str, *factors: str) -> Product:
     parts = [(_normalised(part, variable)[1], exponent) for part, exponent in rest.factor()[1]]
     parts.sort(key=lambda each: (each[0].degree(), [abs(c) for c in each[0].coeffs()[::-1]]))
     powers = [power(_bracketed(part, variable), exponent)[0] for part, exponent in parts]
-    is_handier = _width(*powers) < _FACTORING_SLACK * _width(*whole)
-    return unit, [*(powers if is_handier else whole), *factors]
+    return unit, [*handier(powers, whole), *factors]
 
 
-def polynomial_in_n(polynomial: fmpq_poly) -> str:
+def polynomial_in(variable: str, polynomial: fmpq_poly) -> str:
     numerator, denominator = polynomial.numer(), polynomial.denom()
-    factored = total([times(numerator, "n")])
+    factored = total([times(numerator, variable)])
     if denominator != 1:
         return f"{factored}/{denominator}"
-    return min(factored, _expanded(numerator, "n"), key=_width)
+    return shortest([factored, _expanded(numerator, variable)])
 
 
-def earlier_term(lag: int) -> str:
-    return f"a(n-{lag})" if lag else "a(n)"
+def monomials_in(variable: str, polynomial: fmpz_poly) -> list[Product]:
+    """Series in x ascend, and other polynomials descend."""
+    monomials = [(int(c), power(variable, i)) for i, c in enumerate(polynomial.coeffs())]
+    return monomials if variable == "x" else monomials[::-1]
+
+
+def shifted(text: str, shift: int) -> str:
+    """An index or an exponent, which has no spaces."""
+    return f"{text}{'+' * (shift > 0)}{to_decimal(shift)}" if shift else text
+
+
+def raised(base: str, exponent: str) -> str:
+    if exponent == "1":
+        return base
+    return f"{base}^{exponent}" if exponent.isalnum() else f"{base}^({exponent})"
+
+
+def quotient(number: int, above: list[str], below: list[str]) -> str:
+    text = total([(number, above)])
+    return f"{text}/({'*'.join(below)})" if len(below) > 1 else "/".join([text, *below])
+
+
+def sum_of(texts: Iterable[str]) -> str:
+    """Of summands that are written already, each with its sign."""
+    return " + ".join(texts).replace(" + -", " - ") or "0"
+
+
+def shortest(texts: Iterable[str]) -> str:
+    return min(texts, key=_width)
+
+
+def handier(factors: list[str], whole: list[str]) -> list[str]:
+    """A product is left factored, unless that is much longer."""
+    return factors if _width(*factors) < _FACTORING_SLACK * _width(*whole) else whole
 
 
 def fraction_in_x(numerator: fmpz_poly, denominator: fmpz_poly, offset: int) -> str:
@@ -61,11 +92,7 @@ def fraction_in_x(numerator: fmpz_poly, denominator: fmpz_poly, offset: int) -> 
         return "0"
     zeros = lowest_degree(numerator)
     number, factors = times(numerator.right_shift(zeros), "x")
-    above = total([(number, [*power("x", offset + zeros), *factors])])
-    below = times(denominator, "x")[1]
-    if len(below) > 1:
-        return f"{above}/({'*'.join(below)})"
-    return "/".join([above, *below])
+    return quotient(number, [*power("x", offset + zeros), *factors], times(denominator, "x")[1])
 
 
 def shapes(first: str, second: str, bounds: dict[int, int]) -> str | None:
@@ -89,9 +116,7 @@ def _normalised(polynomial: fmpz_poly, variable: str) -> tuple[int, fmpz_poly]:
 
 
 def _expanded(polynomial: fmpz_poly, variable: str) -> str:
-    """Series in x ascend, and polynomials in n descend."""
-    monomials = [(int(c), power(variable, i)) for i, c in enumerate(polynomial.coeffs())]
-    return total(monomials if variable == "x" else reversed(monomials))
+    return total(monomials_in(variable, polynomial))
 
 
 def _bracketed(polynomial: fmpz_poly, variable: str) -> str:

@@ -168,7 +168,7 @@ def test_a_polynomial_is_the_only_guess(terms, offset, formula):
 @pytest.mark.parametrize(
     ("terms", "kinds"),
     [
-        ([factorial(n) for n in range(12)], "h"),
+        ([factorial(n) for n in range(12)], "he"),
         ([sum((comb(n, k) * comb(n + k, k)) ** 2 for k in range(n + 1)) for n in range(20)], "h"),
         ([term for c in catalan(20) for term in (c, 0, 0)], "ha"),
         ([comb(4 * n, n) // (3 * n + 1) for n in range(30)], "ha"),
@@ -184,7 +184,8 @@ def test_polynomial_coefficients_and_algebraic_equations(terms, kinds, offset):
     assert verify(data, formula=recurrence.formula).ok
     sooner = recurrence.formula.replace(f">= {recurrence.start}", f">= {recurrence.start - 1}")
     assert not verify(data, formula=sooner).ok
-    for each in guesses[1:]:
+    assert all(verify(data, formula=each.formula).ok for each in guesses)
+    for each in (each for each in guesses if each.kind == "algebraic"):
         left = each.formula.removeprefix("G.f. A(x) satisfies ").removesuffix(" = 0")
         near, nearer = (at(left, TINY, partial_sum(terms[:k], offset, TINY)) for k in (18, 24))
         assert abs(nearer / near) < TINY**5
@@ -244,8 +245,12 @@ def test_nothing_found_says_what_was_searched():
         " to 3 with up to 1",
         "  algebraic generating function: from degree 2 with degree in x up to 2,"
         " to 4 with up to 1",
+        "  quasi-polynomial: period up to 5, degree up to 4",
+        "  exponential generating function: in x and exp(x), with up to 10 unknowns",
+        "  infinite product: exponents of period up to 8, degree up to 6",
+        "  multiplicative rule: too few terms",
     ]
-    assert str(guess([5])).count("too few terms") == 4
+    assert str(guess([5])).count("too few terms") == 8
 
 
 def test_long_terms_and_long_formulas():
@@ -385,4 +390,5 @@ def test_real_entries(shared):
 
     assert guesses("A236191")[0].signature == [0, 0, -4, 0, 0, 1]
     assert guesses("A147316")[0].start == -18
-    assert guesses("A000040") == guesses("A000041") == guesses("A025086") == []
+    assert guesses("A000040") == guesses("A025086") == []
+    assert [each.formula for each in guesses("A000041")] == ["G.f.: Product_{k>=1} 1/(1 - x^k)"]
