@@ -19,7 +19,7 @@ NOT_CODES = {
         frac full hard hear huge less look more mult new nice nonn obsc part probation recycled
         sign tabf tabl uned unkn walk word""",
     "_checks/entry_style.py": "cons tabf tabl",
-    "_checks/formula.py": "b-file ended fails tabl undecided undefined",
+    "_checks/formula.py": "b-file ended fails holds tabl undecided undefined untested",
     "_formats/example_rows.py": "falling rising tabf tabl",
     "_checks/formulas/lines.py": "unread",
     "_checks/formulas/remarks.py": "fail fails formula hold holds unread",
@@ -30,8 +30,8 @@ NOT_CODES = {
     "_checks/programs/run.py": "failed not-run oeisgen-",
     "_checks/programs/trial.py": "agrees differs failed not-run",
     "_checks/report.py": """
-        code compared failed files findings formulas line message path programs sequence
-        severity summary""",
+        agrees code compared differs failed fails files findings formulas good holds line message
+        path programs sequence severity summary""",
     "_formats/entry_programs.py": "pto unknown",
     "_cli/app.py": "interrupted",
     "_formats/columns.py": "index",
@@ -41,6 +41,7 @@ NOT_CODES = {
     "_formats/entry_json.py": "count data id json number time",
     "_formats/entry_page.py": "page",
     "_formats/entry_reader.py": "internal json page",
+    "_formats/pandas_series.py": "name pandas",
     "_formats/text.py": "replace surrogateescape",
     "_library/wishes.py": "term",
     "_runs/fingerprint.py": "global import module",
