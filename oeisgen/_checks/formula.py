@@ -15,7 +15,7 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Topic
 from oeisgen._formulas.resolution import resolved
-from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._formulas.testing import NUMERICAL
 from oeisgen._formulas.tree import is_a_number
 from oeisgen._formulas.trial import Trial, Verdict
@@ -88,6 +88,12 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
 
 
 def _line(text: str, subject: Terms, copies: Copies) -> Line:
+    drafts, resolve = names_in_formulas(subject, copies)
+    return Line(text, _topic(text, subject, drafts), resolve, is_strict=True)
+
+
+def names_in_formulas(subject: Terms, copies: Copies) -> tuple[set[str], Resolver]:
+    """The drafts that a user's formula may name besides A-numbers, and the terms of any name."""
     at_hand = Sequences(copies, ".").resolver(subject)
     drafts = {subject.name, *(name for name in names() if not is_a_number(name))}
 
@@ -101,7 +107,7 @@ def _line(text: str, subject: Terms, copies: Copies) -> Line:
                 definition_for(name)  # which tells how to fetch it
             raise
 
-    return Line(text, _topic(text, subject, drafts), resolve, is_strict=True)
+    return drafts, resolve
 
 
 def _topic(text: str, subject: Terms, drafts: set[str]) -> Topic:

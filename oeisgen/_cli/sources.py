@@ -38,6 +38,13 @@ def is_a_name(argument: str) -> bool:
     return not (_is_program(argument) or is_file(argument) or _is_formula(argument))
 
 
+def is_a_file_or_program(argument: str) -> bool:
+    """Where anything else is an expression, as n/2 and 1.5 are. A file named n is not meant."""
+    has_suffix = re.fullmatch(r"[^=^*+!(]*[^\s.]\.[A-Za-z]{2,4}", argument) is not None
+    is_there = os.path.isfile(argument) and re.search(r"[./\\]", argument) is not None
+    return argument == "-" or has_suffix or is_there or _is_program(argument)
+
+
 def subject_of(
     argument: str, wishes: Wishes, surroundings: Surroundings
 ) -> "Sequence | Program | Wording":

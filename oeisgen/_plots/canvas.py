@@ -15,9 +15,10 @@ try:
 except ModuleNotFoundError as error:
     raise UsageError('plots need matplotlib: pip install "oeisgen[plot]"') from error
 
-__all__ = ["COLORS", "Axes", "add_title", "file_format", "new_axes", "save"]
+__all__ = ["COLORS", "Axes", "add_title", "file_format", "new_axes", "save", "text_width"]
 
-COLORS = ("#0072b2", "#d55e00", "#009e73")  # from Okabe and Ito's set for colour-blind readers
+# From Okabe and Ito's set for colour-blind readers, without its yellow, which fades on white
+COLORS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9")
 
 _DPI = 120
 _WIDTH = 8  # inches
@@ -33,21 +34,25 @@ class _NotebookAxes(Axes):
         return _render(self, "png")
 
 
-def new_axes(panels: int = 1) -> list[Axes]:
-    """One figure's axes, from the top down."""
-    figure = Figure(figsize=(_WIDTH, 2.5 + 2.1 * panels), layout="constrained")
+def new_axes(panels: int = 1, margin: float = 0) -> list[Axes]:
+    """One figure's axes, from the top down. The `margin` is in inches, for a legend or notes."""
+    figure = Figure(figsize=(_WIDTH, 2.5 + 2.1 * panels + margin), layout="constrained")
     return [
         figure.add_subplot(panels, 1, place + 1, axes_class=_NotebookAxes)
         for place in range(panels)
     ]
 
 
-def add_title(axes: Axes, text: str) -> None:
-    """A title of up to three lines, in which $ and \\ mean nothing."""
-    inches = axes.bbox.width / axes.figure.dpi
-    width = max(20, int(inches * _CHARACTERS_PER_INCH))
+def text_width(axes: Axes) -> int:
+    """About how many characters fit across."""
+    return max(20, int(axes.bbox.width / axes.figure.dpi * _CHARACTERS_PER_INCH))
+
+
+def add_title(axes: Axes, text: str, pad: float | None = None) -> None:
+    """A title of up to three lines, in which $ and \\ mean nothing, `pad` points above the axes."""
+    width = text_width(axes)
     wrapped = textwrap.fill(one_line(text[: 10 * width]), width, max_lines=3, placeholder=" ...")
-    axes.set_title(wrapped, loc="left", fontsize=11, parse_math=False, usetex=False)
+    axes.set_title(wrapped, loc="left", fontsize=11, pad=pad, parse_math=False, usetex=False)
 
 
 def file_format(path: str) -> str:

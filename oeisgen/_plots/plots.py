@@ -1,33 +1,36 @@
 """`plot` and `plot_odds`. matplotlib is loaded only when one of them is called."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Literal, SupportsIndex
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
-from oeisgen._errors import HookError, UsageError
+from oeisgen._errors import UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._library.at_hand import listed_at_hand
-from oeisgen._library.registry import SequenceLike, definition_for
-from oeisgen._numbers.integers import as_integer, require_integer
-from oeisgen._sequence.base import Sequence
-from oeisgen._sequence.listed import streamed
+from oeisgen._library.known_terms import Copies
+from oeisgen._library.registry import SequenceLike
+from oeisgen._numbers.integers import as_integer, require_integer, to_decimal
+from oeisgen._sequence.hooks import is_function
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from oeisgen._plots.samples import Sample
+    from oeisgen._plots.divisors import Divisor
+
+Game = Literal["risk", "die", "dicewars"]
 
 KINDS = ("auto", "pin", "scatter", "heat")
 SCALES = ("auto", "linear", "log")
-GAMES = ("risk", "die", "dicewars")
+GAMES: tuple[Game, ...] = ("risk", "die", "dicewars")
 
-_MOST_PINS = 200  # as on the OEIS's own graph pages
+Plottable = SequenceLike | BFile | Entry | Iterable[SupportsIndex]
 
 
 def plot(
-    source: SequenceLike | BFile | Entry | Iterable[SupportsIndex],
-    *,
+    source: Plottable | Iterable[Plottable] | Mapping[Any, Plottable],
+    *others: Plottable,
+    labels: Iterable[str] | None = None,
+    per: Plottable | None = None,
     n: int | None = None,
     count: int | None = None,
     rows: int | None = None,
@@ -35,21 +38,30 @@ def plot(
     scale: Literal["auto", "linear", "log"] = "auto",
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Plot a sequence, a b-file or entry that was read, or terms from a(0) on; return the Axes.
+    """Plot a sequence, a b-file, an entry, a pandas Series or terms from a(0) on; return the Axes.
 
-    By default a table is a heat map, up to 200 terms are pins, and more are a scatter plot.
+    Several share one plot, with `labels` in its legend. They may also come as a list, as a dict by
+    label, or as a DataFrame. `per` plots a(n)/per(n), for a formula such as "n*log(n)" or for
+    another sequence.
+
+    By default a table is a heat map, up to 200 terms are pins, and all else is a scatter plot.
     The figure is unknown to pyplot unless `ax` is given: save it with `axes.figure.savefig`.
     """
-    from oeisgen._plots.canvas import new_axes
+    from oeisgen._plots.drawing import draw
+    from oeisgen._plots.samples import Range, take_samples
+    from oeisgen._plots.subjects import labelled, subjects_of
 
     _require_choice("kind", kind, KINDS)
     _require_choice("scale", scale, SCALES)
-    sample = _sample(source, n, count, rows)
-    return _draw(ax or new_axes()[0], sample, kind, scale)
+    subjects = labelled(subjects_of((source, *others), rereads=per is not None), labels)
+    check_kind(kind, len(subjects), per is not None)
+    divisor = None if per is None else _divisor(per)
+    samples = take_samples(subjects, Range(n, count, rows), divisor, warnings.warn)
+    return draw(ax, samples, kind, scale)
 
 
 def plot_odds(
-    game: Literal["risk", "die", "dicewars"],
+    game: Game,
     *,
     n: int | None = None,
     sides: int = 6,
@@ -65,65 +77,23 @@ def plot_odds(
     return axes
 
 
-def overview(sample: "Sample", kind: str, scale: str) -> "Axes":
-    """What the command draws: by default, the first terms as pins above a scatter of them all."""
-    from oeisgen._plots.canvas import new_axes
-    from oeisgen._plots.charts import draw_scatter
-
-    if kind != "auto" or sample.layout:
-        return _draw(new_axes()[0], sample, kind, scale)
-    above, below = new_axes(2)
-    draw_scatter(below, sample.points, scale)
-    return _draw(above, sample._replace(points=sample.points.head(_MOST_PINS)), "pin", scale)
+def check_kind(kind: str, count: int, is_ratio: bool) -> None:
+    if kind == "heat" and (count > 1 or is_ratio):
+        raise UsageError("a heat map shows the terms of one table, and neither several nor a ratio")
 
 
-def _draw(axes: "Axes", sample: "Sample", kind: str, scale: str) -> "Axes":
-    from oeisgen._plots.canvas import add_title
-    from oeisgen._plots.charts import draw_heat_map, draw_pins, draw_scatter
+def _divisor(per: object) -> "Divisor":
+    from oeisgen._plots.divisors import Divisor
+    from oeisgen._plots.subjects import subject_of
 
-    if kind == "heat" or (kind == "auto" and sample.layout):
-        draw_heat_map(axes, sample, scale)
-    elif kind == "pin" or (kind == "auto" and len(sample.points) <= _MOST_PINS):
-        draw_pins(axes, sample.points, scale)
-    else:
-        draw_scatter(axes, sample.points, scale)
-    add_title(axes, sample.title)
-    return axes
-
-
-def _sample(source: object, n: int | None, count: int | None, rows: int | None) -> "Sample":
-    from oeisgen._plots.samples import take_sample
-
-    if isinstance(source, Sequence | type | str | int):
-        return take_sample(
-            definition_for(listed_at_hand(source) or source).without_notices(),
-            n,
-            count,
-            rows,
-            warnings.warn,
-        )
-    terms: Iterable[object]
-    if isinstance(source, Entry):
-        title, offset, terms = f"{source.sequence}: {source.name}", source.offset or 0, source.terms
-    elif isinstance(source, BFile):
-        title, offset, terms = "", source.offset, source.terms
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | Set | bytes):
-        title, offset, terms = "", 0, source
-    else:
-        kind = type(source).__name__
-        kind += "; define() makes a sequence of it" * callable(source)
-        raise UsageError(f"plot takes a sequence, its name or its terms in order, not a {kind}")
-    given = streamed("the list", offset, map(_exact, terms))
-    try:
-        return take_sample(given, n, count, rows, warnings.warn)._replace(title=title)
-    except HookError as error:  # an iterator is no hook
-        raise error.__cause__ or error from None
-
-
-def _exact(value: object) -> int:
-    if (term := as_integer(value)) is None:
-        raise UsageError(f"a term must be an integer, not {value!r}")
-    return term
+    if isinstance(per, str):
+        return Divisor.of_formula(per, Copies.at())
+    if (constant := as_integer(per)) is not None:
+        return Divisor.of_formula(to_decimal(constant), Copies.at())
+    if not isinstance(per, type) and (is_function(per) or isinstance(per, float)):
+        raise UsageError(f'per takes a sequence, or a formula as text like "n*log(n)", not {per!r}')
+    subject = subject_of(per, rereads=True)
+    return Divisor.of_sequence(subject.definition, subject.label)
 
 
 def _require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:

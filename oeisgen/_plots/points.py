@@ -17,12 +17,14 @@ _CLOSE_BITS = 30  # terms that share this many leading bits would be drawn as on
 
 
 class Points:
-    """Consecutive terms from a(offset) on. They are read as a stream and not kept."""
+    """Consecutive terms from a(offset) on. They are read as a stream and not kept.
 
-    def __init__(self, offset: int) -> None:
-        self.offset = offset
+    Close terms are measured from `base`, which is the first of them unless it is given.
+    """
+
+    def __init__(self, offset: int, base: int | None = None) -> None:
+        self.offset, self.base = offset, base
         self._values, self._logs = array("d"), array("d")
-        self._first = 0
         self._changes: Points | None = None
 
     def __len__(self) -> int:
@@ -36,10 +38,12 @@ class Points:
         count, bits = len(self._values), term.bit_length()
         if count == MAX_POINTS:
             raise too_many_points()
+        if self.base is None:
+            self.base = term
         if count == 0 and bits > _CLOSE_BITS:
-            self._first, self._changes = term, Points(self.offset)
+            self._changes = Points(self.offset)
         if self._changes is not None:
-            change = term - self._first
+            change = term - self.base
             if change.bit_length() < bits - _CLOSE_BITS:
                 self._changes.append(change)
             else:
@@ -59,12 +63,11 @@ class Points:
 
     @property
     def changes(self) -> "Points | None":
-        """a(n) - a(offset), if the terms differ but are too close for their floats to show it."""
-        changes = self._changes
-        return changes if changes is not None and changes.values.any() else None
+        """a(n) - base, if the terms are too close to that for their floats to tell them apart."""
+        return self._changes
 
     def head(self, count: int) -> "Points":
-        head = Points(self.offset)
+        head = Points(self.offset, self.base)
         head._values, head._logs = self._values[:count], self._logs[:count]
         head._changes = self._changes and self._changes.head(count)
         return head

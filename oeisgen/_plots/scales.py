@@ -1,60 +1,94 @@
 """Heights for terms of any size and sign, and an axis that says what they mean."""
 
-from math import copysign, log10
-from typing import Literal, NamedTuple
+from functools import partial
+from math import copysign, inf, log10
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 
 from oeisgen._numbers.integers import brief
 from oeisgen._plots.points import Floats, Points
 
-_NATIVE_DIGITS = 100  # matplotlib's own scales overflow well before floats do
-_WIDE_RANGE = 2  # powers of ten between the median and the greatest term
+NATIVE_DIGITS = 100  # matplotlib's own scales overflow well before floats do
+WIDE_RANGE = 2  # powers of ten between the median and the greatest term
 
 
 class Heights(NamedTuple):
     """What to draw. "log" and "symlog" are matplotlib's scales, applied to the true values.
 
-    On the scale "digits", 0 stays 0 and any other term x is at sign(x) (1 + log10 |x|).
+    On the scale "digits", 0 stays 0 and any other term x is at sign(x) (1 + log10 |x| - least).
     """
 
-    values: Floats
+    values: list[Floats]  # of each sequence
     scale: Literal["linear", "log", "symlog", "digits"]
     label: str
+    least: int = 0
+    view: tuple[float, float] = (-inf, inf)  # the heights that are drawn in place
 
 
-def heights(points: Points, scale: str, term: str, *, native: bool = True) -> Heights:
-    """For `scale` "auto", "linear" or "log"; `term` is "a(n)" or "T(n,k)"."""
-    if scale != "log" and (changes := points.changes):
-        first = f"a({brief(points.offset)})" if 0 <= points.offset < 10**9 else "the first term"
-        return heights(changes, scale, f"{term} - {first}", native=native)
-    values, logs = points.values, points.logs
-    signs, greatest = np.sign(values), logs.max()
-    if scale == "linear" or (scale == "auto" and not _is_wide(logs[signs != 0])):
-        if greatest < _NATIVE_DIGITS:
+def heights(curves: list[Points], scale: str, term: str, *, native: bool = True) -> Heights:
+    """One scale for them all. `scale` is "auto", "linear" or "log"; `term` "a(n)" or "T(n,k)"."""
+    if scale != "log" and (changes := _changes(curves)):
+        return heights(changes, scale, f"{term} - {_base_in_words(curves)}", native=native)
+    values, logs = [each.values for each in curves], [each.logs for each in curves]
+    signs, greatest = [np.sign(each) for each in values], max(each.max() for each in logs)
+    if scale == "linear" or (scale == "auto" and not is_wide(logs)):
+        if greatest < NATIVE_DIGITS:
             return Heights(values, "linear", term)
         unit = int(greatest)
-        with np.errstate(under="ignore"):
-            scaled = signs * 10 ** (logs - unit)
+        scaled = [in_units(each, unit) for each in curves]
         return Heights(scaled, "linear", f"{term}, in units of $10^{{{unit}}}$")
-    if native and greatest < _NATIVE_DIGITS:
-        return Heights(values, "log" if signs.min() > 0 else "symlog", term)
-    return Heights(signs * (1 + logs.clip(min=0)), "digits", term)
+    if native and greatest < NATIVE_DIGITS:
+        return Heights(values, "log" if all(each.min() > 0 for each in signs) else "symlog", term)
+    return Heights([in_digits(each) for each in curves], "digits", term)
 
 
-def mark_powers_of_ten(axis: Axis) -> None:
+def in_units(points: Points, unit: int) -> Floats:
+    """Of 10^unit. What is far beyond any view stays finite."""
+    with np.errstate(under="ignore"):
+        sizes: Floats = 10 ** (points.logs - unit).clip(max=2 * NATIVE_DIGITS)
+    return np.copysign(sizes, points.values)
+
+
+def in_digits(points: Points, least: int = 0) -> Floats:
+    digits: Floats = np.sign(points.values) * (1 + (points.logs - least).clip(min=0))
+    return digits
+
+
+def is_wide(logs: list[Floats]) -> bool:
+    """Whether a linear scale would press half of some sequence against the axis."""
+    nonzero = [each[np.isfinite(each)] for each in logs if np.isfinite(each).any()]
+    if not nonzero:
+        return False
+    lowest_median = min(np.quantile(each, 0.5, method="lower") for each in nonzero)
+    return bool(max(each.max() for each in nonzero) - lowest_median > WIDE_RANGE)
+
+
+def mark_powers_of_ten(axis: Axis, least: int = 0) -> None:
     """Ticks for the scales "digits" and "symlog"; matplotlib's own pile up around 0."""
     locator = _SymlogLocator if axis.get_scale() == "symlog" else _PowerLocator
     axis.set_major_locator(locator(nbins=8, steps=[1, 2, 5, 10], integer=True))
+    if least:
+        axis.set_major_locator(_ShiftedLocator(least))
     axis.set_minor_locator(NullLocator())
     if locator is _PowerLocator:
-        axis.set_major_formatter(FuncFormatter(_power_text))
+        axis.set_major_formatter(FuncFormatter(partial(_power_text, least)))
 
 
-def _is_wide(logs: Floats) -> bool:
-    return bool(len(logs) and logs.max() - np.quantile(logs, 0.5, method="lower") > _WIDE_RANGE)
+def _changes(curves: list[Points]) -> list[Points] | None:
+    """If the terms differ, but all are close to one base."""
+    changes = [each.changes for each in curves if each.changes is not None]
+    are_close = len(changes) == len(curves) and len({each.base for each in curves}) == 1
+    return changes if are_close and any(each.values.any() for each in changes) else None
+
+
+def _base_in_words(curves: list[Points]) -> str:
+    offset = curves[0].offset
+    if curves[1:]:
+        return brief(curves[0].base or 0)
+    return f"a({brief(offset)})" if 0 <= offset < 10**9 else "the first term"
 
 
 class _PowerLocator(MaxNLocator):
@@ -75,7 +109,29 @@ class _SymlogLocator(_PowerLocator):
         ]
 
 
-def _power_text(height: float, position: object) -> str:
-    exponent = round(abs(height)) - 1
-    power = {-1: "0", 0: "1"}.get(exponent, f"10^{{{exponent}}}")
+class _ShiftedLocator(Locator):
+    """For the scale "digits" with 10^least next to 0, where the exponents should still be round."""
+
+    def __init__(self, least: int) -> None:
+        self._shift = least - 1
+
+    def __call__(self) -> list[float]:
+        return self.tick_values(*cast(Axis, self.axis).get_view_interval())
+
+    def tick_values(self, vmin: float, vmax: float) -> list[float]:
+        has_zero, top = vmin <= 0 <= vmax, max(abs(vmin), abs(vmax))
+        bottom = 0 if has_zero else min(abs(vmin), abs(vmax))
+        count = max(1, round(8 * (top - bottom) / (vmax - vmin)))
+        rounder = MaxNLocator(count, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+        exponents = rounder.tick_values(bottom + self._shift, top + self._shift)
+        clearance = max(1, (vmax - vmin) / 25 * has_zero)  # from the label of 0
+        ticks = [float(each - self._shift) for each in exponents if each - self._shift >= clearance]
+        return sorted([*ticks, 0, *(-tick for tick in ticks)])
+
+
+def _power_text(least: int, height: float, position: object) -> str:
+    if round(height) == 0:
+        return "$0$"
+    exponent = round(abs(height)) - 1 + least
+    power = f"10^{{{exponent}}}" if exponent else "1"
     return f"$-{power}$" if height < 0 else f"${power}$"
