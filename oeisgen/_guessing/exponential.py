@@ -217,7 +217,7 @@ def _by_exp(highest_i: int) -> list[Monomial]:
 @cache
 def _shapes(size: int, has_polynomials: bool) -> list[tuple[Unknown, ...]]:
     """Orders in which P and Q take on more monomials. In each, the first relation is the least."""
-    by_degree = sorted(product(range(9), repeat=2), key=sum)
+    by_degree = [(i, degree - i) for degree in range(_MAX_UNKNOWNS) for i in range(degree + 1)]
     both = [_by_x(0), _by_exp(0), _by_x(1), _by_exp(1), by_degree, _by_x(2), _by_exp(2)]
     pairs = [(each, each) for each in both]
     pairs += [(_by_exp(1), _by_exp(0)), (_by_x(1), _by_x(0)), (_by_x(2), _by_x(0))]

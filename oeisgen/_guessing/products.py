@@ -108,4 +108,5 @@ def _is_enough(exponents: list[int], pattern: Pattern, are_terms_hard: bool) -> 
         return False
     if are_many(exponents, pattern.fitted):
         return are_terms_hard or is_seen_often(pattern.period, len(exponents) - pattern.irregular)
-    return are_terms_hard and are_hard_to_hit(exponents, pattern.fitted)
+    is_confirmed = pattern.is_confirmed_in_each_class(exponents)
+    return is_confirmed and are_terms_hard and are_hard_to_hit(exponents, pattern.fitted)

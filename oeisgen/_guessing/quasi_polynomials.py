@@ -23,6 +23,7 @@ from oeisgen._guessing.subject import Subject
 _MAX_PERIOD = 60
 _MAX_DEGREE = 6
 _MAX_IRREGULAR = 6  # first values
+_CONFIRMED_IN_A_CLASS = 2
 _CONSTANTS_TRIED = 100  # within a floor, in each direction
 
 
@@ -64,6 +65,10 @@ class Pattern(NamedTuple):
         failures = [i for i in range(order, self.fitted) if self.difference(values, i)]
         return exceptions_are_over(values, order, failures)
 
+    def is_confirmed_in_each_class(self, values: list[int]) -> bool:
+        """However large the terms of one class are, they say nothing of another."""
+        return len(values) - self.fitted >= _CONFIRMED_IN_A_CLASS * self.period
+
     def difference(self, values: list[int], position: int) -> int:
         """It is 0 if the value there follows from the earlier ones of its class."""
         steps, total = self.degree + 1, 0
@@ -83,20 +88,26 @@ def find_quasi_polynomial(subject: Subject) -> Search:
     search = Search("quasi-polynomial", scope_of_patterns(len(terms), least=2))
     if search.scope is None or (pattern := find_pattern(terms)) is None:
         return search
-    period, degree, fitted = pattern.period, pattern.degree, pattern.fitted
-    if period == 1 or degree == 0:  # the first two searches have judged these
+    if pattern.period == 1 or pattern.degree == 0:  # the first two searches have judged these
         return search
     law, start = pattern.through(terms, offset), offset + pattern.irregular
     formula = subject.equal_to(written(law), start)
-    fit = Guess("quasi-polynomial", formula, fitted, len(terms) - fitted, start)
-    # What the classes have in common is easy to hit, so differences take it away first.
-    steps = terms[: fitted + _MAX_PERIOD * MIN_CONFIRMED]
-    for _ in range(degree):
+    fit = Guess("quasi-polynomial", formula, pattern.fitted, len(terms) - pattern.fitted, start)
+    return search._replace(fit=fit, convincing=_is_enough(terms, pattern), law=law)
+
+
+def _is_enough(terms: list[int], pattern: Pattern) -> bool:
+    if not (pattern.is_settled(terms) and pattern.is_confirmed_in_each_class(terms)):
+        return False
+    fitted = pattern.fitted
+    is_regular = not pattern.irregular
+    if is_regular and are_many(terms, fitted) and is_seen_often(pattern.period + 1, len(terms)):
+        return True
+    # What the classes have in common is easy to hit, so differences take that away.
+    steps = terms
+    for _ in range(pattern.degree):
         steps = [b - a for a, b in pairwise(steps)]
-    is_hard = are_hard_to_hit(terms, fitted) and are_hard_to_hit(steps, fitted - degree)
-    is_long = are_many(terms, fitted) and is_seen_often(period + 1, len(terms) - pattern.irregular)
-    convincing = pattern.is_settled(terms) and (is_hard or is_long)
-    return search._replace(fit=fit, convincing=convincing, law=law)
+    return are_hard_to_hit(terms, fitted) and are_hard_to_hit(steps, fitted - pattern.degree)
 
 
 def scope_of_patterns(size: int, least: int) -> str | None:
