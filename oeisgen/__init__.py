@@ -40,6 +40,9 @@ if TYPE_CHECKING:
     from oeisgen._guessing.results import Guess, Guesses
     from oeisgen._library.defining import command, define, pari
     from oeisgen._library.registry import get, load, names, register
+    from oeisgen._lookup.building import build_index
+    from oeisgen._lookup.lookup import lookup
+    from oeisgen._lookup.results import Match, Matches
     from oeisgen._plots.plots import plot, plot_odds
     from oeisgen._sequence.base import Sequence
     from oeisgen._sequence.expansion import DecimalExpansion
@@ -62,6 +65,8 @@ __all__ = [
     "Guesses",
     "HookError",
     "LimitError",
+    "Match",
+    "Matches",
     "MismatchError",
     "OeisgenError",
     "PathError",
@@ -71,12 +76,14 @@ __all__ = [
     "UnknownSequenceError",
     "UsageError",
     "WorkerError",
+    "build_index",
     "check",
     "command",
     "define",
     "get",
     "guess",
     "load",
+    "lookup",
     "make_entry",
     "models",
     "names",
@@ -108,6 +115,9 @@ _HOMES = {
     "_formats.entry_reader": ("read_entries", "read_entry"),
     "_guessing.guess": ("guess",),
     "_guessing.results": ("Guess", "Guesses"),
+    "_lookup.building": ("build_index",),
+    "_lookup.lookup": ("lookup",),
+    "_lookup.results": ("Match", "Matches"),
     "_sequence.base": ("Sequence",),
     "_sequence.expansion": ("DecimalExpansion",),
     "_sequence.filter": ("Filter",),

@@ -34,6 +34,7 @@ NOT_CODES = {
         path programs sequence severity summary""",
     "_formats/entry_programs.py": "pto unknown",
     "_cli/app.py": "interrupted",
+    "_formats/dumps.py": "names stripped",
     "_formats/columns.py": "index",
     "_formats/entry.py": """
         author comment example ext formula id internal keyword link maple mathematica name number

@@ -19,6 +19,7 @@ LAYERS = [
     {"_rules"},
     {"_library"},
     {"_runs"},
+    {"_lookup"},
     {"_bfile", "_checks", "_entry", "_guessing", "_odds"},
     {"_plots"},
     {"_cli", "_pytest_plugin", "transforms"},

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from oeisgen._checks.collector import Collector
 from oeisgen._checks.comparison import Comparison
+from oeisgen._checks.duplicates import duplicate_remarks
 from oeisgen._checks.entry_keywords import PLACEHOLDERS, keyword_remarks
 from oeisgen._checks.entry_links import link_remarks
 from oeisgen._checks.entry_signatures import signature_remarks
@@ -96,10 +97,12 @@ def _check_against(
         comparison.take(Block(offset, terms), lambda n: lines[n - offset])
         collector.extend(comparison.findings(offset, entry._line("O"), options.incomplete))
     programs = program_results(entry, terms, bfile, options)
+    duplicates, of_duplicates = duplicate_remarks(entry, terms, options.copies)
     for remarks in (
         _field_remarks(entry),
         _second_offset_remarks(entry, terms, sources) if terms == entry.terms else (),
         _number_remarks(entry),
+        duplicates,
         keyword_remarks(entry),
         link_remarks(
             entry,
@@ -120,7 +123,7 @@ def _check_against(
         formulas = awaited()
         remarks = formula_remarks(formulas, options.require_formulas)
         collector.extend(Finding(path, *remark) for remark in remarks)
-        notices = [*told, *formula_summary(formulas)]
+        notices = [*told, *of_duplicates, *formula_summary(formulas)]
         notices += [program_summary(programs)] * options.run_programs
         result = collector.result(name, len(terms), extent, options.require_generator, notices)
         return replace(result, formulas=formulas, programs=programs)

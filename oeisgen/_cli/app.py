@@ -25,12 +25,14 @@ _COMMANDS = {
     "check": "check",
     "convert": "convert",
     "fetch": "fetch",
+    "index": "index",
+    "lookup": "lookup",
     "guess": "guess",
     "list": "listing",
     "plot": "plot",
     "odds": "odds",
 }
-_WITHOUT_SEQUENCES = ("fetch", "odds")
+_WITHOUT_SEQUENCES = ("fetch", "index", "odds")
 
 
 class _Stopped(BaseException):

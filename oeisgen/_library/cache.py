@@ -1,4 +1,4 @@
-"""Fetched entries and b-files. docs/importing.md describes the layout, which is versioned."""
+"""Fetched files, and the index. docs/importing.md describes the layout, which is versioned."""
 
 import json
 import os
@@ -10,7 +10,9 @@ from oeisgen._formats.bfile_writer import file_name
 from oeisgen._output.targets import copy_file, open_output
 
 Kind = Literal["entry", "b-file"]
+StoredKind = Kind | Literal["stripped", "names"]
 
+DUMPS_FOLDER = "dumps"  # which stands for the name of a sequence
 _VERSION = "v1"
 
 
@@ -23,9 +25,15 @@ class Cache:
             folder = user_cache_dir("oeisgen", appauthor=False)
         self.folder = Path(folder) / _VERSION
 
-    def path(self, name: str, kind: Kind) -> Path:
+    def path(self, name: str, kind: StoredKind) -> Path:
         """An entry is kept as it came, in JSON or the internal format."""
-        return self.folder / name / ("entry.txt" if kind == "entry" else file_name(name))
+        if kind == "b-file":
+            return self.folder / name / file_name(name)
+        return self.folder / name / ("entry.txt" if kind == "entry" else f"{kind}.gz")
+
+    @property
+    def index_path(self) -> Path:
+        return self.folder / "index"
 
     def prepare(self, *parts: str) -> Path:
         folder = self.folder.joinpath(*parts)
@@ -35,14 +43,14 @@ class Cache:
             raise PathError(f"cannot write the cache {folder}: {error.strerror}") from error
         return folder
 
-    def store(self, name: str, kind: Kind, content: Path, notes: dict[str, Any]) -> None:
+    def store(self, name: str, kind: StoredKind, content: Path, notes: dict[str, Any]) -> None:
         """Copy in a file that was found sound, with notes on where it came from."""
         self.prepare(name)
         copy_file(content, str(self.path(name, kind)))
         with open_output(str(self._notes_path(name, kind))) as write:
             write(json.dumps(notes | {"sha256": _digest(content)}, indent=2).encode() + b"\n")
 
-    def notes(self, name: str, kind: Kind) -> dict[str, Any]:
+    def notes(self, name: str, kind: StoredKind) -> dict[str, Any]:
         """The notes, unless they or their file are missing or damaged."""
         try:
             notes = json.loads(self._notes_path(name, kind).read_bytes())
@@ -53,7 +61,7 @@ class Cache:
             return {}
         return notes if sound else {}
 
-    def _notes_path(self, name: str, kind: Kind) -> Path:
+    def _notes_path(self, name: str, kind: StoredKind) -> Path:
         return self.folder / name / f"{kind}.notes.json"
 
 

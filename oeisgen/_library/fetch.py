@@ -1,17 +1,19 @@
 """Filling the cache. A file goes in only after it was read as what it should be."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oeisgen._errors import FetchError, FormatError
 from oeisgen._formats.bfile_reader import NO_TERMS, survey_bfile
 from oeisgen._formats.bfile_writer import file_name
+from oeisgen._formats.dumps import DUMPS, PACKED, DumpKind, read_dump
 from oeisgen._formats.entry_reader import read_entry
 from oeisgen._formats.links import bfile_links
-from oeisgen._library.cache import Cache, Kind
+from oeisgen._library.cache import DUMPS_FOLDER, Cache, Kind, StoredKind
 from oeisgen._library.clone import Clone
 from oeisgen._numbers.integers import brief, counted
 
@@ -38,9 +40,7 @@ def from_server(name: str, client: "Client", cache: Cache) -> Iterator[Fetched]:
         notes = cache.notes(name, kind)
         with TemporaryDirectory() as scratch:
             body = Path(scratch) / "body"
-            download = client.download(
-                url, body, notes["validators"] if notes.get("url") == url else {}
-            )
+            download = client.download(url, body, _validators(notes, url))
             content = _inspect(name, kind, body if download else cached, url)
             remark = "" if download else ", unchanged"
             if kind == "b-file" and _is_short(content, cache.path(name, "entry")):
@@ -52,6 +52,25 @@ def from_server(name: str, client: "Client", cache: Cache) -> Iterator[Fetched]:
                 notes = {"url": url, "validators": download.validators}
                 cache.store(name, kind, body, notes | {"synthesized": content.synthesized})
         yield Fetched(cached, content.description + remark)
+
+
+def dump_from_server(kind: DumpKind, client: "Client", cache: Cache) -> Iterator[Fetched]:
+    url, notes = f"{client.base_url}/{kind}.gz", cache.notes(DUMPS_FOLDER, kind)
+    with TemporaryDirectory() as scratch:
+        body = Path(scratch) / "body"
+        download = client.download(url, body, _validators(notes, url))
+        description = _inspect(kind, kind, body, url).description if download else "unchanged"
+        if download:
+            with body.open("rb") as file:
+                vouches_for_its_end = file.read(len(PACKED)) == PACKED
+            if not (download.length_known or vouches_for_its_end):
+                raise FetchError(f"{url}: the reply has no length and is not packed, so may be cut")
+            cache.store(DUMPS_FOLDER, kind, body, {"url": url, "validators": download.validators})
+    yield Fetched(cache.path(DUMPS_FOLDER, kind), description)
+
+
+def _validators(notes: dict[str, Any], url: str) -> dict[str, str]:
+    return dict(notes["validators"]) if notes.get("url") == url else {}
 
 
 def from_clone(name: str, clone: Clone, cache: Cache) -> Iterator[Fetched]:
@@ -68,10 +87,12 @@ def from_clone(name: str, clone: Clone, cache: Cache) -> Iterator[Fetched]:
             yield Fetched(None, "the clone has no b-file")
 
 
-def _inspect(name: str, kind: Kind, path: Path, origin: str) -> _Content:
+def _inspect(name: str, kind: StoredKind, path: Path, origin: str) -> _Content:
     if path.stat().st_size == 0:
         raise FetchError(f"{origin}: it is empty")
     try:
+        if kind in DUMPS:
+            return _dump(kind, str(path))
         return _entry(name, str(path)) if kind == "entry" else _bfile(str(path))
     except FormatError as error:
         line = f"line {error.line}: " if error.line else ""
@@ -95,6 +116,13 @@ def _bfile(path: str) -> _Content:
     extent = f"n = {brief(indices[0])}..{brief(indices[-1])}" if indices else "no terms"
     mark = ", synthesized from DATA and no further evidence" if survey.synthesized else ""
     return _Content(f"b-file, {extent}{mark}", survey.synthesized, indices[-1] if indices else None)
+
+
+def _dump(kind: str, path: str) -> _Content:
+    found = Counter(line.kind for line in read_dump(path))
+    if kind not in found:
+        raise FormatError(path, None, f"this is not the dump `{kind}`, but the other")
+    return _Content(counted(found.total(), "line"))
 
 
 def _is_torn(body: Path) -> bool:

@@ -58,9 +58,17 @@ def is_watched() -> bool:
     return _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
 
 
+def progress(name: str, span: Span, computation: Computation) -> AbstractContextManager[None]:
+    meter = Meter(span.first, span.last)
+    return watching(
+        name, lambda: meter.describe(computation.computed, computation.candidate, time.monotonic())
+    )
+
+
 @contextmanager
-def progress(name: str, span: Span, computation: Computation) -> Iterator[None]:
-    over, meter = threading.Event(), Meter(span.first, span.last)
+def watching(name: str, describe: Callable[[], tuple[float | None, str]]) -> Iterator[None]:
+    """Meanwhile, show the part done and the text that `describe` gives."""
+    over = threading.Event()
 
     def watch() -> None:
         if over.wait(_QUIET_SECONDS):
@@ -68,7 +76,7 @@ def progress(name: str, span: Span, computation: Computation) -> Iterator[None]:
         display: AbstractContextManager[Draw] = _cell(name) if _in_notebook() else _bar(name)
         with suppress(OSError), display as draw:  # a terminal that is gone must not end the run
             while not over.is_set():
-                draw(*meter.describe(computation.computed, computation.candidate, time.monotonic()))
+                draw(*describe())
                 over.wait(_REDRAW_SECONDS)
 
     thread = threading.Thread(target=watch, daemon=True)

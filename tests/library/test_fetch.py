@@ -17,6 +17,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import small_oeis
 from oeisgen import UsageError, __version__, check
 from oeisgen._library import client
 from oeisgen._library.cache import Cache
@@ -101,6 +102,48 @@ def test_a_fetch_is_polite_and_a_second_one_conditional(server):
     assert {request.headers["User-Agent"] for request in server.seen} == {f"oeisgen/{__version__}"}
     assert server.seen[2].headers["If-Modified-Since"] == MODIFIED
     assert server.seen[3].headers["If-None-Match"] == '"one"'
+
+
+STRIPPED, NAMES = (gzip.compress(text.encode()) for text in small_oeis.dumps())
+
+
+def test_the_dumps_are_fetched_as_politely_and_then_indexed(server, cli):
+    server.routes["/stripped.gz"] = [reply(STRIPPED, ETag='"one"', Content_Length=None)]
+    server.routes["/names.gz"] = [reply(NAMES, Last_Modified=MODIFIED, Content_Encoding="gzip")]
+    status, out, err = cli(f"fetch --dumps --base-url {server.url}")
+    assert (status, f"stripped: {len(small_oeis.ENTRIES)} lines" in out) == (0, True)
+    assert "`oeisgen index`" in err
+    assert cli(f"fetch --dumps --base-url {server.url}").out.count("unchanged") == 2
+    assert [(each.path, each.at) for each in server.seen] == list(
+        zip(["/stripped.gz", "/names.gz"] * 2, [0, 10, 20, 30], strict=True)
+    )
+    assert cli("index").status == 0
+    assert "A000108 Catalan's." in cli("lookup 1,2,5,14,42,132,429").out
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (reply(STRIPPED[:-9]), "cut short"),
+        (reply(NAMES), "not the dump `stripped`"),
+        (reply(gzip.compress(b"A000001 ,1,2,\nA000002 ,1,x,\n")), "line 2"),
+        (reply(b"A000001 ,1,2,\n", Content_Length=None), "may be cut"),
+        (reply(b"<html>Wait</html>"), "web page"),
+        (reply(b""), "empty"),
+        (reply(status=403), "403"),
+    ],
+)
+def test_a_faulty_dump_leaves_the_old_one(server, cli, answer, words):
+    server.routes |= {"/stripped.gz": [reply(STRIPPED), answer], "/names.gz": [reply(NAMES)]}
+    assert cli(f"fetch --dumps --base-url {server.url}").status == 0
+    status, _, err = cli(f"fetch --dumps --base-url {server.url}")
+    assert (status, words in err, "oeisgen index" in err) == (1, True, False)
+    assert Cache().path("dumps", "stripped").read_bytes() == STRIPPED
+
+
+def test_a_fetch_needs_something_that_it_can_fetch(cli):
+    assert "or --dumps" in cli("fetch").err
+    assert "oeisgen index clone" in cli("fetch --dumps --oeisdata clone").err
 
 
 def test_a_changed_or_damaged_file_is_fetched_again(server):

@@ -1,0 +1,81 @@
+"""The server's two dumps, packed or not: `stripped` has each entry's DATA, and `names` its name."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import BinaryIO, Literal, NamedTuple, cast
+
+from oeisgen._errors import FormatError, PathError
+from oeisgen._findings import Finding, raise_if_error
+from oeisgen._formats.text import decode_stray_bytes, quoted, read_lines
+
+DumpKind = Literal["stripped", "names"]
+
+DUMPS: tuple[DumpKind, ...] = ("stripped", "names")
+PACKED = b"\x1f\x8b"  # how gzip begins
+
+_LINES = {
+    "stripped": re.compile(r"A([0-9]{6})[ \t]++,(?:,|((?:-?[0-9]++,)*+))"),
+    "names": re.compile(r"A([0-9]{6})(?:[ \t]++(.*+))?"),
+}
+_EXAMPLES = {"stripped": "A000040 ,2,3,5,7,", "names": "A000040 The prime numbers."}
+
+
+class DumpLine(NamedTuple):
+    """`text` is a name, or terms with commas between them. It may be empty."""
+
+    kind: DumpKind
+    number: int
+    text: str
+
+
+def read_dump(path: str, advance: Callable[[int], None] = lambda size: None) -> Iterator[DumpLine]:
+    """Its first line of content tells its kind. `advance` learns how many bytes were read."""
+    kind: DumpKind | None = None
+    for place, line in _content(path, advance):
+        if is_first := kind is None:
+            kind = "stripped" if re.match(r"A[0-9]+\s+,", line) else "names"
+        assert kind is not None
+        if (match := _LINES[kind].fullmatch(line)) is None:
+            raise FormatError(path, place, _fault(line, kind, is_first))
+        text = match[2] or ""
+        yield DumpLine(
+            kind, int(match[1]), text[:-1] if kind == "stripped" else decode_stray_bytes(text)
+        )
+    if kind is None:
+        raise FormatError(path, None, "the file has no entry")
+
+
+def _content(path: str, advance: Callable[[int], None]) -> Iterator[tuple[int, str]]:
+    try:
+        file = open(path, "rb")  # noqa: SIM115 - an error in the caller's loop is not this file's
+    except OSError as error:
+        raise PathError(f"cannot read {path}: {error.strerror}") from error
+    with file:
+        is_packed = file.peek(2).startswith(PACKED)
+        source = cast(BinaryIO, gzip.GzipFile(fileobj=file)) if is_packed else file
+        try:
+            for item in read_lines(source, path):
+                if isinstance(item, Finding):
+                    raise_if_error(item)
+                    continue
+                advance(file.tell() if file.seekable() else 0)
+                for place, line in zip(count(item.first), map(str.strip, item.text.split("\n"))):
+                    if line and not line.startswith("#"):
+                        yield place, line
+        except (EOFError, zlib.error, PathError) as error:
+            if isinstance(error, PathError) and not isinstance(error.__cause__, gzip.BadGzipFile):
+                raise
+            reason = "the gzip file is cut short or damaged; download it again"
+            raise FormatError(path, None, reason) from None
+
+
+def _fault(line: str, kind: DumpKind, is_first: bool) -> str:
+    if is_first and kind == "names":
+        examples = " or ".join(map(repr, _EXAMPLES.values()))
+        return f"this is no dump of the OEIS: {quoted(line)} is not a line like {examples}"
+    if _LINES[kind].fullmatch(line + ",") or _LINES[kind].fullmatch(line + "0,"):
+        return "the line does not end in a comma, so its last term may be cut short"
+    return f"{quoted(line)} is not a line like {_EXAMPLES[kind]!r}"

@@ -1,0 +1,241 @@
+"""What may be done to terms before they are compared, and how a formula says it."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from itertools import islice, pairwise
+from math import isqrt
+from typing import NamedTuple
+
+from oeisgen._errors import DefinitionError
+from oeisgen._numbers.integers import to_decimal
+from oeisgen._sequence.layout import Layout
+from oeisgen._transforms.table import TRANSFORMS
+
+_MOST_TERMS = 400  # more than any DATA has; a complement may have far more than its source
+
+
+class Source(NamedTuple):
+    """A sequence in a formula. Its terms are read from the index `first` on."""
+
+    name: str
+    first: int
+
+    def at(self, shift: int, variable: str = "n") -> str:
+        total = self.first + shift
+        return variable + (f"{'+' if total > 0 else '-'}{to_decimal(abs(total))}" if total else "")
+
+    def term(self, shift: int, variable: str = "n") -> str:
+        """The one at the place `variable` + `shift`, counted from 0."""
+        return f"{self.name}({self.at(shift, variable)})"
+
+
+class Step(NamedTuple):
+    """`function(terms, offset)` gives a new list, and `formula(source, c)` its term at place n + c.
+
+    A formula with a `first_n` is written only for that numbering. Without a formula, the `title`
+    stands for the list, which is then numbered from `first_n`.
+    """
+
+    name: str  # as the index stores it
+    title: str
+    function: Callable[[list[int], int], Iterable[int]]
+    formula: Callable[[Source, int], str] | None = None
+    first_n: int | None = None
+    undone_by: str | None = None
+    lead: int = 0  # by how many places the new list is shorter
+    picks: range | None = None  # if it takes every so many terms: its start and its step
+    is_transform: bool = True  # as opposed to a change of signs, or of the zeros between terms
+    is_from_a_first_term: bool = False  # on which every new term depends
+    gives_indices: bool = False  # which depend on the offset
+
+    @property
+    def drops_zeros(self) -> bool:
+        return self.picks is not None and not self.is_transform
+
+    def applied_to(self, terms: list[int], offset: int, most: int = _MOST_TERMS) -> list[int]:
+        """Empty if these terms have no such transform."""
+        try:
+            return list(islice(self.function(terms, offset), most)) if terms else []
+        except DefinitionError:
+            return []
+
+
+@cache
+def step_named(name: str) -> Step:
+    """Such as "binomial", "column(2)" or "section(3,1)". KeyError if there is none."""
+    kind, *numbers = re.split("[(,]", name.removesuffix(")"))
+    if kind == "section":
+        return _section(name, *map(int, numbers))
+    if kind in _OWN:
+        return _OWN[kind]
+    return _from_the_table(name, kind, *map(int, numbers))
+
+
+def _from_the_table(name: str, kind: str, *numbers: int) -> Step:
+    transform = TRANSFORMS[kind]
+    function, title = transform.function, transform.title.format("{0}", *numbers or ["{0}"])
+    undone_by = _UNDOING.get(kind)
+    if transform.kind == "of_rows":
+        on_rows = partial(_of_triangle, function, numbers)
+        return Step(name, title + " as a triangle", on_rows, partial(_OF_ROWS[kind], *numbers))
+    if transform.kind == "whole":
+        first_n, template = _WHOLE[kind]
+        sources, unread = 1 + (transform.parameter == "SEQ"), int(kind == "euler")  # its first 1
+        return Step(
+            name,
+            title.replace("{0} and {0}", "{0} with itself"),
+            lambda terms, offset: islice(function(*[terms] * sources), unread, None),
+            partial(_from_template, template) if template else None,
+            first_n,
+            undone_by,
+            is_from_a_first_term=True,
+        )
+    formula = partial(_RUNNING[kind], *numbers) if kind in _RUNNING else None
+    return Step(
+        name,
+        title,
+        lambda terms, offset: function(terms, 0 if kind == "bisection" else offset, *numbers),
+        formula,
+        None if formula else numbers[0] if kind == "first_occurrence" else 1,
+        undone_by,
+        lead=int(kind == "differences"),
+        picks=range(numbers[0], _MOST_TERMS, 2) if kind == "bisection" else None,
+        gives_indices=kind in ("record_positions", "positions", "first_occurrence"),
+    )
+
+
+def _from_template(template: str, source: Source, shift: int) -> str:
+    """In it, u(k) counts the source's terms from 0, and v(k) from 1."""
+    return re.sub(
+        r"\b([uv])\((.*?)\)", lambda each: source.term(-(each[1] == "v"), each[2]), template
+    )
+
+
+def _of_triangle(
+    function: Callable[..., Iterable[int]], numbers: tuple[int, ...], terms: list[int], offset: int
+) -> Iterable[int]:
+    return function(map(terms.__getitem__, _whole_rows(len(terms))), _TRIANGLE, *numbers)
+
+
+@cache
+def _whole_rows(count: int) -> list[slice]:
+    rows = map(_TRIANGLE.indices, range(_TRIANGLE.row_of(count)))
+    return [slice(row.start, row.stop) for row in rows]
+
+
+def _section(name: str, step: int, remainder: int) -> Step:
+    """For terms that have only zeros between them."""
+    return Step(
+        name,
+        "{0} without the zeros between its terms",
+        lambda terms, offset: terms[remainder::step],
+        lambda u, c: u.term(step * c + remainder, f"{step}*n"),
+        picks=range(remainder, _MOST_TERMS, step),
+        is_transform=False,
+    )
+
+
+def _quotients(terms: list[int], offset: int) -> list[int]:
+    pairs = list(pairwise(terms))
+    is_exact = all(earlier and later % earlier == 0 for earlier, later in pairs)
+    return [later // earlier for earlier, later in pairs] if is_exact else []
+
+
+def _root(others: Callable[[list[int], int], int], terms: list[int], offset: int) -> list[int]:
+    """The list whose convolution with itself is `terms`, if it begins with a positive integer.
+
+    `others(root, n)` sums the products in term n of which the first term is no factor.
+    """
+    if terms[0] <= 0 or isqrt(terms[0]) ** 2 != terms[0]:
+        return []
+    root = [isqrt(terms[0])]
+    for n in range(1, len(terms)):
+        term, rest = divmod(terms[n] - others(root, n), 2 * root[0])
+        if rest:
+            return []
+        root.append(term)
+    return root
+
+
+def _inner_products(root: list[int], n: int) -> int:
+    return sum(root[k] * root[n - k] for k in range(1, n))
+
+
+def _inner_divisor_products(root: list[int], place: int) -> int:
+    n = place + 1
+    return sum(root[d - 1] * root[n // d - 1] for d in range(2, n) if n % d == 0)
+
+
+_TRIANGLE = Layout(0)
+_RUNNING: dict[str, Callable[..., str]] = {
+    "partial_sums": lambda u, c: f"Sum_{{k={u.first}..{u.at(c)}}} {u.name}(k)",
+    "partial_products": lambda u, c: f"Product_{{k={u.first}..{u.at(c)}}} {u.name}(k)",
+    "differences": lambda u, c: f"{u.term(c + 1)} - {u.term(c)}",
+    "bisection": lambda r, u, c: u.term(2 * c + r, "2*n"),
+}
+_OF_ROWS: dict[str, Callable[..., str]] = {
+    "row_sums": lambda u, c: f"Sum_{{k={u.first}..{u.at(c)}}} {u.name}({u.at(c)},k)",
+    "column": lambda k, u, c: f"{u.name}({u.at(c + k)},{u.first + k})",
+    "diagonal": lambda k, u, c: f"{u.name}({u.at(c + k)},{u.at(c)})",
+}
+_WHOLE = {
+    "binomial": (0, "Sum_{k=0..n} binomial(n,k)*u(k)"),
+    "inverse_binomial": (0, "Sum_{k=0..n} (-1)^(n-k)*binomial(n,k)*u(k)"),
+    "euler": (1, "[x^n] Product_{k=1..n} 1/(1 - x^k)^v(k)"),
+    "inverse_euler": (1, None),
+    "moebius": (1, "Sum_{d|n} mu(n/d)*v(d)"),
+    "inverse_moebius": (1, "Sum_{d|n} v(d)"),
+    "invert": (1, "[x^n] 1/(1 - Sum_{k=1..n} v(k)*x^k)"),
+    "inverse_invert": (1, "-[x^n] 1/(1 + Sum_{k=1..n} v(k)*x^k)"),
+    "convolution": (0, "Sum_{k=0..n} u(k)*u(n-k)"),
+    "dirichlet": (1, "Sum_{d|n} v(d)*v(n/d)"),
+}
+_INVERTIBLE = ("binomial", "euler", "moebius", "invert")
+_UNDOING = {
+    "partial_sums": "differences",
+    "differences": "partial_sums",
+    **{kind: f"inverse_{kind}" for kind in _INVERTIBLE},
+    **{f"inverse_{kind}": kind for kind in _INVERTIBLE},
+}
+
+SAME = Step("same", "{0}", lambda terms, offset: terms, Source.term, is_transform=False)
+UNSIGNED = Step(
+    "unsigned",
+    "{0} without signs",
+    lambda terms, offset: map(abs, terms),
+    lambda u, c: f"abs({u.term(c)})",
+    is_transform=False,
+)
+_OWN = {
+    each.name: each
+    for each in (
+        SAME,
+        UNSIGNED,
+        Step("nonzero", "Nonzero terms of {0}", lambda terms, _: filter(None, terms), first_n=1),
+        Step(
+            "quotients",
+            "Quotients of successive terms of {0}",
+            _quotients,
+            lambda u, c: f"{u.term(c + 1)}/{u.term(c)}",
+            undone_by="partial_products",
+            lead=1,
+        ),
+        Step(
+            "convolution_root",
+            "Convolution square root of {0}",
+            partial(_root, _inner_products),
+            first_n=0,
+            undone_by="convolution",
+            is_from_a_first_term=True,
+        ),
+        Step(
+            "dirichlet_root",
+            "Dirichlet square root of {0}",
+            partial(_root, _inner_divisor_products),
+            first_n=1,
+            undone_by="dirichlet",
+            is_from_a_first_term=True,
+        ),
+    )
+}
