@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, islice, product, zip_longest
 from math import factorial
-from operator import eq
 from typing import Literal, NamedTuple
 
 from flint import fmpq, nmod_poly
 
-from oeisgen._errors import DefinitionError
+from oeisgen._errors import LimitError
 from oeisgen._guessing import exponential_forms as forms
 from oeisgen._guessing.continuation import InOrder, NoTermError
 from oeisgen._guessing.evidence import MIN_CONFIRMED, are_hard_to_hit, leading_zeros
@@ -40,18 +39,19 @@ class _Expansion(InOrder):
     function: str
     origin: int  # the n that goes with x^0
 
-    def terms(self) -> Iterator[int]:
-        from oeisgen._library.derived import Wording
-        from oeisgen._library.given import settled
-        from oeisgen._library.wishes import Wishes
+    def terms(self, indices: range) -> Iterator[int]:
+        from oeisgen._guessing.expansion import exponential_coefficients
 
-        try:
-            yield from settled(Wording(f"E.g.f.: {self.function}"), Wishes(offset=0), None)
-        except DefinitionError:
-            raise NoTermError("gives a fraction, which is no integer") from None
+        return exponential_coefficients(
+            self.function, range(indices.start - self.origin, indices.stop - self.origin)
+        )
 
     def after(self, terms: list[int], offset: int) -> Iterator[int]:
-        return islice(self.terms(), offset + len(terms) - self.origin, None)
+        start = offset + len(terms)
+        while True:
+            stop = start + (start - self.origin) // 2 + 1
+            yield from self.terms(range(start, stop))
+            start = stop
 
 
 class _Reading(NamedTuple):
@@ -124,12 +124,18 @@ def _is_for_the_linear_search(form: forms.Form, reading: _Reading) -> bool:
 
 
 def _gives_the_terms(subject: Subject, law: _Expansion) -> bool:
-    skipped = law.origin - subject.offset
-    expansion = islice(law.terms(), max(0, -skipped), None)
+    """The first ones are tried alone, as all may take seconds."""
+    terms, offset = subject.terms, subject.offset
+    start, end = max(offset, law.origin), offset + len(terms)
     try:
-        return all(map(eq, subject.terms[max(0, skipped) :], expansion))
-    except NoTermError:
+        while start < end:
+            stop = min(end, start + max(2 * _WINDOW, 4 * (start - law.origin)))
+            if list(law.terms(range(start, stop))) != terms[start - offset : stop - offset]:
+                return False
+            start = stop
+    except (NoTermError, LimitError):
         return False
+    return True
 
 
 def _fitting_forms(values: list[int]) -> Iterator[tuple[forms.Form, int]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import count
 
-from flint import fmpz_poly
+from flint import fmpz_poly, nmod_poly
 
 from oeisgen._guessing import notation
 from oeisgen._guessing.continuation import InOrder, exact_quotient
@@ -22,6 +22,7 @@ from oeisgen._guessing.subject import Subject
 
 _MAX_ORDER = 20
 _MAX_DEGREE = 30
+_QUICKLY_LIFTED = 60  # unknowns
 _EQUATIONS = 2 * MAX_UNKNOWNS  # with room for those that zeros make trivial
 
 
@@ -50,7 +51,9 @@ def find_holonomic(subject: Subject) -> Search:
     for order, degree in degrees.items():
         # The last equations, which an irregular beginning does not reach.
         first = max(0, len(terms) - order - _EQUATIONS)
-        weights = first_relation(partial(_columns, terms[first:], offset + first, order, degree))
+        columns = partial(_columns, terms[first:], offset + first, order, degree)
+        late = range(offset + max(first, len(terms) // 2), offset + len(terms))
+        weights = first_relation(columns, partial(_is_promising, order, late))
         coefficients = _coefficients(weights, order) if weights else []
         if max((p.degree() for p in coefficients), default=0) < 1:
             continue
@@ -69,6 +72,21 @@ def _columns(terms: list[int], offset: int, order: int, degree: int, prime: int)
         columns += [scaled[order - lag : len(terms) - lag] for lag in range(order + 1)]
         scaled = [n * value % prime for n, value in enumerate(scaled, offset)]
     return columns
+
+
+def _is_promising(order: int, late: range, weights: list[int]) -> bool:
+    """Not if it is large, and has an exception at a late n, as at each new row of a table.
+
+    That is never believed, and it takes seconds to lift to the integers.
+    """
+    if len(weights) <= _QUICKLY_LIFTED:
+        return True
+    polynomials = [
+        nmod_poly(weights[lag :: order + 1], PRIME)(nmod_poly([-lag, 1], PRIME))
+        for lag in range(order + 1)
+    ]
+    leading = polynomials[0] // reduce(nmod_poly.gcd, polynomials)
+    return all(leading(n % PRIME) for n in late)
 
 
 def _coefficients(weights: dict[int, int], order: int) -> list[fmpz_poly]:

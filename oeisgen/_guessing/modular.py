@@ -44,15 +44,19 @@ def lift(image: Callable[[int], list[int]], max_primes: int = MAX_PRIMES) -> lis
     return None
 
 
-def first_relation(columns: Callable[[int], Columns]) -> dict[int, int] | None:
+def first_relation(
+    columns: Callable[[int], Columns], is_promising: Callable[[list[int]], bool] = bool
+) -> dict[int, int] | None:
     """Integer weights, by column, that cancel the earliest columns that are dependent.
 
-    `columns(p)` is the matrix modulo p. A relation is ignored if it has too few equations to spare.
+    `columns(p)` is the matrix modulo p. A relation is ignored if it has too few equations to spare,
+    or if its weights modulo PRIME are not promising.
     """
     matrix = columns(PRIME)
-    support = [i for i, weight in enumerate(_first_kernel_vector(matrix, PRIME)) if weight]
+    residues = _first_kernel_vector(matrix, PRIME)
+    support = [i for i, weight in enumerate(residues) if weight]
     equations = sum(map(any, zip(*(matrix[i] for i in support), strict=True)))
-    if equations < len(support) - 1 + MIN_CONFIRMED:
+    if equations < len(support) - 1 + MIN_CONFIRMED or not is_promising(residues):
         return None
 
     def image(prime: int) -> list[int]:

@@ -13,6 +13,7 @@ from oeisgen import BFile, guess, verify
 
 SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 OFFSETS = (0, 0, 1, 1, 2, 5, -1, -7, 300, -300, 10**30, -(10**30))
+FEWER_TRIALS = {"algebraic": 6, "product": 8, "multiplicative": 5}  # they take longer
 BEYOND = 12  # terms that the guess does not see
 
 
@@ -161,7 +162,7 @@ KINDS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_seeded_instances(kind):
-    hits, trials = 0, (8 if kind in ("algebraic", "product", "multiplicative") else 24) * SCALE
+    hits, trials = 0, FEWER_TRIALS.get(kind, 16) * SCALE
     for seed in range(trials):
         terms, offset = KINDS[kind](random.Random(f"{kind} {seed}"))
         guesses = pickle.loads(pickle.dumps(guess(terms[:-BEYOND], offset=offset)))

@@ -14,7 +14,7 @@ from oeisgen._formulas.tree import LOOPS, Expression, N, Node, X, name_of, nodes
 from oeisgen._formulas.values.dirichlet import Abscissa, Dirichlet
 from oeisgen._formulas.values.operations import Value, integer, multiply, rational
 from oeisgen._formulas.values.series import Series
-from oeisgen._formulas.values.work import impatiently
+from oeisgen._formulas.values.work import impatiently, patiently
 from oeisgen._rules.algebra import linear
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Grid
@@ -59,6 +59,11 @@ class SeriesRule(Rule):
     def plan(self, name: str) -> Plan:
         method = prefix_method(name, self.offset, self._terms_by(True), self._terms_by(False))
         return Plan(method, self._explanation)
+
+    def expansion(self, order: int) -> Series:
+        """Its series, known below x^order. The coefficients need not give integers."""
+        with patiently:
+            return self._series(True, {}, order, 0)
 
     def lowest_power(self) -> int:
         """If it is below 0. A fault is left for the run to tell."""
