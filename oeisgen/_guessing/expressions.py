@@ -1,7 +1,9 @@
 """Products and quotients of polynomials in several variables, as text."""
 
 from collections.abc import Callable
+from itertools import repeat
 from math import gcd, lcm, prod
+from operator import sub
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
@@ -40,8 +42,8 @@ class Alphabet(NamedTuple):
 
     def product(self, number: fmpq, powers: Powers, *more: str) -> str:
         """The `more` factors come last above the line."""
-        if number == 1 and not more and [len(base) > 1 and r == 1 for base, r in powers] == [True]:
-            return self.sum(powers[0][0])
+        if number == 1 and not more and len(powers) == 1 and powers[0][1] == 1:
+            return self.sum(powers[0][0])  # without brackets
         groups: dict[fmpq, list[fmpq_mpoly]] = {}
         monomials = []
         for base, exponent in powers:
@@ -63,9 +65,7 @@ class Alphabet(NamedTuple):
         """Of its monomials, each divided by the `divisor`. A positive one comes first."""
         terms = []
         for exponents, c in polynomial.terms():
-            lowered = [
-                int(a - b) for a, b in zip(exponents, divisor or [0] * len(exponents), strict=True)
-            ]
+            lowered = map(sub, map(int, exponents), divisor or repeat(0))
             terms.append((tuple(lowered), c))
         terms.sort(key=lambda each: self.order(each[0]))
         if terms[0][1] < 0 < terms[-1][1]:

@@ -27,9 +27,8 @@ def written_product(
     body = notation.shortest(map(_quotient, filter(None, [*choices, _of_distinct_parts(rule)])))
     above, below = notation.power("x", shift), list[str]()
     if rule.period == 1 and irregular and not any(irregular):
-        return notation.quotient(
-            constant, [*above, f"Product_{{k>={len(irregular) + 1}}} {body}"], []
-        )
+        product = f"Product_{{k>={len(irregular) + 1}}} {body}"
+        return notation.quotient(constant, [*above, product], [])
     for k, exponent in enumerate(irregular, 1):
         excess = exponent - rule.term(k)
         base = f"(1 - {notation.power('x', k)[0]})"

@@ -61,10 +61,11 @@ class _Product(InOrder):
 def find_product(subject: Subject) -> Search:
     terms, zeros = subject.terms, leading_zeros(subject.terms)
     size = min(_WINDOW, len(terms) - zeros - 1)
-    scope = scope_of_patterns(size, least=1)
-    search = Search("product", scope and f"exponents of {scope}")
-    # The constant term 1 may have been left out, or made 0.
-    for is_added in (False, True)[: 1 + (subject.offset + zeros == 1)] if scope else ():
+    if (scope := scope_of_patterns(size, least=1)) is None:
+        return Search("product", None)
+    search = Search("product", f"exponents of {scope}")
+    may_lack_its_1 = subject.offset + zeros == 1
+    for is_added in (False, True) if may_lack_its_1 else (False,):
         series = [1] * is_added + terms[zeros:]
         exponents = _exponents(series[: _WINDOW + 1])
         if exponents is None or (pattern := find_pattern(exponents)) is None:
@@ -80,10 +81,9 @@ def find_product(subject: Subject) -> Search:
         fitted = zeros + 1 - is_added + pattern.fitted
         fit = Guess("product", formula, fitted, len(terms) - fitted, subject.offset)
         is_hard = are_hard_to_hit(terms[: zeros + _WINDOW], fitted)
-        search = search._replace(
-            fit=fit, convincing=_is_enough(exponents, pattern, is_hard), law=law
-        )
-        if search.convincing:
+        convincing = _is_enough(exponents, pattern, is_hard)
+        search = search._replace(fit=fit, convincing=convincing, law=law)
+        if convincing:
             break
     return search
 
