@@ -53,6 +53,13 @@ EXPLORING = [
     "odds risk --needed 90% 1..10000",
     "odds dicewars 5001..5100 5001..5100",
 ]
+LOOK_UPS = {
+    "plain": "1,1,2,4,9,21,51,127,323,835,2188,5798",
+    "affine": "4,4,7,13,28,64,154,382,970,2506,6565,17395",
+    "no match": "3,11,19,40,52,97,131,202,264,377,415,590",
+    "1 to 20": ",".join(map(str, range(1, 21))),
+    "100 periodic terms": ",".join(str(int(n % 9 == 0)) for n in range(100)),
+}
 ONE_LINERS = ["a(n) = n^2", "a(n) = sigma(n)", "a(n) = sumdiv(n, d, d * eulerphi(d))"]
 COSTLY_ONE_LINER = "a(n) = sum(k = 1, 20000, gcd(n, k))"
 # wait4 gives only the greatest peak among a process and its children.
@@ -249,6 +256,23 @@ def formulas(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("times faster with two workers", one.seconds / two.seconds, ">=", 1.3)
 
 
+def looking_up(scratch: Path, repeats: int) -> Iterator[Target]:
+    dumps = [SHARED / "sample" / f"{kind}.gz" for kind in ("stripped", "names")]
+    if not dumps[0].is_file():
+        print(f"  skipped: {dumps[0]} is absent")
+        return
+    commands = {
+        "zgrep through stripped.gz": Command(["zgrep", f",{LOOK_UPS['plain']},", str(dumps[0])]),
+        "oeisgen index": oeisgen("index", *dumps),
+    }
+    commands |= {f"oeisgen lookup, {kind}": oeisgen("lookup", LOOK_UPS[kind]) for kind in LOOK_UPS}
+    peer, built, *ours = timed(commands, repeats)
+    yield Target("the time of the index over zgrep's", built.seconds / peer.seconds, "<=", 60)
+    yield Target("MB for the index", built.megabytes, "<=", 1000)
+    slowest = max(cost.seconds for cost in ours)
+    yield Target("that of the slowest look-up over zgrep's", slowest / peer.seconds, "<=", 1.5)
+
+
 CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "core": core,
     "closed-form": closed_form,
@@ -266,6 +290,7 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "checking": checking,
     "formulas": formulas,
     "exploring": exploring,
+    "lookup": looking_up,
 }
 
 

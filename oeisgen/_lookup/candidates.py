@@ -11,6 +11,8 @@ from oeisgen._lookup.index_file import Index
 from oeisgen._lookup.windows import PRIME, WIDTH, Numbers, inverses, residues_of, windows
 
 _ANCHORS = 60  # first windows of a list, through which it is sought
+_EARLY = range(3, 16)  # windows that nearly any entry with these terms has
+_THINNED_FOR_ONE = 100  # places that may be glanced at for each that is examined
 _STAGES = (0, 2, 6, 16, 400)  # distances from the anchor, after which the failures are dropped
 _FINALISTS = 2000  # that go through the last stage
 
@@ -93,7 +95,7 @@ class _Sieve:
     def _through_windows(
         self, probe: Probe, anchors: Numbers, starts: Numbers, stops: Numbers
     ) -> list[tuple[int, Numbers]]:
-        """The rarest windows first, and then a few of those that the effort does not reach."""
+        """The rarest windows first, and a few of the others if no early one is among those."""
         found, effort, crowded = [], probe.effort, []
         for i in np.argsort(stops - starts, kind="stable").tolist():
             effort -= stops[i] - starts[i]
@@ -101,6 +103,9 @@ class _Sieve:
                 found.append((anchors[i], self._arrays.places[starts[i] : stops[i]]))
             else:
                 crowded.append(i)
+        early = [i for i in _EARLY if i < len(anchors) and i not in crowded]
+        if early and early[-1] - early[0] >= WIDTH * probe.may_have_a_wrong_term:
+            return found
         ends = [min(crowded), max(crowded)] if crowded and probe.may_have_a_wrong_term else []
         for i in dict.fromkeys([*crowded[:1], *ends]):
             places = self._arrays.places[starts[i] : stops[i]]
@@ -108,11 +113,14 @@ class _Sieve:
         return found
 
     def _thinned(self, places: Numbers, anchor: int, effort: int) -> Numbers:
-        """Those with the same rise across the window, or if they are too many, the same terms."""
+        """Those with the same rise across the window, and then ever more of the same terms."""
         residues, last = self._arrays.residues, WIDTH - 1
+        places = places[: effort * _THINNED_FOR_ONE].astype(int)
         rise = int(self._residues[anchor + last]) - int(self._residues[anchor])
-        places = places[(residues[places].astype(int) + rise) % PRIME == residues[places + last]]
-        return places if len(places) <= effort else self._with_the_same_terms(places, anchor, 2)
+        rises = residues[places + last].astype(np.int32) - residues[places]
+        places = places[(rises == rise % PRIME) | (rises == rise % PRIME - PRIME)]
+        end = self._bounds[np.searchsorted(self._bounds, anchor, "right")]
+        return self._with_the_same_terms(places, anchor, end - anchor, effort)[:effort]
 
     def _without_windows(self, anchors: Numbers) -> list[tuple[int, Numbers]]:
         """The first probe, as it is, where it or the entry is too short or too flat for one."""
@@ -126,8 +134,13 @@ class _Sieve:
             starts = np.flatnonzero(arrays.residues == self._residues[largest]) - largest
         return [(0, self._with_the_same_terms(starts[starts >= 0], 0, min(size, WIDTH)))]
 
-    def _with_the_same_terms(self, places: Numbers, anchor: int, count: int) -> Numbers:
+    def _with_the_same_terms(
+        self, places: Numbers, anchor: int, count: int, few: int = 0
+    ) -> Numbers:
+        """For `count` terms from the anchor on, or until `few` places are left."""
         for i in range(count):
+            if len(places) <= few:
+                break
             residues = self._arrays.residues.take(places + i, mode="clip")
             places = places[residues == self._residues[anchor + i]]
         return places

@@ -92,9 +92,6 @@ class Relation(NamedTuple):
         is_unchanged = self.ours.step is SAME and self.theirs.step is SAME
         return is_unchanged and self.affine == IDENTITY and self.wrong is None
 
-    def their_list(self) -> list[int]:
-        return self.theirs.applied_to(self.entry.terms, self.offset)
-
 
 def relation(
     given: Given, entry: IndexedEntry, offset: int, ours: Side, theirs: Side, shift: int
@@ -109,11 +106,25 @@ def relation(
         pairs = zip(places, points, strict=True)
         misses = [i for i, (x, y) in pairs if divisor * x != factor * y + constant]
         if not misses:
-            return Relation(entry, offset, ours, theirs, shift, places, affine, None)
+            found = Relation(entry, offset, ours, theirs, shift, places, affine, None)
+            return None if _ends_too_soon(found, given, ys) else found
         may_miss = ours.step is SAME and theirs.step is SAME and len(misses) == 1
         if may_miss and near is None and affine.of(ys[misses[0] + shift]).denominator == 1:
             near = Relation(entry, offset, ours, theirs, shift, places, affine, misses[0])
     return near if len(places) > 1 else None
+
+
+def _ends_too_soon(found: Relation, given: Given, ys: list[int]) -> bool:
+    """Whether one list goes on with a position, say, at which the other's source has none."""
+    xs, end, affine = given.after(found.ours), found.places.stop, found.affine
+    if end < len(xs):
+        least = found.theirs.step.least_next(found.entry.terms, found.offset)
+        y = Fraction(affine.divisor * xs[end] - affine.constant, affine.factor)
+        return least is not None and y < least
+    if end + found.shift < len(ys):
+        least = found.ours.step.least_next(given.terms, given.offset)
+        return least is not None and affine.of(ys[end + found.shift]) < least
+    return False
 
 
 def _likely_changes(points: list[tuple[int, int]]) -> Iterator[Affine]:

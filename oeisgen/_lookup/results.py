@@ -14,8 +14,8 @@ _LONGEST_NAME = 200  # characters, in the text
 class Match:
     """An entry, and the `relation` in which the given terms a(n) stand to it.
 
-    `matched` counts the terms on which it holds, and `disguise` puts it in a few words. Chance
-    would give such a match about once in 2^`bits` look-ups. `wrong` is the n of a wrong term.
+    `matched` counts the terms on which it holds, and `disguise` puts it in a few words. Each of
+    its `bits` halves the chance of a coincidence. `wrong` is the n of a wrong term.
     """
 
     sequence: str

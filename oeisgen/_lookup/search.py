@@ -18,7 +18,7 @@ from oeisgen._lookup.relations import (
 from oeisgen._lookup.steps import SAME, UNSIGNED, step_named
 from oeisgen._lookup.windows import WIDTH
 
-_EFFORT, _EFFORT_IF_TRANSFORMED = 60_000, 2000  # places in the index
+_EFFORT, _EFFORT_IF_TRANSFORMED = 30_000, 1000  # places in the index
 _LEAST_TESTED, _TESTED_FOR_A_MATCH = 100, 4  # candidates
 
 

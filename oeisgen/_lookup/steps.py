@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from math import isqrt
+from operator import is_not
 from typing import NamedTuple
 
 from oeisgen._errors import DefinitionError
@@ -60,6 +61,12 @@ class Step(NamedTuple):
         except DefinitionError:
             return []
 
+    def least_next(self, terms: list[int], offset: int) -> int | None:
+        """What these terms tell of the first term of the new list that they do not give."""
+        if self.name == "complement":
+            return terms[-1] + 1 if len(self.applied_to(terms, offset)) < _MOST_TERMS else None
+        return offset + len(terms) if self.gives_indices else None
+
 
 @cache
 def step_named(name: str) -> Step:
@@ -78,7 +85,7 @@ def _from_the_table(name: str, kind: str, *numbers: int) -> Step:
     undone_by = _UNDOING.get(kind)
     if transform.kind == "of_rows":
         on_rows = partial(_of_triangle, function, numbers)
-        return Step(name, title + " as a triangle", on_rows, partial(_OF_ROWS[kind], *numbers))
+        return Step(name, f"{title} as a triangle", on_rows, partial(_OF_ROWS[kind], *numbers))
     if transform.kind == "whole":
         first_n, template = _WHOLE[kind]
         sources, unread = 1 + (transform.parameter == "SEQ"), int(kind == "euler")  # its first 1
@@ -115,13 +122,25 @@ def _from_template(template: str, source: Source, shift: int) -> str:
 def _of_triangle(
     function: Callable[..., Iterable[int]], numbers: tuple[int, ...], terms: list[int], offset: int
 ) -> Iterable[int]:
-    return function(map(terms.__getitem__, _whole_rows(len(terms))), _TRIANGLE, *numbers)
+    """A column or a diagonal also reaches into a last row that is incomplete."""
+    rows = _rows(len(terms))
+    cells = [*terms, *[None] * (rows[-1].stop - len(terms))]
+    lines = function(map(cells.__getitem__, rows if numbers else rows[:-1]), _TRIANGLE, *numbers)
+    return takewhile(partial(is_not, None), lines)
 
 
 @cache
-def _whole_rows(count: int) -> list[slice]:
-    rows = map(_TRIANGLE.indices, range(_TRIANGLE.row_of(count)))
+def _rows(count: int) -> list[slice]:
+    """The whole ones of so many terms, and the next."""
+    rows = map(_TRIANGLE.indices, range(_TRIANGLE.row_of(count) + 1))
     return [slice(row.start, row.stop) for row in rows]
+
+
+def _cell(source: Source, row: int, column: int, variable: str = "") -> str:
+    """In row n + `row`. It goes by the flat index, since dumps do not tell how T(n,k) is meant."""
+    factors = [Source("", row).at(i) for i in (0, 1)]
+    product = "*".join(each if each == "n" else f"({each})" for each in factors)
+    return source.term(column, f"{product}/2{variable}")
 
 
 def _section(name: str, step: int, remainder: int) -> Step:
@@ -175,9 +194,9 @@ _RUNNING: dict[str, Callable[..., str]] = {
     "bisection": lambda r, u, c: u.term(2 * c + r, "2*n"),
 }
 _OF_ROWS: dict[str, Callable[..., str]] = {
-    "row_sums": lambda u, c: f"Sum_{{k={u.first}..{u.at(c)}}} {u.name}({u.at(c)},k)",
-    "column": lambda k, u, c: f"{u.name}({u.at(c + k)},{u.first + k})",
-    "diagonal": lambda k, u, c: f"{u.name}({u.at(c + k)},{u.at(c)})",
+    "row_sums": lambda u, c: f"Sum_{{k=0..{Source('', c).at(0)}}} {_cell(u, c, 0, '+k')}",
+    "column": lambda k, u, c: _cell(u, c + k, k),
+    "diagonal": lambda k, u, c: _cell(u, c + k + 1, -1 - k),
 }
 _WHOLE = {
     "binomial": (0, "Sum_{k=0..n} binomial(n,k)*u(k)"),

@@ -203,6 +203,23 @@ def test_all_common_terms_are_compared_exactly(found, error):
     assert found("A900020", terms) is None
 
 
+def test_the_last_row_counts_although_it_is_incomplete(tmp_path):
+    terms = ENTRIES["A900020"].terms[:108]
+    (tmp_path / "stripped").write_text(f"A999999 ,{','.join(map(str, terms))},\n")
+    build_index("stripped")
+    column = [terms[n * (n + 1) // 2 + 1] for n in range(1, 15)]
+    [match] = lookup(column, offset=1)
+    assert (match.matched, match.relation.split("; ")[0]) == (14, "a(n) = A999999(n*(n+1)/2+2)")
+    assert lookup([*column[:-1], 0]) == []
+
+
+def test_a_position_that_the_entry_rules_out_is_no_match(found):
+    entry = ENTRIES["A900031"]
+    ones = [n for n, term in enumerate(entry.terms, entry.offset) if term == 1]
+    assert found("A900031", [*ones, 301]).matched == len(ones)
+    assert found("A900031", [*ones, 300]) is None
+
+
 def test_short_and_flat_lists(found):
     assert found("A900050", [1093, 3511], 1).relation == "a(n) = A900050(n)"
     assert found("A900050", [1093, 3511, 10**40 + 7, 5, 8, 13], 1).matched == 3
