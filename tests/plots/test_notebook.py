@@ -1,4 +1,4 @@
-"""Display, completion, and the example notebook in a real kernel."""
+"""Display, completion, and the example notebooks in a real kernel."""
 
 import json
 import re
@@ -16,7 +16,8 @@ from nbclient import NotebookClient
 import oeisgen
 from oeisgen import Array, Sequence, Triangle, UsageError, check, get, names
 
-NOTEBOOK = Path(__file__).resolve().parents[2] / "examples" / "core_sequences.ipynb"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+NOTEBOOK, SECOND_NOTEBOOK = EXAMPLES / "core_sequences.ipynb", EXAMPLES / "from_ten_terms.ipynb"
 MARKUP = "<script>x</script> & $a$"
 
 
@@ -175,31 +176,39 @@ def recording(process, contents, message, *arguments):
 
 
 @pytest.fixture(scope="module")
-def session(tmp_path_factory, root):
-    """The notebook as a kernel of this interpreter executes it, and that kernel's completions."""
+def client_for(tmp_path_factory, root):
+    """It gives a notebook a kernel of this interpreter."""
     home = tmp_path_factory.mktemp("jupyter")
     (home / "kernels" / "tested").mkdir(parents=True)
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     environment = {"PYTHONPATH": str(root), "IPYTHONDIR": str(home), "OEISGEN_CACHE": str(home)}
+    environment["TMPDIR"] = str(home)
     spec = {"argv": argv, "env": environment, "display_name": "tested", "language": "python"}
     (home / "kernels" / "tested" / "kernel.json").write_text(json.dumps(spec))
-    notebook = nbformat.read(NOTEBOOK, as_version=4)
-    client = NotebookClient(notebook, kernel_name="tested", resources={"metadata": {"path": home}})
+    options = {"kernel_name": "tested", "resources": {"metadata": {"path": home}}}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_PATH", str(home))
-        with client.setup_kernel():
-            for index, cell in enumerate(notebook.cells):
-                client.execute_cell(cell, index)
-            notebook.cells += map(nbformat.v4.new_code_cell, [LONG_RUN, LONG_RUN])
-            long_run = []
-            client.process_message = partial(recording, client.process_message, long_run)
-            for index in (-2, -1):
-                client.execute_cell(notebook.cells[index], len(notebook.cells) + index)
-            del notebook.cells[-2:]
-            completions = {}
-            for typed in ("oeisgen.A3", "from oeisgen import A3"):
-                reply = client.wait_for_reply(client.kc.complete(typed))
-                completions[typed] = {name.split(".")[-1] for name in reply["content"]["matches"]}
+        yield lambda path: NotebookClient(nbformat.read(path, as_version=4), **options)
+
+
+@pytest.fixture(scope="module")
+def session(client_for):
+    """The first notebook as it is executed, and its kernel's completions."""
+    client = client_for(NOTEBOOK)
+    notebook = client.nb
+    with client.setup_kernel():
+        for index, cell in enumerate(notebook.cells):
+            client.execute_cell(cell, index)
+        notebook.cells += map(nbformat.v4.new_code_cell, [LONG_RUN, LONG_RUN])
+        long_run = []
+        client.process_message = partial(recording, client.process_message, long_run)
+        for index in (-2, -1):
+            client.execute_cell(notebook.cells[index], len(notebook.cells) + index)
+        del notebook.cells[-2:]
+        completions = {}
+        for typed in ("oeisgen.A3", "from oeisgen import A3"):
+            reply = client.wait_for_reply(client.kc.complete(typed))
+            completions[typed] = {name.split(".")[-1] for name in reply["content"]["matches"]}
     return notebook, completions, str(long_run)
 
 
@@ -220,8 +229,17 @@ def test_the_notebook_runs_and_gives_what_is_stored(session):
     assert fresh.count("picture") == 3
 
 
-def test_the_notebook_holds_no_path_of_a_machine():
-    stored = re.sub(r'"image/png": ".*"', "", NOTEBOOK.read_text("utf-8"))
+@pytest.mark.slow
+def test_the_second_notebook_runs_and_gives_what_is_stored(client_for):
+    notebooks = client_for(SECOND_NOTEBOOK).execute(), nbformat.read(SECOND_NOTEBOOK, as_version=4)
+    fresh, stored = (re.sub(r"indexed on [-0-9]+", "", str(results(each))) for each in notebooks)
+    assert fresh == stored
+    assert "Wrote b_Brackets.txt" in fresh
+
+
+@pytest.mark.parametrize("notebook", [NOTEBOOK, SECOND_NOTEBOOK], ids=["first", "second"])
+def test_a_notebook_holds_no_path_of_a_machine(notebook):
+    stored = re.sub(r'"image/png": ".*"', "", notebook.read_text("utf-8"))
     assert re.findall(r"/(?:tmp|home|Users|work|usr|opt)\b|[A-Z]:\\\\|site-packages", stored) == []
 
 
