@@ -25,6 +25,7 @@ from oeisgen._guessing.subject import Subject
 from oeisgen._transforms.whole import euler, inverse_moebius, moebius
 
 _WINDOW = 500  # exponents
+_MIN_SPARSE = 32  # confirming terms, if most are 0: a likely 0 is worth less than a coin flip
 _GROWTH = 8  # of the number of terms, from one check to the next
 
 
@@ -80,8 +81,7 @@ def find_product(subject: Subject) -> Search:
         formula = subject.series_equal_to("-1 + " * is_added + text, subject.origin)
         fitted = zeros + 1 - is_added + pattern.fitted
         fit = Guess("product", formula, fitted, len(terms) - fitted, subject.offset)
-        is_hard = are_hard_to_hit(terms[: zeros + _WINDOW], fitted)
-        convincing = _is_enough(exponents, pattern, is_hard)
+        convincing = _is_enough(series[: _WINDOW + 1], exponents, pattern)
         search = search._replace(fit=fit, convincing=convincing, law=law)
         if convincing:
             break
@@ -102,11 +102,15 @@ def _exponents(series: list[int]) -> list[int] | None:
     return [each // k for k, each in enumerate(multiples, 1)]
 
 
-def _is_enough(exponents: list[int], pattern: Pattern, are_terms_hard: bool) -> bool:
+def _is_enough(series: list[int], exponents: list[int], pattern: Pattern) -> bool:
     """A term adds one exponent to what the earlier ones tell, so the exponents are the evidence."""
+    fitted = pattern.fitted
     if not pattern.is_settled(exponents):
         return False
-    if are_many(exponents, pattern.fitted):
-        return are_terms_hard or is_seen_often(pattern.period, len(exponents) - pattern.irregular)
-    is_confirmed = pattern.is_confirmed_in_each_class(exponents)
-    return is_confirmed and are_terms_hard and are_hard_to_hit(exponents, pattern.fitted)
+    if are_hard_to_hit(series, 1 + fitted):
+        is_confirmed = pattern.is_confirmed_in_each_class(exponents)
+        return are_many(exponents, fitted) or (is_confirmed and are_hard_to_hit(exponents, fitted))
+    if 2 * series.count(0) > len(series) and len(exponents) - fitted < _MIN_SPARSE:
+        return False
+    regular = len(exponents) - pattern.irregular
+    return are_many(exponents, fitted) and is_seen_often(pattern.period, regular)

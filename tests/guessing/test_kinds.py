@@ -78,7 +78,7 @@ def test_an_integral_that_needs_an_arctangent_is_left_to_the_recurrence():
     ("product", "count"),
     [
         ("Product_{k>=1} 1/(1 - x^k)", 18),
-        ("Product_{k>=1} (1 - x^k)", 18),
+        ("Product_{k>=1} (1 - x^k)", 34),
         ("Product_{k>=2} 1/(1 - x^k)", 19),
         ("Product_{k>=1} (1 + x^k)", 19),
         ("Product_{k>=1} (1 + x^(2*k-1))", 21),
@@ -159,10 +159,11 @@ def test_terms_that_the_prime_divides():
         terms_of("G.f.: Product_{k>=1} 1/(1 - x^k)", 17),
         terms_of("G.f.: Product_{k=1..20} 1/(1 - x^k)", 45),
         terms_of("G.f.: Product_{k>=1} 1/(1 - x^(k^2))", 45),
+        [int(n in (0, 1, 3, 6, 10, 15)) for n in range(20)],
         [3, 5, 9, 14, *(2**n for n in range(4, 10))],
         list(accumulate(isqrt(7 * n * n) for n in range(40))),
     ],
-    ids=["few exponents", "bounded parts", "square parts", "late power", "Beatty sums"],
+    ids=["few exponents", "bounded parts", "square parts", "sparse", "late power", "Beatty sums"],
 )
 def test_cheap_agreement_is_not_believed(terms):
     assert guess(terms) == []
