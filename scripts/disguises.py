@@ -108,6 +108,9 @@ KEEPING: dict[str, Disguise] = {
     "plus a constant": lambda a, count, rng: list(map(rng.randint(1, 20).__add__, a)),
     "affine": _affine,
     "zeros between": _of(lambda a: [each for term in a for each in (term, 0)]),
+    "zeros and signs": _of(
+        lambda a: [x for n, term in enumerate(a) for x in (0, (-1) ** n * term)]
+    ),
     "one wrong term": _one_wrong,
     "partial sums": _of(lambda a: list(accumulate(a))),
     "differences": _of(lambda a: [y - x for x, y in pairwise(a)]),
@@ -142,5 +145,6 @@ LOSING: dict[str, Disguise] = {
     "second column": _of(lambda a: [row[1] for row in rows(a)[1:]]),
     "main diagonal": _of(lambda a: [row[-1] for row in rows(a)]),
 }
-DOUBLED = ("zeros between", "interleaved with noise")  # half of their terms are the entry's
+# Half of the terms of these are the entry's.
+DOUBLED = ("zeros between", "zeros and signs", "interleaved with noise")
 OF_TRIANGLES = ("row sums", "second column", "main diagonal")

@@ -9,6 +9,7 @@ import argparse
 import random
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
+from operator import mul
 from tempfile import TemporaryDirectory
 
 from disguises import DOUBLED, KEEPING, LOSING, OF_TRIANGLES, Disguise, Terms
@@ -31,9 +32,20 @@ def _growing(count: int, rng: random.Random) -> Terms:
     return terms
 
 
+def _doubling(count: int, rng: random.Random) -> Terms:
+    return list(accumulate(range(count - 1), lambda a, _: 2 * a + rng.randint(0, 1), initial=1))
+
+
+def _products(count: int, rng: random.Random) -> Terms:
+    return list(accumulate((rng.randint(2, 4) for _ in range(count)), mul))
+
+
 RANDOM: dict[str, Callable[[int, random.Random], Terms]] = {
     **{f"steps of 1 to {longest}": _steps(longest) for longest in (2, 3, 5, 10, 100)},
     "steps up to the term": _growing,
+    "steps that grow by 1 to 3": lambda count, rng: list(accumulate(_steps(3)(count, rng))),
+    "doubled, plus 0 or 1": _doubling,
+    "factors of 2 to 4": _products,
     "sorted, below 100": lambda count, rng: sorted(rng.sample(range(100), count)),
     "digits": lambda count, rng: [rng.randint(0, 9) for _ in range(count)],
 }
@@ -70,14 +82,14 @@ def study(entries: Entries, triangles: set[str], cache: str, count: int, only: l
         for _, (sequence, given) in zip(range(count), cases, strict=False):
             matches = [each.sequence for each in lookup(given, cache=cache)]
             first, found = first + (matches[:1] == [sequence]), found + (sequence in matches)
-        print(f"  {name:24} {first / count:6.1%} {found / count:6.1%}", flush=True)
+        print(f"  {name:26} {first / count:6.1%} {found / count:6.1%}", flush=True)
     print(f"Of {count} random sequences of each kind: with any match")
     for name, draw in RANDOM.items():
         if not only or name in only:
             rng = random.Random(name)
             lists = (draw(rng.randint(SHORTEST, LONGEST), rng) for _ in range(count))
             fooled = sum(bool(lookup(terms, cache=cache)) for terms in lists)
-            print(f"  {name:24} {fooled / count:6.1%}", flush=True)
+            print(f"  {name:26} {fooled / count:6.1%}", flush=True)
 
 
 def main() -> None:

@@ -4,8 +4,7 @@ from oeisgen._errors import FormatError, PathError
 from oeisgen._findings import Remark
 from oeisgen._formats.entry import Entry
 from oeisgen._library.known_terms import UNUSABLE, Copies
-
-_MOST_TERMS = 400
+from oeisgen._lookup import MOST_TERMS
 
 
 def duplicate_remarks(
@@ -17,7 +16,7 @@ def duplicate_remarks(
     from oeisgen._lookup.matches import duplicates_of
 
     try:
-        found = duplicates_of(entry.sequence, terms[:_MOST_TERMS], entry.offset or 0, copies)
+        found = duplicates_of(entry.sequence, terms[:MOST_TERMS], entry.offset or 0, copies)
     except (FormatError, PathError) as error:
         return [(None, "warning", "unusable-source", f"{UNUSABLE}: {error}")], []
     if found.is_published:
@@ -26,6 +25,11 @@ def duplicate_remarks(
     remarks: list[Remark] = []
     for match in found.matches:
         other = f'{match.sequence}, "{match.name}"' if match.name else match.sequence
-        message = f"DATA is that of {other} on all {match.matched} common terms: {match.relation}"
+        extent = f"on {'all ' * (match.wrong is None)}{match.matched} common terms"
+        message = f"DATA is that of {other} {extent}: {match.relation}"
         remarks.append((entry._line("S"), "warning", "duplicate", message))
-    return remarks, [] if remarks else [f"No duplicate was found among {found.searched}"]
+    if remarks:
+        return remarks, []
+    if found.by_chance:
+        return [], [f"DATA is too short to tell whether it is a duplicate of {found.by_chance}"]
+    return [], [f"No duplicate was found among {found.searched}"]

@@ -24,4 +24,5 @@ def command(paths: tuple[str, ...], oeisdata: str | None, cache: str | None) -> 
     from oeisgen._lookup.building import build
 
     sources = [*[oeisdata] * bool(paths), *paths] if oeisdata else list(paths)
-    build(sources, Copies.at(cache, oeisdata), tell)
+    for warning in build(sources, Copies.at(cache, oeisdata), tell):
+        tell(f"oeisgen: warning: {warning}")

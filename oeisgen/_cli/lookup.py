@@ -7,7 +7,8 @@ from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, integer_option, range_options
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._formats.typed_terms import are_typed_terms, typed_terms
-from oeisgen._lookup.lookup import DEFAULT_LIMIT, MOST_TERMS, Searcher
+from oeisgen._lookup import MOST_TERMS
+from oeisgen._lookup.lookup import DEFAULT_LIMIT, Searcher
 from oeisgen._numbers.integers import require_integer
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.span import plan_span
@@ -45,7 +46,7 @@ def command(
     for word in filter(re.compile(r"--?[A-Za-z][-\w]*(=|$)").match, words):
         raise click.NoSuchOption(word.partition("=")[0], ctx=click.get_current_context())
     searcher = Searcher(opener.copies, DEFAULT_LIMIT if limit is None else limit)
-    source = _source(words, opener)
+    source = _source(words, opener, searcher)
     span = plan_span(source, n=n, count=count, rows=rows, default_last=source.offset)
     require_integer("the number of terms", span.exact_size or 0, limit=MOST_TERMS)
     matches = searcher.matches_of_sequence(source, span if span.requested else None, tell)
@@ -55,10 +56,13 @@ def command(
         show(str(matches))
 
 
-def _source(words: tuple[str, ...], opener: Opener) -> Definition:
+def _source(words: tuple[str, ...], opener: Opener, searcher: Searcher) -> Definition:
     text = " ".join(words)
     if are_typed_terms(text) and not os.path.exists(text):
         return opener.open_typed(typed_terms(text))
     if words[1:]:
         raise click.UsageError("give terms, or else one SEQ or FILE; a formula needs quotes")
+    if entry := searcher.known_only_to_the_index(text):
+        tell(f"{entry.sequence} has no generator, so its terms are taken from the index.")
+        return opener.open_typed(entry.terms, entry.offset)
     return opener.open_for_study(text)

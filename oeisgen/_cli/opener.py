@@ -128,12 +128,13 @@ class Opener(NamedTuple):
             definition = definition._replace(name=name)
         return definition.without_notices()
 
-    def open_typed(self, terms: list[int]) -> Definition:
+    def open_typed(self, terms: list[int], offset: int | None = None) -> Definition:
         """Terms on the command line, which begin with a(0) unless told otherwise."""
         from oeisgen._library.given import settled
         from oeisgen._programs.lists import listed_program
 
-        listed = settled(listed_program(terms, self.wishes.offset or 0), self._of_the_source, None)
+        program = listed_program(terms, (self.wishes.offset or 0) if offset is None else offset)
+        listed = settled(program, self._of_the_source, None)
         return definition_of(self._finished(listed, Surroundings(self.copies))).without_notices()
 
     @property

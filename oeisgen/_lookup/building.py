@@ -20,7 +20,7 @@ from oeisgen._lookup.disguises import rows_of_entry
 from oeisgen._lookup.index_file import Array, Arrays, Index, text_of, write_index
 from oeisgen._lookup.records import Advance, Records, entries, gather
 from oeisgen._lookup.windows import Numbers, Residues, residues_of, windows
-from oeisgen._numbers.integers import from_decimals
+from oeisgen._numbers.integers import counted, from_decimals
 from oeisgen._output.replacement import check_writable
 from oeisgen._runs.progress import is_watched, watching
 
@@ -35,20 +35,18 @@ def build_index(*paths: AnyPath, cache: AnyPath | None = None) -> None:
     A path is the dump `stripped` or `names`, packed or not, a clone of oeis/oeisdata, or a file or
     folder of entries. Without one, it takes the dumps that `oeisgen fetch --dumps` has downloaded.
     """
-
-    def tell(sentence: str) -> None:
-        if warning := sentence.partition("oeisgen: warning: ")[2]:
-            warnings.warn(warning, stacklevel=2)
-
-    build([os.fspath(path) for path in paths], Copies.at(cache), tell)
+    names = [os.fspath(path) for path in paths]
+    for warning in build(names, Copies.at(cache), tell=lambda sentence: None):
+        warnings.warn(warning, stacklevel=2)
 
 
-def build(paths: list[str], copies: Copies, tell: Tell) -> None:
+def build(paths: list[str], copies: Copies, tell: Tell) -> list[str]:
+    """Returns the warnings."""
     paths, target = paths or _sources_at_hand(copies), copies.cache.index_path
     copies.cache.prepare()
     check_writable(str(target))  # before the work
     with _progress() as advance:
-        records = gather(paths, advance, tell)
+        records, faults = gather(paths, advance, tell)
         count, has_names = len(records), any(record.name for record in records.values())
         index = _index_of(records, advance)
         advance("writing", 1)
@@ -57,6 +55,7 @@ def build(paths: list[str], copies: Copies, tell: Tell) -> None:
         tell("The matches will have no names: those are in the dump `names`.")
     size = f"{target.stat().st_size / 1e6:,.1f} MB"
     tell(f"Indexed {entries(count)}, in {target} ({size}).")
+    return [f"left out {counted(len(faults), 'file')}, as for {faults[0]}"] if faults else []
 
 
 def _sources_at_hand(copies: Copies) -> list[str]:

@@ -6,14 +6,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oeisgen._lookup.chance import AFFINE_BITS, PLACE_BITS, WRONG_TERM_BITS
+from oeisgen._lookup import MOST_TERMS
+from oeisgen._lookup.chance import AFFINE_BITS, BEYOND_DOUBT, PLACE_BITS, WRONG_TERM_BITS, weight
 from oeisgen._lookup.index_file import Index
 from oeisgen._lookup.windows import PRIME, WIDTH, Numbers, inverses, residues_of, windows
 
 _ANCHORS = 60  # first windows of a list, through which it is sought
 _EARLY = range(3, 16)  # windows that nearly any entry with these terms has
 _THINNED_FOR_ONE = 100  # places that may be glanced at for each that is examined
-_STAGES = (0, 2, 6, 16, 400)  # distances from the anchor, after which the failures are dropped
+_STAGES = (
+    0,
+    2,
+    6,
+    16,
+    MOST_TERMS,
+)  # distances from the anchor, after which the failures are dropped
 _FINALISTS = 2000  # that go through the last stage
 
 
@@ -132,7 +139,8 @@ class _Sieve:
         if len(set(self._probes[0].terms)) > 1:
             largest = int(self._residues[:size].argmax())
             starts = np.flatnonzero(arrays.residues == self._residues[largest]) - largest
-        return [(0, self._with_the_same_terms(starts[starts >= 0], 0, min(size, WIDTH)))]
+        places = self._with_the_same_terms(starts[starts >= 0], 0, min(size, WIDTH))
+        return [(0, places[: self._probes[0].effort])]
 
     def _with_the_same_terms(
         self, places: Numbers, anchor: int, count: int, few: int = 0
@@ -190,18 +198,19 @@ class _Sieve:
         """By a rough measure of their evidence, and one for each row and probe."""
         common, sizes = sum(self._overlap(pairs)), np.diff(self._bounds)[pairs.probe]
         bits = np.array([probe.bits for probe in self._probes])[pairs.probe] * common / sizes
-        is_plain = (pairs.factor == 1) & (pairs.constant == 0)
+        is_plain, shifts = (pairs.factor == 1) & (pairs.constant == 0), self.shifts(pairs)
         factor = np.minimum(_size(pairs.factor), _size(inverses()[pairs.factor]))
         costs = (
             self._arrays.entry_bits[self._arrays.row_entries[pairs.row]]
             + self._costs_of_steps(pairs)
-            + PLACE_BITS * np.log2(1 + abs(self.shifts(pairs)))
-            + pairs.misses * (WRONG_TERM_BITS + np.log2(sizes) + bits / common)
+            + PLACE_BITS * np.log2(1 + abs(shifts))
+            + pairs.misses * (WRONG_TERM_BITS + np.log2(common) + weight(bits) / common)
             + ~is_plain * (AFFINE_BITS + factor + _size(pairs.constant))
         )
-        is_exact = is_plain & (pairs.probe == 0) & (pairs.misses == 0) & (common == sizes)
+        is_exact = is_plain & (pairs.probe == 0) & (pairs.misses == 0) & (shifts >= 0)
         is_exact &= self._arrays.row_steps[pairs.row] == 0
-        order = np.lexsort((costs - bits, ~is_exact))
+        is_exact &= (common == sizes) | (bits >= BEYOND_DOUBT)
+        order = np.lexsort((costs - weight(bits), ~is_exact))
         _, firsts = np.unique((pairs.row * len(self._probes) + pairs.probe)[order], True)
         return pairs.only(order[np.sort(firsts)[:most]])
 

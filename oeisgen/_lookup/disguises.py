@@ -46,7 +46,8 @@ def sides_of_given(terms: list[int]) -> Iterator[Side]:
     spacing = gcd(*(place - places[0] for place in places))
     names = ["same", *["unsigned"] * (min(terms) < 0), *_ANYWHERE]
     if spacing > 1:
-        names.append(f"section({spacing},{places[0] % spacing})")
+        section = f"section({spacing},{places[0] % spacing})"
+        names += [section, *[f"unsigned {section}"] * (min(terms) < 0)]
     elif places[-1] - places[0] >= len(places):
         names.append("nonzero")
     yield from (Side(step_named(name)) for name in (*names, *_losing(terms, "")))
@@ -78,5 +79,6 @@ def _losing(terms: list[int], title: str) -> Iterator[str]:
         values = set(terms)
         yield from (f"first_occurrence({v})" for v in (0, 1) if values >= {v, v + 1, v + 2, v + 3})
         yield from (f"positions({v})" for v in _VALUES if terms.count(v) >= LEAST_INDEXED)
-    if len(terms) >= _TRIANGLE_SIZE and not rises and _OF_A_TABLE.search(title):
+    is_table = title.startswith("Triangle") or (not rises and _OF_A_TABLE.search(title))
+    if is_table and len(terms) >= _TRIANGLE_SIZE:
         yield from _OF_A_TRIANGLE

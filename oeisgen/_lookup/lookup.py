@@ -4,26 +4,30 @@ import warnings
 from collections.abc import Iterable, Mapping, Set
 from contextlib import closing
 from itertools import islice
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from oeisgen._deadline import NEVER, out_of_patience, patient_deadline
 from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
+from oeisgen._formats.names import is_a_number
 from oeisgen._formats.pandas_series import series_terms
 from oeisgen._formats.typed_terms import are_typed_terms, typed_terms
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
-from oeisgen._library.registry import SequenceLike, definition_for
+from oeisgen._library.registry import IN_A_FILE, SequenceLike, canonical_name, definition_for, find
+from oeisgen._lookup import MOST_TERMS
 from oeisgen._lookup.results import Matches
 from oeisgen._numbers.integers import as_integer, brief, has_more_digits, require_integer
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.span import Span
 
+if TYPE_CHECKING:
+    from oeisgen._lookup.index_file import IndexedEntry
+
 DEFAULT_LIMIT = 10  # matches
-MOST_TERMS = 400
 
 _HIGHEST_LIMIT = 1000
 _DEFAULT_COUNT = 100  # of a sequence that must be computed
@@ -51,6 +55,12 @@ def lookup(
         require_integer("count", count, minimum=1, limit=MOST_TERMS)
     if isinstance(terms, str) and are_typed_terms(terms):
         terms = typed_terms(terms)
+    elif isinstance(terms, str) and "=" in terms and not IN_A_FILE.fullmatch(terms):
+        from oeisgen._library.defining import define
+
+        terms = define(terms, offset=offset, oeisdata=oeisdata, cache=cache)
+    elif isinstance(terms, str | int) and (entry := searcher.known_only_to_the_index(terms)):
+        terms = entry.terms if entry.offset is None else BFile(entry.offset, entry.terms, [])
     if not isinstance(terms, Sequence | str | int | type):
         values, first = _values_and_offset(terms, offset)
         return searcher.matches_of_terms(islice(values, count), first)
@@ -72,6 +82,15 @@ class Searcher:
                 "`oeisgen fetch --dumps` and then `oeisgen index`, or give `oeisgen index` the "
                 "files `stripped` and `names` or a clone of oeis/oeisdata"
             )
+
+    def known_only_to_the_index(self, sequence: str | int) -> "IndexedEntry | None":
+        """For an A-number that has neither a generator nor an entry at hand."""
+        from oeisgen._lookup.matches import indexed_entry
+
+        name = canonical_name(sequence)
+        if not is_a_number(name) or find(name) or listed_at_hand(name, Surroundings(self.copies)):
+            return None
+        return indexed_entry(name, self.copies)
 
     def matches_of_sequence(self, definition: Definition, span: Span | None, tell: Tell) -> Matches:
         """Without a span, from the listed terms, or else from those that come in time."""

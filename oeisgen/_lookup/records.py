@@ -12,7 +12,7 @@ from oeisgen._formats.dumps import DUMPS, read_dump
 from oeisgen._formats.entry_reader import entry_form, read_entries
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import head_of
-from oeisgen._numbers.integers import counted, to_decimals
+from oeisgen._numbers.integers import to_decimals
 
 Advance = Callable[[str, float], None]  # what is being done, and the part of it that is done
 
@@ -37,9 +37,13 @@ class Record:
 Records = dict[int, Record]  # by the digits of the A-number
 
 
-def gather(paths: Iterable[str], advance: Advance, tell: Tell) -> Records:
-    """The entries that have terms, in order. Where two sources have one, the later counts."""
+def gather(paths: Iterable[str], advance: Advance, tell: Tell) -> tuple[Records, list[str]]:
+    """The entries that have terms, in order, and the faults of the files that were left out.
+
+    Where two sources have an entry, the later counts.
+    """
     records: Records = {}
+    faults: list[str] = []
     for path in paths:
         if not os.path.isdir(path):
             _add_file(records, path, advance, tell)
@@ -48,11 +52,11 @@ def gather(paths: Iterable[str], advance: Advance, tell: Tell) -> Records:
         for dump in dumps:
             _add_dump(records, dump, advance, tell)
         if not dumps or Path(path, "seq").is_dir():
-            _add_folder(records, path, advance, tell)
+            faults += _add_folder(records, path, advance, tell)
     records = {number: records[number] for number in sorted(records) if records[number].data}
     if not records:
         raise UsageError("there are no terms to index; they are in `stripped`, and not in `names`")
-    return records
+    return records, faults
 
 
 def _dump_in(folder: Path, kind: str) -> list[str]:
@@ -86,7 +90,7 @@ def _begin_alike(first: str, second: str) -> bool:
     return first.startswith(second) or second.startswith(first)
 
 
-def _add_folder(records: Records, folder: str, advance: Advance, tell: Tell) -> None:
+def _add_folder(records: Records, folder: str, advance: Advance, tell: Tell) -> list[str]:
     """One faulty file among so many must not cost the whole index."""
     advance(f"listing {folder}", 0)
     paths, count, faults = sorted(_entry_files(folder)), 0, []
@@ -97,10 +101,9 @@ def _add_folder(records: Records, folder: str, advance: Advance, tell: Tell) -> 
         try:
             count += _add_plain_entry(records, path) or _add_entries(records, path)
         except (FormatError, PathError) as error:
-            faults.append(error)
+            faults.append(str(error))
     tell(f"Read {entries(count)} from {folder}.")
-    if faults:
-        tell(f"oeisgen: warning: left out {counted(len(faults), 'file')}, as for {faults[0]}")
+    return faults
 
 
 def _entry_files(folder: str) -> Iterator[str]:

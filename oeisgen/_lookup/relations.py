@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oeisgen._lookup import chance
 from oeisgen._lookup.disguises import Side
 from oeisgen._lookup.index_file import IndexedEntry
-from oeisgen._lookup.steps import SAME, UNSIGNED, step_named
+from oeisgen._lookup.steps import SAME, step_named
 
 _UNUSUAL_OFFSET_BITS = 0.5
 _PROBED = 50  # terms
@@ -87,10 +87,20 @@ class Relation(NamedTuple):
         return len(self.places) - (self.wrong is not None)
 
     @property
+    def is_unchanged(self) -> bool:
+        """The same terms, though perhaps shifted, and perhaps with a wrong one."""
+        return self.ours.step is SAME and self.theirs.step is SAME and self.affine == IDENTITY
+
+    @property
     def is_plain(self) -> bool:
-        """The same terms, though perhaps shifted."""
-        is_unchanged = self.ours.step is SAME and self.theirs.step is SAME
-        return is_unchanged and self.affine == IDENTITY and self.wrong is None
+        return self.is_unchanged and self.wrong is None
+
+
+class Evidence(NamedTuple):
+    """The bits that agree, and those that it takes to say which match this is."""
+
+    bits: float
+    cost: float
 
 
 def relation(
@@ -134,8 +144,7 @@ def _likely_changes(points: list[tuple[int, int]]) -> Iterator[Affine]:
         yield from filter(None, map(Affine.through, (points, points[::-1])))
 
 
-def evidence(found: Relation, given: Given, entry_bits: float) -> float:
-    """The bits that agree, less those that it takes to say which match this is."""
+def evidence(found: Relation, given: Given, entry_bits: float) -> Evidence:
     xs = given.after(found.ours)
     agreeing = [xs[i] for i in found.places if i != found.wrong]
     cost = entry_bits + chance.PLACE_BITS * log2(1 + abs(found.shift))
@@ -151,15 +160,14 @@ def evidence(found: Relation, given: Given, entry_bits: float) -> float:
         cost += chance.WRONG_TERM_BITS + log2(len(found.places))
     if found.is_plain:  # or else 1, 2, 3, ... could never be found
         bits = max(bits, len(agreeing))
-    return bits - cost
+    return Evidence(bits, cost)
 
 
 def bits_of_sides(ours: Side, theirs: Side) -> float:
     if ours.step.is_transform or theirs.step.is_transform:
         return chance.TRANSFORM_BITS + bool(ours.unread)
-    if UNSIGNED in (ours.step, theirs.step):
-        return chance.SIGN_BITS
-    return 0 if ours.step is SAME else chance.ZERO_BITS
+    drops_signs = ours.step.drops_signs or theirs.step.drops_signs
+    return chance.SIGN_BITS * drops_signs + chance.ZERO_BITS * ours.step.drops_zeros
 
 
 def clumsiness(found: Relation, given: Given) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 from oeisgen._findings import one_line
 from oeisgen._html import Code, Link, markup, table, without_math
+from oeisgen._numbers.integers import counted
 
 _LONGEST_NAME = 200  # characters, in the text
 
@@ -15,7 +16,8 @@ class Match:
     """An entry, and the `relation` in which the given terms a(n) stand to it.
 
     `matched` counts the terms on which it holds, and `disguise` puts it in a few words. Each of
-    its `bits` halves the chance of a coincidence. `wrong` is the n of a wrong term.
+    its `bits` halves the chance of a coincidence. `wrong` is the n of a wrong term, and `untested`
+    counts the terms that follow when the entry's DATA has ended.
     """
 
     sequence: str
@@ -25,11 +27,15 @@ class Match:
     disguise: str
     bits: int
     wrong: int | None = None
+    untested: int = 0
 
     def __str__(self) -> str:
         name = self.name
         name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 4]} ..."
-        evidence = f"{self.disguise[0].upper()}{self.disguise[1:]}: {self.matched} terms agree"
+        evidence = f"{self.disguise[0].upper()}{self.disguise[1:]}: {self.matched} "
+        evidence += "term agrees" if self.matched == 1 else "terms agree"
+        if self.untested:
+            evidence += f", and its DATA ends before the other {self.untested}"
         lines = [f"{self.sequence} {name}".strip(), self.relation, f"{evidence}."]
         return "\n  ".join(map(one_line, lines))
 
@@ -68,8 +74,7 @@ class Matches(list[Match]):
         return without_math("".join([heading, table(headings, rows) if rows else "", *remarks]))
 
     def _heading(self) -> str:
-        count, indices = len(self.indices), self.indices
-        terms = f"{count} term{'s' * (count > 1)}, n = {indices[0]}..{indices[-1]}"
+        terms = f"{counted(len(self.indices), 'term')}, n = {self.indices[0]}..{self.indices[-1]}"
         if self:
             return f"For {terms}, among {self.searched}:"
         return f"No match for {terms}, among {self.searched}."

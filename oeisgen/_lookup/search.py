@@ -20,15 +20,19 @@ from oeisgen._lookup.windows import WIDTH
 
 _EFFORT, _EFFORT_IF_TRANSFORMED = 30_000, 1000  # places in the index
 _LEAST_TESTED, _TESTED_FOR_A_MATCH = 100, 4  # candidates
+_USUAL_OFFSETS = 0, 1
 
 
 class Ranked(NamedTuple):
-    """`evidence` is in bits. `is_exact` if the entry has all the given terms just as they are."""
+    """`evidence` is in bits. `is_exact` if the entry has the given terms just as they are.
+
+    That is all of them, or else the first ones to the end of DATA, if those leave no doubt.
+    """
 
     relation: Relation
     evidence: float
     is_exact: bool
-    merit: tuple[bool, float]
+    merit: float
 
     @property
     def is_unlikely(self) -> bool:
@@ -47,9 +51,7 @@ def ranked_relations(
         holding = simplest_relation(given, entry, sides[found.probe], theirs, found.shift)
         if holding is None:
             continue
-        bits = evidence(holding, given, float(index.arrays.entry_bits[found.entry]))
-        is_exact = holding.is_plain and holding.matched == len(given.terms)
-        ranked = Ranked(holding, bits, is_exact, (is_exact, bits - holding.affine.bits))
+        ranked = _ranked(holding, given, float(index.arrays.entry_bits[found.entry]))
         best[found.entry] = max(best.get(found.entry, ranked), ranked, key=_order)
     return sorted(best.values(), key=_order, reverse=True)
 
@@ -57,8 +59,8 @@ def ranked_relations(
 def simplest_relation(
     given: Given, entry: IndexedEntry, ours: Side, theirs: Side, shift: int
 ) -> Relation | None:
-    """If the entry's offset is not known, it is assumed to be what makes the relation plainest."""
-    offsets = dict.fromkeys((given.offset, 0, 1) if entry.offset is None else (entry.offset,))
+    """If the entry's offset is not known, the usual one with the plainer relation is assumed."""
+    offsets = _USUAL_OFFSETS if entry.offset is None else (entry.offset,)
     if theirs.step.gives_indices:
         forms = [relation(given, entry, each, ours, theirs, shift) for each in offsets]
     else:  # the terms do not depend on it
@@ -67,8 +69,16 @@ def simplest_relation(
     return min(filter(None, forms), key=lambda each: clumsiness(each, given), default=None)
 
 
+def _ranked(found: Relation, given: Given, entry_bits: float) -> Ranked:
+    bits, cost = evidence(found, given, entry_bits)
+    is_enough = found.matched == len(given.terms) or bits >= chance.BEYOND_DOUBT
+    is_exact = found.is_plain and found.places.start == 0 and is_enough
+    merit = float(chance.weight(bits)) - cost - found.affine.bits
+    return Ranked(found, bits - cost, is_exact, merit)
+
+
 def _order(ranked: Ranked) -> tuple[bool, bool, float]:
-    return ranked.is_unlikely, *ranked.merit
+    return ranked.is_unlikely, ranked.is_exact, ranked.merit
 
 
 def _useful_sides(given: Given) -> list[Side]:
@@ -84,7 +94,7 @@ def _probe(index: Index, given: Given, side: Side) -> Probe:
     terms, step_bits = given.after(side), []
     for theirs in (Side(step_named(name)) for name in index.steps):
         is_allowed = theirs.step is SAME or side.step is SAME
-        is_allowed |= theirs.step is UNSIGNED and side.step is UNSIGNED
+        is_allowed |= theirs.step is UNSIGNED and side.step.drops_signs
         step_bits.append(bits_of_sides(side, theirs) if is_allowed else inf)
     bits = chance.bits_in(terms)
     if side.step.is_transform:

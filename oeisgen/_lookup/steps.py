@@ -9,11 +9,10 @@ from operator import is_not
 from typing import NamedTuple
 
 from oeisgen._errors import DefinitionError
+from oeisgen._lookup import MOST_TERMS
 from oeisgen._numbers.integers import to_decimal
 from oeisgen._sequence.layout import Layout
 from oeisgen._transforms.table import TRANSFORMS
-
-_MOST_TERMS = 400  # more than any DATA has; a complement may have far more than its source
 
 
 class Source(NamedTuple):
@@ -49,12 +48,13 @@ class Step(NamedTuple):
     is_transform: bool = True  # as opposed to a change of signs, or of the zeros between terms
     is_from_a_first_term: bool = False  # on which every new term depends
     gives_indices: bool = False  # which depend on the offset
+    drops_signs: bool = False
 
     @property
     def drops_zeros(self) -> bool:
         return self.picks is not None and not self.is_transform
 
-    def applied_to(self, terms: list[int], offset: int, most: int = _MOST_TERMS) -> list[int]:
+    def applied_to(self, terms: list[int], offset: int, most: int = MOST_TERMS) -> list[int]:
         """Empty if these terms have no such transform."""
         try:
             return list(islice(self.function(terms, offset), most)) if terms else []
@@ -64,13 +64,15 @@ class Step(NamedTuple):
     def least_next(self, terms: list[int], offset: int) -> int | None:
         """What these terms tell of the first term of the new list that they do not give."""
         if self.name == "complement":
-            return terms[-1] + 1 if len(self.applied_to(terms, offset)) < _MOST_TERMS else None
+            return terms[-1] + 1 if len(self.applied_to(terms, offset)) < MOST_TERMS else None
         return offset + len(terms) if self.gives_indices else None
 
 
 @cache
 def step_named(name: str) -> Step:
-    """Such as "binomial", "column(2)" or "section(3,1)". KeyError if there is none."""
+    """Such as "binomial", "column(2)" or "unsigned section(3,1)". KeyError if there is none."""
+    if name.startswith("unsigned "):
+        return _unsigned(name, step_named(name.removeprefix("unsigned ")))
     kind, *numbers = re.split("[(,]", name.removesuffix(")"))
     if kind == "section":
         return _section(name, *map(int, numbers))
@@ -107,7 +109,7 @@ def _from_the_table(name: str, kind: str, *numbers: int) -> Step:
         None if formula else numbers[0] if kind == "first_occurrence" else 1,
         undone_by,
         lead=int(kind == "differences"),
-        picks=range(numbers[0], _MOST_TERMS, 2) if kind == "bisection" else None,
+        picks=range(numbers[0], MOST_TERMS, 2) if kind == "bisection" else None,
         gives_indices=kind in ("record_positions", "positions", "first_occurrence"),
     )
 
@@ -150,8 +152,19 @@ def _section(name: str, step: int, remainder: int) -> Step:
         "{0} without the zeros between its terms",
         lambda terms, offset: terms[remainder::step],
         lambda u, c: u.term(step * c + remainder, f"{step}*n"),
-        picks=range(remainder, _MOST_TERMS, step),
+        picks=range(remainder, MOST_TERMS, step),
         is_transform=False,
+    )
+
+
+def _unsigned(name: str, step: Step) -> Step:
+    formula = step.formula
+    return step._replace(
+        name=name,
+        title=f"{step.title} without signs",
+        function=lambda terms, offset: map(abs, step.function(terms, offset)),
+        formula=formula and (lambda u, c: f"abs({formula(u, c)})"),
+        drops_signs=True,
     )
 
 
@@ -219,13 +232,7 @@ _UNDOING = {
 }
 
 SAME = Step("same", "{0}", lambda terms, offset: terms, Source.term, is_transform=False)
-UNSIGNED = Step(
-    "unsigned",
-    "{0} without signs",
-    lambda terms, offset: map(abs, terms),
-    lambda u, c: f"abs({u.term(c)})",
-    is_transform=False,
-)
+UNSIGNED = _unsigned("unsigned", SAME)
 _OWN = {
     each.name: each
     for each in (

@@ -34,7 +34,7 @@ def formula_of(found: Relation, given: Given) -> str:
 
 def disguise_of(found: Relation) -> str:
     ours, theirs, words = found.ours, found.theirs, []
-    if UNSIGNED in (ours.step, theirs.step) or found.affine == Affine(-1):
+    if ours.step.drops_signs or theirs.step.drops_signs or found.affine == Affine(-1):
         words.append("other signs")
     if ours.step.drops_zeros:
         words.append("zeros between")
