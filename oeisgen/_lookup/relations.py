@@ -153,6 +153,8 @@ def evidence(found: Relation, given: Given, entry_bits: float) -> Evidence:
         bits = chance.bits_in(agreeing)
     else:
         bits, cost = chance.bits_in_shape(agreeing), cost + chance.AFFINE_BITS
+    # A part may look more surprising than the whole, whose habits show only over many terms.
+    bits = min(bits, given.bits_in_first(len(given.terms)) * len(agreeing) / len(xs))
     if found.ours.step.is_transform:  # it cannot make more surprise than it was given
         read = -(-len(given.terms) * found.places.stop // len(xs))
         bits = min(bits, given.bits_in_first(read))
