@@ -42,8 +42,8 @@ def verify(
 
     Entries and b-files at hand are compared too, for up to `time_limit` seconds a sequence. With
     `correcting`, what differs in those is listed, and is no error. A sequence with two methods has
-    them compared with each other. With `formula`, test that instead, on one sequence or BFile, up
-    to index `n`.
+    them compared with each other. With `formula`, test that instead, on one sequence, BFile or
+    pandas Series, up to index `n`.
 
     >>> print(verify("A357913"))
     A357913: ok: the offset and 66 terms agree with OEIS A357913

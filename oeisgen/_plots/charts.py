@@ -109,10 +109,10 @@ def _mark_beyond(axes: Axes, curve: _Curve, low: float, high: float) -> None:
 
 def _set_up_heights(axes: Axes, heights: Heights) -> None:
     if heights.scale == "digits":
-        mark_powers_of_ten(axes.yaxis, heights.least)
+        mark_powers_of_ten(axes.yaxis, heights)
     elif heights.scale == "symlog":
         axes.set_yscale("symlog", linthresh=1)
-        mark_powers_of_ten(axes.yaxis)
+        mark_powers_of_ten(axes.yaxis, heights)
     elif heights.scale == "log":
         axes.set_yscale("log")
     else:

@@ -17,7 +17,8 @@ _MAX_CELLS = 3 * 10**7
 def draw_heat_map(axes: Axes, sample: Sample, scale: str) -> None:
     """T(n,k) with n down the side. A list without rows is taken for a triangle of 1, 2, 3, ..."""
     points = sample.points
-    [values], kind, label, *_ = heights([points], scale, "T(n,k)", native=False)
+    drawn = heights([points], scale, "T(n,k)", native=False)
+    [values] = drawn.values
     grid = _grid(values, sample)
     corner = points.offset if abs(points.offset) < PLAIN_OFFSET else 0
     rows, columns = grid.shape
@@ -31,9 +32,9 @@ def draw_heat_map(axes: Axes, sample: Sample, scale: str) -> None:
         interpolation="nearest" if max(grid.shape) < 500 else "antialiased",
         extent=(corner - 0.5, corner + columns - 0.5, corner + rows - 0.5, corner - 0.5),
     )
-    bar = axes.figure.colorbar(image, ax=axes, label=label)
-    if kind == "digits":
-        mark_powers_of_ten(bar.ax.yaxis)
+    bar = axes.figure.colorbar(image, ax=axes, label=drawn.label)
+    if drawn.scale == "digits":
+        mark_powers_of_ten(bar.ax.yaxis, drawn)
     elif (values == values.round()).all():
         bar.ax.yaxis.set_major_locator(whole_numbers())
     for axis, name in ((axes.xaxis, "k"), (axes.yaxis, "n")):

@@ -66,15 +66,15 @@ def is_wide(logs: list[Floats]) -> bool:
     return bool(max(each.max() for each in nonzero) - lowest_median > WIDE_RANGE)
 
 
-def mark_powers_of_ten(axis: Axis, least: int = 0) -> None:
+def mark_powers_of_ten(axis: Axis, heights: Heights) -> None:
     """Ticks for the scales "digits" and "symlog"; matplotlib's own pile up around 0."""
     locator = _SymlogLocator if axis.get_scale() == "symlog" else _PowerLocator
     axis.set_major_locator(locator(nbins=8, steps=[1, 2, 5, 10], integer=True))
-    if least:
-        axis.set_major_locator(_ShiftedLocator(least))
+    if heights.least:
+        axis.set_major_locator(_ShiftedLocator(heights))
     axis.set_minor_locator(NullLocator())
     if locator is _PowerLocator:
-        axis.set_major_formatter(FuncFormatter(partial(_power_text, least)))
+        axis.set_major_formatter(FuncFormatter(partial(_power_text, heights.least)))
 
 
 def _changes(curves: list[Points]) -> list[Points] | None:
@@ -112,21 +112,25 @@ class _SymlogLocator(_PowerLocator):
 class _ShiftedLocator(Locator):
     """For the scale "digits" with 10^least next to 0, where the exponents should still be round."""
 
-    def __init__(self, least: int) -> None:
-        self._shift = least - 1
+    def __init__(self, heights: Heights) -> None:
+        self._shift = heights.least - 1
+        drawn = np.concatenate(heights.values)
+        self._reaches_zero = bool((drawn <= 0).any() and (drawn >= 0).any())
 
     def __call__(self) -> list[float]:
         return self.tick_values(*cast(Axis, self.axis).get_view_interval())
 
     def tick_values(self, vmin: float, vmax: float) -> list[float]:
-        has_zero, top = vmin <= 0 <= vmax, max(abs(vmin), abs(vmax))
-        bottom = 0 if has_zero else min(abs(vmin), abs(vmax))
+        has_zero, top = self._reaches_zero and vmin <= 0 <= vmax, max(abs(vmin), abs(vmax))
+        bottom = 0 if vmin <= 0 <= vmax else min(abs(vmin), abs(vmax))
         count = max(1, round(8 * (top - bottom) / (vmax - vmin)))
         rounder = MaxNLocator(count, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
         exponents = rounder.tick_values(bottom + self._shift, top + self._shift)
         clearance = max(1, (vmax - vmin) / 25 * has_zero)  # from the label of 0
         ticks = [float(each - self._shift) for each in exponents if each - self._shift >= clearance]
-        return sorted([*ticks, 0, *(-tick for tick in ticks)])
+        if self._reaches_zero:
+            return sorted([*ticks, 0, *(-tick for tick in ticks)])
+        return sorted(copysign(tick, vmin + vmax) for tick in ticks)
 
 
 def _power_text(least: int, height: float, position: object) -> str:

@@ -71,6 +71,10 @@ def test_terms_as_they_are_typed(cli, index, typed):
         ("1,2,,14", "term 3 of the list: it is missing"),
         ("1,2,...,14", "term 3 of the list"),
         ("1,2,5.5,14", "term 3 of the list"),
+        ("'1,2,*'", "term 3 of the list"),
+        ("1/2,1/3", "term 1 of the list"),
+        ("'1 1\n2 2\n3 5'", "these lines look like n and a(n)"),
+        ("'132,\n429, 1,430, 4,862'", "1,430 may be one term or several"),
         ("132, 429, 1,430, 4,862", "1,430 may be one term or several"),
         ("256,512,1,024", "1,024 may be one term or several"),
         ("1,2,5 --limt 3", "--limt"),
@@ -96,7 +100,19 @@ def test_every_kind_of_seq(cli, index):
     )
 
 
+def test_an_a_number_that_only_the_index_knows(cli, index):
+    outcome = cli("lookup A900002 --format json")
+    assert (best(outcome)["matched"], "taken from the index" in outcome.err) == (40, True)
+    assert lookup("A900002")[0].sequence == "A900002"
+    assert cli("lookup A900999").status == 2
+
+
+def test_a_lone_number_is_a_term(cli, index):
+    assert "for 1 term" in cli("lookup 45").out.lower()
+
+
 def test_every_kind_of_terms_in_python(index):
+    assert lookup("a(n) = Catalan(n-2)", offset=2)[0].relation == "a(n) = A000108(n-2)"
     Path("A999999.seq").write_text(entry_text("A999999", "N.", 2, CATALAN))
     for source in (
         BFile(2, CATALAN, []),
@@ -137,6 +153,7 @@ def test_an_offset_is_assumed_aloud_unless_the_entry_is_at_hand(index):
     assert lookup(GROWING, offset=1)[0].relation == (
         "a(n) = A900002(n); A900002 is taken to have offset 1"
     )
+    assert lookup(GROWING, offset=7)[0].relation.startswith("a(n) = A900002(n-7); ")
     assert "Dumps do not tell offsets" in str(lookup(GROWING))
     clone = write_clone("clone")
     assert lookup(GROWING, offset=1, oeisdata=clone)[0].relation == "a(n) = A900002(n+2)"
@@ -173,6 +190,17 @@ def test_check_warns_of_a_duplicate(index, sequence, terms, relation):
     assert (finding.severity, finding.line) == ("warning", 2)
     assert finding.message.startswith('DATA is that of A000108, "Catalan\'s." on all ')
     assert finding.message.endswith(f"common terms: a(n) = {relation}")
+
+
+def test_another_first_term_does_not_hide_a_duplicate(index):
+    [finding], _ = duplicates("A999999", [0, *CATALAN[1:]])
+    assert "on 29 common terms: a(n) = A000108(n) for n != 0; a(0) is 0" in finding.message
+
+
+def test_check_says_when_data_is_too_short_to_tell(index):
+    found, summary = duplicates("A999999", [1, 1, 1, 1])
+    assert (found, "No duplicate" in summary) == ([], False)
+    assert "too short to tell whether it is a duplicate of A900052" in summary
 
 
 def test_check_does_not_warn_of_what_is_none(index):

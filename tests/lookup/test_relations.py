@@ -3,6 +3,8 @@
 import random
 import re
 from itertools import accumulate
+from operator import mul
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ import disguises
 from disguises import DOUBLED, KEEPING, LOSING, OF_TRIANGLES
 from lookup_study import RANDOM
 from oeisgen import BFile, build_index, define, lookup, transforms, verify
+from oeisgen._lookup.chance import bits_in, bits_in_shape
 from oeisgen._lookup.disguises import sides_of_given
 from oeisgen._transforms.table import TRANSFORMS
 from small_oeis import ENTRIES, write_clone
@@ -129,6 +132,13 @@ def test_every_transform_of_the_table_is_tried():
         (CATALAN[:12], 0, "a(n) = A000108(n)", "the same terms"),
         (CATALAN[5:15], 1, "a(n) = A000108(n+4)", "the same terms"),
         ([7, 7, *CATALAN[:12]], 0, "a(n) = A000108(n-2) for n >= 2", "the same terms"),
+        ([7, 7, 7, *CATALAN[1:12]], 0, "a(n) = A000108(n-2) for n >= 3", "the same terms"),
+        (
+            [x for n, term in enumerate(CATALAN) for x in ((-1) ** n * term, 0)],
+            0,
+            "abs(a(2*n)) = A000108(n) for n >= 0; the other terms are 0",
+            "other signs, zeros between",
+        ),
         ([-x for x in CATALAN], 0, "a(n) = -A000108(n)", "other signs"),
         (
             [x * (-1) ** n for n, x in enumerate(CATALAN)],
@@ -245,3 +255,34 @@ def test_the_same_terms_come_first(tmp_path):
     assert [each.sequence for each in lookup(accumulate(CATALAN))] == ["A999999", "A000108"]
     assert [each.sequence for each in lookup(CATALAN)] == ["A000108", "A999999"]
     assert "There are more matches" in str(lookup(CATALAN, limit=1))
+
+
+def test_an_entry_comes_before_its_disguises_although_their_data_is_longer(tmp_path):
+    lines = [f"A000001 ,{','.join(map(str, CATALAN[:18]))},"]
+    for k in range(2, 150):
+        lines.append(f"A{k:06} ,{','.join(str(k * term) for term in CATALAN)},")
+    (tmp_path / "stripped").write_text("\n".join(lines))
+    build_index("stripped")
+    best = lookup(CATALAN)[0]
+    assert (best.sequence, best.matched, best.untested) == ("A000001", 18, 12)
+    assert "18 terms agree, and its DATA ends before the other 12." in str(best)
+
+
+@pytest.mark.parametrize(
+    "name", ["factors of 2 to 4", "doubled, plus 0 or 1", "steps that grow by 1 to 3"]
+)
+def test_large_terms_that_come_of_small_choices_tell_little(name):
+    terms = RANDOM[name](20, random.Random(1))
+    assert max(bits_in(terms), bits_in_shape([7 * term for term in terms])) < 40
+
+
+def test_a_rule_is_no_small_choice():
+    assert bits_in([2**n - 1 for n in range(20)]) > 100
+
+
+def test_a_part_counts_for_no_more_than_its_share(clone):
+    factors = [2, 4, 3, 3, 2, 4, 2, 3, 4, 4, 2, 3, 3, 3, 3, 3, 3]
+    powers = ",".join(str(3**n) for n in range(30))
+    Path("stripped").write_text(f"A999999 ,{powers},\n")
+    build_index(clone, "stripped")
+    assert lookup(accumulate(factors, mul)) == []

@@ -219,3 +219,8 @@ def test_the_command(cli, monkeypatch):
     for per in ("n/2", "n", "0.5"):
         assert cli(f"plot b123456.txt --per {per} -o x.png").status == 0
     assert [curves(axes)[0][2] for axes in saved] == [0.5, 6, 3, 12]
+
+
+@pytest.mark.parametrize(("per", "has_zero"), [("n!", False), ("-n!", False), ("(-1)^n*n!", True)])
+def test_an_axis_of_tiny_ratios_shows_0_only_if_they_reach_it(per, has_zero):
+    assert ("$0$" in ticks(plot("A000108", per=per, n=300))) == has_zero
