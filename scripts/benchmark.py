@@ -75,7 +75,7 @@ sys.exit(status)
 # Our arguments, PARI/GP's call, and how many times faster we must be.
 CORE = [
     ("A366451 --n 5000000", "bfile_float(5000000)", 8),
-    ("A357913 --n 10000000", "bfile(10000000)", 4),
+    ("A357913 --n 10000000", "bfile(10000000)", 6),
     ("A365443 --rows 500 --max-digits 0", "bfile(500)", 1.3),
     ("A371949 --rows 500 --max-digits 0", "bfile(500)", 1),
     ("A390860 --n 1000", "bfile(1000)", 10),
@@ -110,6 +110,23 @@ def closed_form(scratch: Path, repeats: int) -> Iterator[Target]:
     yield Target("our time over its time", ours.seconds / peer.seconds, "<=", 0.2)
     probe = [sys.executable, "-c", FAR_TERM]
     yield Target("ms for a first A390860()[10**100]", float(check_output(probe)), "<=", 1)
+
+
+def any_size(scratch: Path, repeats: int) -> Iterator[Target]:
+    """The battle is a close one, since a foregone one needs no sum."""
+    attackers = 2387 * 10**100 // 2797 + 10**50
+    small, *large = timed(
+        {
+            "odds risk 10 8": oeisgen("odds", "risk", 10, 8),
+            "30 digits against 10^100": oeisgen(
+                "odds", "risk", attackers, "10^100", "--digits", 30
+            ),
+            "--needed 90% 10^12": oeisgen("odds", "risk", "--needed", "90%", "10^12"),
+        },
+        5 * repeats,
+    )
+    for name, cost in zip(("the digits", "the attackers"), large, strict=True):
+        yield Target(f"{name} over the small battle", cost.seconds / small.seconds, "<=", 3)
 
 
 def scale(scratch: Path, repeats: int) -> Iterator[Target]:
@@ -276,6 +293,7 @@ def looking_up(scratch: Path, repeats: int) -> Iterator[Target]:
 CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "core": core,
     "closed-form": closed_form,
+    "any-size": any_size,
     "scale": scale,
     "start": start,
     "own": own,

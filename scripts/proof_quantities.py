@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 from functools import cache
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from flint import acb, arb, arb_poly, fmpq
 
 from oeisgen.models import risk
-from oeisgen.models._risk_frontier import frontier
+from oeisgen.models._risk_methods import fewest_by_the_band
 from oeisgen.models._risk_rules import Rules
 
 
@@ -84,5 +84,5 @@ def gaussian_integral(polynomial: arb_poly, rate: arb) -> arb:
 @cache
 def certified_terms(stop: int) -> list[int]:
     """a(n) for 1 <= n < stop, by the band."""
-    attackers = chain.from_iterable(frontier(Rules(), Fraction(1, 2)))
+    attackers = fewest_by_the_band(Rules(), Fraction(1, 2))
     return [k + 1 for k in islice(attackers, stop - 1)]

@@ -13,14 +13,13 @@ from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.tables import Array
 from oeisgen.models import risk
 from oeisgen.models._risk_closed_form import EVEN_ODDS
+from oeisgen.models._risk_methods import fewest_by_the_band
 from oeisgen.models._risk_rules import Rules
 
 
 def _armies_by_the_band() -> Iterator[int]:
     """The certified band knows nothing of the closed form."""
-    from oeisgen.models._risk_frontier import frontier
-
-    return (attackers + 1 for batch in frontier(Rules(), Fraction(1, 2)) for attackers in batch)
+    return (attackers + 1 for attackers in fewest_by_the_band(Rules(), Fraction(1, 2)))
 
 
 @built_in(

@@ -7,12 +7,13 @@ from oeisgen._cli import odds_arguments
 from oeisgen._cli.odds_layout import as_csv, as_grid, as_json, chances_text
 from oeisgen._cli.options import Decorated, debug_option, format_option, integer_option
 from oeisgen._cli.printing import show, tell
-from oeisgen._numbers.integers import counted, require_integer
+from oeisgen._numbers.integers import readable, require_integer
 from oeisgen._odds import tables as odds
 from oeisgen._odds.games import Dicewars, Die, Game, Risk
+from oeisgen.models._risk_methods import fewest_attackers
 from oeisgen.models._risk_rules import Rules
 
-_MAX_SIDES = 10**6
+_MAX_RISK_SIDES, _MAX_DICEWARS_SIDES = 10**100, 10**6
 _WHO_COUNTS = "Attackers are the armies that fight: the one left at home is not counted."
 
 
@@ -50,6 +51,7 @@ def command() -> None:
     Examples:
       oeisgen odds risk 10 8 --survivors
       oeisgen odds risk --needed 90% 1..10
+      oeisgen odds risk 853414373 10^9 --digits 28
       oeisgen odds dicewars 1..8 1..8
       oeisgen odds die 6 1..12 --format csv
     """
@@ -87,7 +89,7 @@ def risk(
     ATTACKERS are the armies that fight, without the one left at home.
     """
     rules = Rules.checked(*Rules(**{name: n for name, n in dice.items() if n is not None}))
-    require_integer("sides", rules.sides, limit=_MAX_SIDES)
+    require_integer("sides", rules.sides, limit=_MAX_RISK_SIDES)
     game, header = Risk(rules), {**rules._asdict(), "note": _WHO_COUNTS}
     if needed:
         if first is None or second or survivors or exact:
@@ -99,7 +101,7 @@ def risk(
     cases = odds.all_cases(game, first, second)
     means = odds.survivor_columns(game, cases, digits) if survivors else {}
     columns = odds.chance_columns(game, cases, digits, exact) | means
-    subject = f"{counted(first[0], 'attacker')} against {counted(second[0], 'defender')}"
+    subject = f"{_armies(first[0], 'attacker')} against {_armies(second[0], 'defender')}"
     _show(game, header, columns, form, lambda: chances_text(subject, columns, exact))
 
 
@@ -117,7 +119,8 @@ def dicewars(
     form: str,
 ) -> None:
     """The chance that the attacker's dice total more than the defender's."""
-    game = Dicewars(require_integer("sides", 6 if sides is None else sides, 2, _MAX_SIDES))
+    sides = require_integer("sides", 6 if sides is None else sides, 2, _MAX_DICEWARS_SIDES)
+    game = Dicewars(sides)
     columns = odds.chance_columns(game, odds.all_cases(game, attackers, defenders), digits, exact)
     subject = f"{attackers[0]} {'die' if attackers[0] == 1 else 'dice'} against {defenders[0]}"
     header = {"sides": game.sides, "note": "The attacker needs the greater total; a tie loses."}
@@ -154,7 +157,7 @@ def _show_needed(
     form: str,
 ) -> None:
     odds.all_cases(game, [1], defenders)
-    needed = {text: odds.attackers_needed(game.rules, defenders, chances[text]) for text in chances}
+    needed = {text: fewest_attackers(game.rules, chances[text], defenders) for text in chances}
     rows = [(d, text, needed[text][i]) for i, d in enumerate(defenders) for text in chances]
     columns: odds.Columns = {
         "defenders": [d for d, _, _ in rows],
@@ -169,11 +172,15 @@ def _show_needed(
             )
         d, text, attackers = rows[0]
         return (
-            f"A chance of at least {text} against {counted(d, 'defender')} takes "
-            f"{counted(attackers, 'attacker')}, or {attackers + 1} armies in the territory."
+            f"A chance of at least {text} against {_armies(d, 'defender')} takes "
+            f"{_armies(attackers, 'attacker')}, or {attackers + 1} armies in the territory."
         )
 
     _show(game, header, columns, form, as_text)
+
+
+def _armies(count: int, noun: str) -> str:
+    return f"{readable(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def _show(

@@ -8,7 +8,9 @@ import click
 from oeisgen._cli.options import _Integer
 
 _MAX_NUMBERS = 10**6
-_CHANCE = re.compile(r"([0-9]{1,50}/0*[1-9][0-9]{0,49}|[0-9]{0,50}\.?[0-9]{1,50}) ?(%?)")
+_QUOTIENT = r"[0-9]{1,1000}/0{0,50}[1-9][0-9]{0,999}"
+_DECIMAL = r"[0-9]{0,50}\.?[0-9]{1,1000}(?:[eE]-[0-9]{1,4})?"
+_CHANCE = re.compile(f"({_QUOTIENT}|{_DECIMAL}) ?(%?)")
 
 
 def numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> list[int] | None:
@@ -35,14 +37,14 @@ def numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 def chances(
     ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]
 ) -> dict[str, Fraction]:
-    """Read 90%, 0.9 or 9/10, or several with commas between; each keeps its spelling."""
+    """Read 90%, 0.9, 9/10, 1e-30 or 10^-30, with commas between; each keeps its spelling."""
     found = {}
     for part in (part.strip() for text in texts for part in text.split(",")):
-        match = _CHANCE.fullmatch(part)
+        match = _CHANCE.fullmatch(re.sub(r"^10\^", "1e", part))
         chance = Fraction(match[1]) / (100 if match[2] else 1) if match else 0
         if not 0 < chance < 1:
             raise click.BadParameter(
-                f"{part!r} is not a chance above 0 and below 1, such as 90%, 0.9 or 9/10"
+                f"{part!r} is not a chance above 0 and below 1, such as 90%, 0.9, 9/10 or 1e-30"
             )
         found[part] = Fraction(chance)
     return found

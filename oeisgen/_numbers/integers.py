@@ -35,7 +35,9 @@ def require_integer(
     if minimum is not None and number < minimum:
         raise UsageError(f"{name} must be at least {minimum}, not {brief(number)}")
     if limit is not None and number > limit:
-        raise LimitError(f"{name} = {brief(number)} is out of reach: the limit is {limit}")
+        raise LimitError(
+            f"{name} = {brief(number)} is out of reach: the limit is {readable(limit)}"
+        )
     return number
 
 
@@ -85,6 +87,11 @@ def round_figure(number: int) -> str:
     if (zeros := len(text) - len(factor)) < 6:
         return text
     return f"10^{zeros}" if factor == "1" else f"{factor}*10^{zeros}"
+
+
+def readable(number: int) -> str:
+    """With every digit, unless it is a round number whose zeros nobody would count."""
+    return to_decimal(number) if abs(number) < 10**20 else round_figure(number)
 
 
 def counted(count: int, noun: str) -> str:

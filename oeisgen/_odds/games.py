@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from oeisgen.models import dice, dicewars, risk
+from oeisgen.models import _risk_methods, dice, dicewars
 from oeisgen.models._enclosure import Enclosure
-from oeisgen.models._fractions import fraction
 from oeisgen.models._risk_rules import Rules
 
 Case = tuple[int, int]
@@ -21,7 +20,6 @@ class Game(ABC):
     minimums: ClassVar[Case] = (1, 1)
     limit: ClassVar[int]  # on each number of a case
     max_cases: ClassVar[int] = 10**5
-    refinable: ClassVar[bool] = True  # more bits give tighter bounds
 
     @abstractmethod
     def bounds(self, cases: list[Case], bits: int) -> list[Enclosure]: ...
@@ -46,47 +44,20 @@ class Risk(Game):
     rules: Rules
 
     name = "risk"
-    limit = 10**6
+    limit = _risk_methods.MAX_ARMIES
     max_cases = 10**6
-    refinable = False
 
     def bounds(self, cases: list[Case], bits: int) -> list[Enclosure]:
-        from oeisgen.models._battle_bounds import win_bounds
-
-        return win_bounds(self.rules, cases)
+        return _risk_methods.battle_bounds(self.rules, cases, bits)
 
     def exact(self, cases: list[Case]) -> list[Fraction]:
-        from oeisgen.models._risk_exact import antidiagonals
-
-        if self.seconds_singly(cases) < self._seconds_by_table(cases):
-            return [risk.win_probability(a, d, **self.rules._asdict()) for a, d in cases]
-        table = enumerate(antidiagonals(self.rules, max(d for _, d in cases)), start=1)
-        chances = {}
-        armies, cells = next(table)
-        for a, d in sorted(cases, key=sum):
-            while armies < a + d:
-                armies, cells = next(table)
-            chances[a, d] = fraction(cells[d], cells[0])
-        return [chances[case] for case in cases]
+        return _risk_methods.exact_chances(self.rules, cases)
 
     def exact_seconds(self, cases: list[Case]) -> float:
-        return min(self.seconds_singly(cases), self._seconds_by_table(cases))
+        return _risk_methods.exact_seconds(self.rules, cases)
 
     def is_foregone(self, case: Case) -> bool:
         return False
-
-    def seconds_singly(self, cases: list[Case]) -> float:
-        rules = self.rules
-        steps = (rules.attack_dice + rules.defense_dice) * rules.pairs * (rules.pairs + 3) // 2
-        return steps * sum((a + d) * self._step_seconds(a + d) for a, d in cases)
-
-    def _seconds_by_table(self, cases: list[Case]) -> float:
-        armies = max(map(sum, cases))
-        steps = armies * max(d for _, d in cases) * self.rules.pairs // 2 + len(cases) * armies // 8
-        return steps * self._step_seconds(armies)
-
-    def _step_seconds(self, armies: int) -> float:
-        return 1e-6 + 1.5e-11 * armies * self.rules.unit.bit_length()
 
 
 @dataclass(frozen=True)

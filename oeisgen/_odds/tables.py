@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, product
+from itertools import product
 
 from oeisgen._errors import LimitError
 from oeisgen._numbers.integers import brief, counted, require_integer
 from oeisgen._odds.games import Case, Game, Risk
-from oeisgen.models import dice, risk
-from oeisgen.models._enclosure import Enclosure
-from oeisgen.models._risk_rules import Rules
+from oeisgen.models import dice
+from oeisgen.models._enclosure import SPARE_BITS, Enclosure
+from oeisgen.models._risk_costs import exact_singly
 
 Value = int | Decimal | Fraction | str | None
 Columns = dict[str, list[Value]]
@@ -20,7 +20,6 @@ _MAX_EXACT_SECONDS = 60
 _MAX_BITS = 4096
 _SMALL_CASE, _SMALL_TABLE, _BRIEF_SECONDS = 1000, 10**4, 3  # for fractions that nobody asked for
 _MAX_SURVIVOR_SIDE, _MAX_SURVIVOR_PRODUCT = 10**5, 10**9
-_RANGE_MARGIN = Fraction(1, 10**6)  # nearer 0 or 1, a range would need many exact battles
 
 
 def all_cases(game: Game, firsts: Collection[int], seconds: Collection[int]) -> list[Case]:
@@ -66,43 +65,30 @@ def percent_text(chance: Fraction, digits: int) -> str:
 
 def survivor_columns(game: Risk, cases: list[Case], digits: int) -> Columns:
     """The mean armies that each side has at the end, counting 0 where it lost."""
-    from oeisgen.models._battle_bounds import exact_survivors, survivor_bounds
+    from oeisgen.models._risk_survivors import exact_survivors, survivor_bounds
 
     attackers, defenders = map(max, zip(*cases, strict=True))
     too_many = attackers * defenders > _MAX_SURVIVOR_PRODUCT
     if too_many or max(attackers, defenders) > _MAX_SURVIVOR_SIDE:
         raise LimitError(
-            f"the survivors of {attackers} against {defenders} are out of reach: the limit is "
-            f"{_MAX_SURVIVOR_SIDE} armies on a side and {_MAX_SURVIVOR_PRODUCT} for their product"
+            f"the survivors of {brief(attackers)} against {brief(defenders)} are out of reach: the "
+            f"limit is {_MAX_SURVIVOR_SIDE} armies on a side and {_MAX_SURVIVOR_PRODUCT} for their "
+            "product"
         )
     units = {
         case: [side.rounded(10**digits) for side in sides]
         for case, sides in zip(cases, survivor_bounds(game.rules, cases), strict=True)
     }
     doubtful = [case for case in units if None in units[case]]
-    _check_time(game.seconds_singly(doubtful), "so many digits of the survivors", "ask for fewer")
+    _check_time(
+        exact_singly(game.rules, doubtful), "so many digits of the survivors", "ask for fewer"
+    )
     for case in doubtful:
         units[case] = [side.rounded(10**digits) for side in exact_survivors(game.rules, *case)]
     return {
         name: [_decimal(units[case][side] or 0, digits) for case in cases]
         for side, name in enumerate(("attackers_left", "defenders_left"))
     }
-
-
-def attackers_needed(rules: Rules, defenders: Collection[int], chance: Fraction) -> list[int]:
-    """The fewest attackers for each number of defenders, in one sweep; 0 < chance < 1."""
-    from oeisgen.models._risk_frontier import frontier
-
-    if (rules, chance) == (Rules(), Fraction(1, 2)):  # there is a closed form
-        return [risk.attackers_needed(d) for d in defenders]
-    first, last = min(defenders), max(defenders)
-    if first < last and min(chance, 1 - chance) < _RANGE_MARGIN:
-        raise LimitError("for several defenders, the chance must be from 0.0001% to 99.9999%")
-    # The largest battle goes first, since it is the one that may be refused.
-    most = risk.attackers_needed(last, chance, **rules._asdict())
-    sweep = frontier(rules, chance, first, last - 1) if first < last else ()
-    needed = [*chain.from_iterable(sweep), most]
-    return [needed[d - first] for d in defenders]
 
 
 def _is_small(game: Game, cases: list[Case]) -> bool:
@@ -123,18 +109,17 @@ def _certified(game: Game, cases: list[Case], factor: int) -> list[int]:
                 units[case] = nearest
         return [case for case in doubtful if case not in units]
 
-    bits = factor.bit_length() + 20
+    bits = factor.bit_length() + SPARE_BITS
     doubtful = settle(cases, game.bounds(cases, bits))
     # Twice the bits cost several times as much, so ever fewer cases may go on.
-    while doubtful and game.refinable and bits < _MAX_BITS and len(doubtful) * bits**2 < 10**8:
+    while doubtful and bits < _MAX_BITS and len(doubtful) * bits**2 < 10**8:
         bits *= 2
         doubtful = settle(doubtful, game.bounds(doubtful, bits))
     if doubtful:
         first, second = map(brief, doubtful[0])
         example = f"{game.axes[0]} = {first}, {game.axes[1]} = {second}"
         wanted = f"the last digit of {counted(len(doubtful), 'chance')} (as at {example})"
-        advice = "ask for one digit more" if game.refinable else "ask for fewer digits"
-        _check_time(game.exact_seconds(doubtful), wanted, advice)
+        _check_time(game.exact_seconds(doubtful), wanted, "ask for one digit more")
         settle(doubtful, list(map(Enclosure.exactly, game.exact(doubtful))))
     return [units[case] for case in cases]
 

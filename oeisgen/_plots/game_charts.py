@@ -9,10 +9,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from oeisgen._numbers.integers import require_integer
 from oeisgen._odds.games import Case, Dicewars, Die, Game, Risk
-from oeisgen._odds.tables import attackers_needed
 from oeisgen._plots.canvas import COLORS, Axes, add_title
 from oeisgen._plots.points import Floats
 from oeisgen.models import dice
+from oeisgen.models._risk_methods import fewest_attackers
 from oeisgen.models._risk_rules import Rules
 
 _BITS = 40
@@ -25,7 +25,7 @@ def _draw_risk(axes: Axes, n: int | None, sides: int) -> None:
     last = require_integer("n", 40 if n is None else n, 1, 10**4)
     game, defenders = Risk(Rules(sides)), range(1, last + 1)
     needed = {
-        percent: attackers_needed(game.rules, defenders, Fraction(percent, 100))
+        percent: fewest_attackers(game.rules, Fraction(percent, 100), defenders)
         for percent in (99, 90, 50)
     }
     top = needed[99][-1] * 21 // 20 + 1

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from flint import arb
 
+SPARE_BITS = 20  # asked for beyond the last digit, so that few digits stay in doubt
+
 _DOUBLE_SCALE = 2**64  # a power of two, so that scaling a double is exact
 
 
@@ -34,6 +36,12 @@ class Enclosure(NamedTuple):
     def rounded(self, factor: int) -> int | None:
         """The integer nearest to `factor` times the number, or None if the bounds disagree."""
         low, high = (_nearest(bound * factor, self.scale) for bound in (self.low, self.high))
+        return low if low == high else None
+
+    def reaches(self, level: Fraction) -> bool | None:
+        """Whether the number is `level` or more, or None if the bounds disagree."""
+        bar = level.numerator * self.scale
+        low, high = (bound * level.denominator >= bar for bound in (self.low, self.high))
         return low if low == high else None
 
     def __float__(self) -> float:

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from oeisgen.models._risk_rules import Rules
+from oeisgen.models._enclosure import Enclosure
+from oeisgen.models._risk_rules import Battle, Rules
 
 Doubles = NDArray[np.float64]
 
@@ -74,6 +75,32 @@ class Stretch(NamedTuple):
         return table
 
 
+def band_bounds(rules: Rules, battles: list[Battle]) -> list[Enclosure]:
+    """The attackers' chances, in one sweep: time of the order armies^1.5."""
+    attackers, defenders = np.array(battles).T
+    order = np.argsort(attackers + defenders)
+    armies, defenders = (attackers + defenders)[order], defenders[order]
+    chances, errors = np.empty((2, len(battles)))
+    done = 0
+    for stretch in stretches(rules):
+        rolls, width = stretch.powers.shape
+        stop = int(armies.searchsorted(stretch.armies + rolls * len(stretch.bands)))
+        if stop > done:
+            # Beyond the band's reach every column is the same, so one stands for them all.
+            columns = defenders[done:stop].clip(
+                min(band.start for band in stretch.bands) - 1,
+                max(band.stop for band in stretch.bands) + width,
+            )
+            first = int(columns.min())
+            table = stretch.table(first, int(columns.max()) + 1)
+            chances[order[done:stop]] = table[armies[done:stop] - stretch.armies, columns - first]
+            errors[order[done:stop]] = stretch.error
+            done = stop
+        if done == len(battles):
+            break
+    return list(map(Enclosure.around, chances.tolist(), errors.tolist()))
+
+
 def stretches(rules: Rules) -> Iterator[Stretch]:
     """Every antidiagonal from s = 1 on: singly while dice can run short, then in leaps."""
     bands = deque([Band(1, np.empty(0), 0.0)] * rules.pairs, maxlen=rules.pairs)
@@ -95,9 +122,7 @@ def _next_band(rules: Rules, armies: int, earlier: deque[Band]) -> Band:
     cells = np.zeros(stop - start)
     for won, rolls in enumerate(rules.full_roll):
         cells += rolls / rules.unit * earlier[0].window(start - won, stop - won)
-    few_defenders = range(start, min(stop, rules.defense_dice))
-    few_attackers = range(max(start, armies - rules.attack_dice + 1), stop)
-    for d in {*few_defenders, *few_attackers}:
+    for d in rules.short_handed(armies, start, stop):
         cells[d - start] = sum(
             weight / rules.unit ** (lost + won) * earlier[-lost - won].window(d - won, d + 1)[0]
             for lost, won, weight in rules.moves(armies - d, d)

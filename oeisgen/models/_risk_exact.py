@@ -10,8 +10,6 @@ from gmpy2 import divexact, mpz
 
 from oeisgen.models._risk_rules import Rules
 
-MAX_SIDE = 10**5  # armies; such a battle takes minutes
-
 
 def antidiagonals(
     rules: Rules, max_defenders: int | None = None, number: Callable[[int], Any] = mpz

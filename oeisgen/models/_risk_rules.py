@@ -10,6 +10,9 @@ from oeisgen._numbers.integers import require_integer
 
 MAX_DICE = 10
 
+Battle = tuple[int, int]  # attackers and defenders, both at least 1
+Candidate = tuple[int, bool]  # the fewest attackers who may suffice, and whether they surely do
+
 
 class Rules(NamedTuple):
     """The dice in play: their sides, and the most that each player may roll."""
@@ -42,6 +45,11 @@ class Rules(NamedTuple):
 
     def rolls_all_dice(self, attackers: int, defenders: int) -> bool:
         return attackers >= self.attack_dice and defenders >= self.defense_dice
+
+    def short_handed(self, armies: int, start: int, stop: int) -> set[int]:
+        """The defenders in this range with whom a side of so many armies in all lacks dice."""
+        few_defenders = range(start, min(stop, self.defense_dice))
+        return {*few_defenders, *range(max(start, armies - self.attack_dice + 1), stop)}
 
     def moves(self, attackers: int, defenders: int) -> tuple["Move", ...]:
         """Everything that the next roll can do to these armies."""

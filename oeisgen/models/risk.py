@@ -10,13 +10,16 @@ from fractions import Fraction
 
 from oeisgen._errors import UsageError
 from oeisgen._numbers.integers import require_integer
+from oeisgen.models._enclosure import SPARE_BITS
 from oeisgen.models._fractions import fraction
-from oeisgen.models._risk_closed_form import EVEN_ODDS
+from oeisgen.models._risk_costs import MAX_EXACT_SIDE
+from oeisgen.models._risk_methods import MAX_ARMIES, battle_bounds, fewest_attackers
 from oeisgen.models._risk_rules import Rules
 
-__all__ = ["attackers_needed", "roll_outcomes", "survivors", "win_probability"]
+__all__ = ["attackers_needed", "roll_outcomes", "survivors", "win_bounds", "win_probability"]
 
 _MAX_LISTED_ARMIES = 10**4
+_MAX_DIGITS = 1000
 
 
 def roll_outcomes(
@@ -39,16 +42,44 @@ def win_probability(
 ) -> Fraction:
     """The chance that the attackers destroy the defenders. Time is quadratic in the armies.
 
+    It takes up to 100000 on each side; `win_bounds` takes far more.
+
     >>> win_probability(2, 1)
     Fraction(1955, 2592)
     """
-    from oeisgen.models._risk_exact import MAX_SIDE, wins
+    from oeisgen.models._risk_exact import wins
 
     rules = Rules.checked(sides, attack_dice, defense_dice)
-    attackers, defenders = _armies(attackers, defenders, MAX_SIDE)
+    attackers, defenders = _armies(attackers, defenders, MAX_EXACT_SIDE)
     if attackers == 0 or defenders == 0:
         return Fraction(defenders == 0)
     return fraction(wins(rules, attackers, defenders), rules.unit ** (attackers + defenders - 1))
+
+
+def win_bounds(
+    attackers: int,
+    defenders: int,
+    digits: int = 30,
+    *,
+    sides: int = 6,
+    attack_dice: int = 3,
+    defense_dice: int = 2,
+) -> tuple[Fraction, Fraction]:
+    """Proved bounds on `win_probability`, at most 10^-digits apart, for armies of any size.
+
+    >>> low, high = win_bounds(853414373, 10**9)
+    >>> round(low * 10**30) == round(high * 10**30) == 499997963309860277015647740268
+    True
+    """
+    rules = Rules.checked(sides, attack_dice, defense_dice)
+    attackers, defenders = _armies(attackers, defenders, MAX_ARMIES)
+    digits = require_integer("digits", digits, minimum=0, limit=_MAX_DIGITS)
+    if attackers == 0 or defenders == 0:
+        return Fraction(defenders == 0), Fraction(defenders == 0)
+    # More bits than a double has rule out the band, whose error is known only afterwards.
+    bits = max((10**digits).bit_length(), 53) + SPARE_BITS
+    [(low, high, scale)] = battle_bounds(rules, [(attackers, defenders)], bits)
+    return fraction(max(low, 0), scale), fraction(min(high, scale), scale)
 
 
 def survivors(
@@ -82,11 +113,11 @@ def attackers_needed(
 ) -> int:
     """The fewest attackers who win with a chance of at least `threshold`.
 
-    A float means the decimal that it prints as: 0.9 is 9/10. Even odds with the standard dice
-    have a closed form; any other answer is certified, and takes time of the order defenders^1.5.
+    A float means the decimal that it prints as: 0.9 is 9/10. The answer is certified, and its time
+    hardly depends on the defenders.
 
-    >>> attackers_needed(1000), attackers_needed(10, 0.9)
-    (855, 16)
+    >>> attackers_needed(1000), attackers_needed(10, 0.9), attackers_needed(10**12, 0.9)
+    (855, 16, 853416227281)
     """
     rules = Rules.checked(sides, attack_dice, defense_dice)
     defenders = require_integer("defenders", defenders, minimum=0)
@@ -95,12 +126,7 @@ def attackers_needed(
         return 0
     if chance == 1:
         raise UsageError("no number of attackers is certain to win: give a threshold below 1")
-    if rules == Rules() and chance == Fraction(1, 2):
-        return EVEN_ODDS.armies(defenders) - 1
-
-    from oeisgen.models._risk_frontier import fewest_attackers
-
-    return fewest_attackers(rules, chance, defenders)
+    return fewest_attackers(rules, chance, [defenders])[0]
 
 
 def _armies(attackers: int, defenders: int, limit: int) -> tuple[int, int]:

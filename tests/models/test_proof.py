@@ -16,7 +16,7 @@ import proof_quantities
 from certificate import BOUNDS, Stated
 from oeisgen import A390860
 from oeisgen._sequence.hooks import definition_of
-from oeisgen.models import _risk_frontier, risk
+from oeisgen.models import risk
 from oeisgen.models._risk_closed_form import EVEN_ODDS
 
 
@@ -188,14 +188,20 @@ def test_the_second_opinion_owes_nothing_to_the_closed_form(monkeypatch):
     assert list(islice(definition_of(A390860()).facts.second_opinion[1](), 3000)) == expected
 
 
-def test_only_even_odds_with_the_standard_dice_skip_the_band(monkeypatch):
-    monkeypatch.setattr(_risk_frontier, "fewest_attackers", lambda *_: "band")
+def test_only_even_odds_with_the_standard_dice_take_the_closed_form(monkeypatch):
     expected = [definitions.risk_needed(d, 0.5) for d in range(30)]
     assert [risk.attackers_needed(d) for d in range(30)] == expected
     assert risk.attackers_needed(196, "0.5") == 168
     assert risk.attackers_needed(10**100, 0.5) == A390860()[10**100] - 1
+    monkeypatch.setitem(EVEN_ODDS.exceptions, 9, 1000)
+    assert risk.attackers_needed(9) == 999
     for other in ({"threshold": 0.51}, {"sides": 8}, {"attack_dice": 2}, {"defense_dice": 3}):
-        assert risk.attackers_needed(9, **other) == "band"
+        assert risk.attackers_needed(9, **other) < 99
+
+
+def test_the_certificate_can_hold_blas_to_one_thread_before_numpy_is_loaded(root):
+    probe = [sys.executable, "-c", "import sys, certificate; exit('numpy' in sys.modules)"]
+    assert subprocess.run(probe, cwd=root / "scripts", check=False).returncode == 0
 
 
 def test_the_closed_form_loads_no_heavy_library():

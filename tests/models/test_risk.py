@@ -1,17 +1,17 @@
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import islice
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import definitions
-from oeisgen import A390860
 from oeisgen._errors import LimitError, UsageError
-from oeisgen.models import _risk_exact, risk
+from oeisgen.models import _risk_exact, _risk_methods, risk
 from oeisgen.models._risk_band import stretches
 from oeisgen.models._risk_frontier import frontier
+from oeisgen.models._risk_methods import _settled, fewest_by_the_band
 from oeisgen.models._risk_rules import Rules
 
 HALF = Fraction(1, 2)
@@ -19,10 +19,7 @@ any_rules = st.builds(Rules, st.integers(2, 6), st.integers(1, 3), st.integers(1
     Rules, st.integers(2, 3), st.integers(1, 4), st.integers(1, 4)
 )
 armies = st.integers(0, 14)
-
-
-def first_of(batches, count):
-    return list(islice(chain.from_iterable(batches), count))
+LOPSIDED = {"sides": 2, "attack_dice": 1, "defense_dice": 10}
 
 
 def exact_frontier(rules, threshold, count):
@@ -123,36 +120,22 @@ def test_every_cell_of_the_band_lies_within_its_error_bound(rules):
     ],
 )
 def test_the_frontier_matches_the_exact_table(rules, threshold, count):
-    assert first_of(frontier(rules, threshold), count) == exact_frontier(rules, threshold, count)
+    assert list(islice(fewest_by_the_band(rules, threshold), count)) == exact_frontier(
+        rules, threshold, count
+    )
 
 
-@pytest.fixture
-def exact_battles(monkeypatch):
-    battles, wins = [], _risk_exact.wins
-
-    def recording(rules, a, d):
-        battles.append((a, d))
-        return wins(rules, a, d)
-
-    monkeypatch.setattr(_risk_exact, "wins", recording)
-    return battles
-
-
-@pytest.mark.slow
-def test_a_wide_error_bound_forces_the_exact_fallback(exact_battles):
-    expected = exact_frontier(Rules(), HALF, 200)
-    assert first_of(frontier(Rules(), HALF), 200) == expected
-    assert exact_battles == []
-    assert first_of(frontier(Rules(), HALF, slack=0.04), 200) == expected
-    assert {d for _, d in exact_battles} >= set(range(100, 201))
+def test_what_the_band_leaves_in_doubt_is_settled():
+    candidates = list(frontier(Rules(), HALF, 100, 120, slack=0.04))
+    assert not any(is_certain for _, is_certain in candidates)
+    settled = [_settled(Rules(), HALF, each, d) for d, each in enumerate(candidates, start=100)]
+    assert settled == exact_frontier(Rules(), HALF, 120)[99:]
 
 
 @pytest.mark.parametrize(("a", "d"), [(3, 3), (167, 196), (855, 1000)])
-def test_a_threshold_that_doubles_cannot_tell_from_a_chance(exact_battles, a, d):
+def test_a_threshold_that_doubles_cannot_tell_from_a_chance(a, d):
     chance, hair = risk.win_probability(a, d), Fraction(1, 10**40)
-    exact_battles.clear()
     assert [risk.attackers_needed(d, chance + nudge) for nudge in (-hair, 0, hair)] == [a, a, a + 1]
-    assert (a, d) in exact_battles
 
 
 @pytest.mark.parametrize("threshold", [Fraction(1, 10**15), 1 - Fraction(1, 10**15)])
@@ -175,8 +158,12 @@ def test_ways_to_write_a_threshold(threshold):
         (lambda: risk.attackers_needed(3, 50), UsageError, "from 0 to 1, not 50"),
         (lambda: risk.attackers_needed(3, float("nan")), UsageError, "from 0 to 1"),
         (lambda: risk.attackers_needed(3, 1), UsageError, "certain"),
-        (lambda: risk.attackers_needed(10**100, 0.9), LimitError, "the limit is 20000000"),
-        (lambda: risk.attackers_needed(10**5, 1e-30), LimitError, "this close to 0 or 1"),
+        (lambda: risk.attackers_needed(10**1001, 0.9), LimitError, r"the limit is 10\^1000"),
+        (lambda: risk.attackers_needed(10**9, "1e-9000"), LimitError, "about a minute"),
+        (lambda: risk.win_bounds(10**1001, 2), LimitError, r"the limit is 10\^1000"),
+        (lambda: risk.win_bounds(2, 2, 1001), LimitError, "the limit is 1000"),
+        (lambda: risk.win_bounds(2, 2, -1), UsageError, "digits must be at least 0"),
+        (lambda: risk.win_bounds(10**12, 10**9, 300, **LOPSIDED), LimitError, "about a minute"),
     ],
 )
 def test_refusals(call, error, words):
@@ -184,13 +171,8 @@ def test_refusals(call, error, words):
         call()
 
 
-def test_only_the_battle_asked_about_is_fought_exactly(exact_battles):
-    assert first_of(frontier(Rules(), HALF, 150, 150, slack=0.04), 9) == [A390860()[150] - 1]
-    assert {d for _, d in exact_battles} == {150}
-
-
 def test_a_close_call_too_large_to_settle_is_refused(monkeypatch):
-    chance = risk.win_probability(60, 70)
-    monkeypatch.setattr(_risk_exact, "MAX_SIDE", 50)
-    with pytest.raises(LimitError, match="at least 60 attackers"):
-        risk.attackers_needed(70, chance)
+    chance, _ = risk.win_bounds(853416227281, 10**12, 150)
+    monkeypatch.setattr(_risk_methods, "_CLOSE_CALL_SECONDS", 0.1)
+    with pytest.raises(LimitError, match="at least 853416227281 attackers"):
+        risk.attackers_needed(10**12, chance)

@@ -11,13 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from definitions import dicewars_wins, hit_chances, risk_needed, risk_survivors, risk_win
-from oeisgen._odds import tables as odds
 from oeisgen._odds.games import Die, Risk
 from oeisgen.models import dice, dicewars, risk
-from oeisgen.models._battle_bounds import exact_survivors, survivor_bounds, win_bounds
 from oeisgen.models._dice_bounds import duel_bounds, hit_bounds
 from oeisgen.models._enclosure import Enclosure
+from oeisgen.models._risk_band import band_bounds
 from oeisgen.models._risk_rules import Rules
+from oeisgen.models._risk_survivors import exact_survivors, survivor_bounds
 
 RULES = [Rules(), Rules(4, 1, 1), Rules(3, 2, 3), Rules(2, 4, 1), Rules(3, 3, 3)]
 
@@ -93,7 +93,7 @@ def test_dicewars_and_the_die_follow_their_definitions(rows):
 @pytest.mark.parametrize("rules", RULES)
 def test_the_bounds_on_battles_hold(rules):
     battles = list(product([*range(1, 600, 37), 2, 3], [*range(1, 500, 41), 2]))
-    for bounds, chance in zip(win_bounds(rules, battles), Risk(rules).exact(battles), strict=True):
+    for bounds, chance in zip(band_bounds(rules, battles), Risk(rules).exact(battles), strict=True):
         assert encloses(bounds, chance, 1e-10)
     battles = [(150, 170), (1, 90), (200, 2), (3, 3), (2, 1)]
     for battle, sides in zip(battles, survivor_bounds(rules, battles), strict=True):
@@ -198,10 +198,35 @@ def test_risk_says_which_armies_count(cli, arguments, form):
     assert "left at home is not counted" in (err if form == "csv" else out)
 
 
-def test_a_range_of_needed_attackers_agrees_with_single_ones():
-    defenders, chance = range(1, 1000, 333), Fraction(99, 100)
-    singly = [risk.attackers_needed(d, chance) for d in defenders]
-    assert odds.attackers_needed(Rules(), defenders, chance) == singly
+@pytest.mark.parametrize("chance", ["0.99", "0.00000000000000000001"])
+def test_a_range_of_needed_attackers_agrees_with_single_ones(rows, chance):
+    table = rows(f"risk --needed {chance} 10^12,1..1000..333,10^5")
+    singly = [risk.attackers_needed(row["defenders"], chance) for row in table]
+    assert [row["attackers"] for row in table] == singly
+
+
+def test_risk_at_any_size(cli, rows):
+    assert ">99.999999999999999%" in cli("odds risk 200000 7 --digits 15").out
+    table = rows("risk 853414373,3 10^9,2 --digits 28")
+    assert [row["percent"] for row in table] == [
+        Decimal("49.9997963309860277015647740268"),
+        100,
+        0,
+        rounded(100 * risk.win_probability(3, 2), 28),
+    ]
+    needed = [row["attackers"] for row in rows("risk --needed 90%,1e-30,10^-30 10^12")]
+    assert needed == [853416227281, 853397781211, 853397781211]
+    attackers = risk.attackers_needed(10**100, 0.9)
+    assert (
+        f"10^100 defenders takes {attackers} attackers" in cli("odds risk --needed .9 10^100").out
+    )
+
+
+def test_a_large_table_to_many_digits(rows):
+    table = rows("risk 1001..1020 1101..1120 --digits 40")
+    for row in table[::133]:
+        chance = risk.win_probability(row["attackers"], row["defenders"])
+        assert row["percent"] == rounded(100 * chance, 40)
 
 
 @pytest.mark.parametrize(
@@ -217,18 +242,20 @@ def test_a_range_of_needed_attackers_agrees_with_single_ones():
         ("risk 3 1..5..0", "is empty"),
         ("risk 3 1..10^30", "the limit is 1000000 numbers"),
         ("risk 1..2000 1..2000", "the limit is 1000000"),
-        ("risk 3 10^7", "the limit is 1000000"),
+        ("risk 3 10^1001", "the limit is 10^1000"),
         ("risk 3 2 --sides 1", "sides must be at least 2"),
         ("risk 3 2 --attack-dice 11", "the limit is 10"),
         ("risk 3 2 --digits 51", "the limit is 50"),
         ("risk 10^6 10^6 --exact", "about a minute"),
-        ("risk 4000..5000 5800 --digits 40", "fewer digits"),
+        ("risk 10^9..2000000000..10^4 10^9 --digits 40", "fewer digits or battles"),
+        ("risk 10^1000 3 --exact", "about a minute"),
+        ("risk 10^1000 3 --survivors", "for their product"),
         ("risk 10^5 10^5 --survivors", "for their product"),
         ("risk --needed 90 3", "such as 90%"),
         ("risk --needed 100% 3", "below 1"),
         ("risk --needed 1/0 3", "is not a chance"),
         ("risk --needed 90% 3 2", "DEFENDERS alone"),
-        ("risk --needed 0.0000001 1..9", "from 0.0001%"),
+        ("risk --needed 0.0001% 1..10^6", "about a minute"),
         ("dicewars 3 2 --sides 0", "at least 2"),
         ("dicewars 10^9 10^9 --exact", "about a minute"),
         ("die 1", "at least 2"),

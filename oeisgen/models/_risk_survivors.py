@@ -1,45 +1,17 @@
-"""Many large Risk battles at once, in doubles with proved error bounds; see docs/odds.md."""
+"""The mean survivors of Risk battles, exactly or within proved bounds; see docs/odds.md."""
 
 from collections import defaultdict, deque
 
 import numpy as np
 
 from oeisgen.models._enclosure import Enclosure
-from oeisgen.models._risk_band import ULP, Doubles, stretches
-from oeisgen.models._risk_rules import Rules
-
-Battles = list[tuple[int, int]]  # (attackers, defenders), both at least 1
+from oeisgen.models._risk_band import ULP, Doubles
+from oeisgen.models._risk_rules import Battle, Rules
 
 _NO_ARMY = 2.0**-200  # stands in for 0, because subnormal doubles are slow
 
 
-def win_bounds(rules: Rules, battles: Battles) -> list[Enclosure]:
-    """The attackers' chances, in one sweep of the band: time of the order armies^1.5."""
-    attackers, defenders = np.array(battles).T
-    order = np.argsort(attackers + defenders)
-    armies, defenders = (attackers + defenders)[order], defenders[order]
-    chances, errors = np.empty((2, len(battles)))
-    done = 0
-    for stretch in stretches(rules):
-        rolls, width = stretch.powers.shape
-        stop = int(armies.searchsorted(stretch.armies + rolls * len(stretch.bands)))
-        if stop > done:
-            # Beyond the band's reach every column is the same, so one stands for them all.
-            columns = defenders[done:stop].clip(
-                min(band.start for band in stretch.bands) - 1,
-                max(band.stop for band in stretch.bands) + width,
-            )
-            first = int(columns.min())
-            table = stretch.table(first, int(columns.max()) + 1)
-            chances[order[done:stop]] = table[armies[done:stop] - stretch.armies, columns - first]
-            errors[order[done:stop]] = stretch.error
-            done = stop
-        if done == len(battles):
-            break
-    return list(map(Enclosure.around, chances.tolist(), errors.tolist()))
-
-
-def survivor_bounds(rules: Rules, battles: Battles) -> list[list[Enclosure]]:
+def survivor_bounds(rules: Rules, battles: list[Battle]) -> list[list[Enclosure]]:
     """The mean attackers and defenders left, in time of the order attackers * defenders."""
     most_attackers, most_defenders = map(max, zip(*battles, strict=True))
     wanted = defaultdict(list)

@@ -1,0 +1,230 @@
+"""The one place that chooses among Risk's methods: exact arithmetic, a sweep, or the waves.
+
+A sweep goes through every antidiagonal up to the largest battle, in doubles (the band) or in fixed
+point (the table), and answers all smaller battles on its way. The waves take each battle by itself.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterator
+from fractions import Fraction
+from itertools import count
+from math import inf
+from typing import NamedTuple
+
+from oeisgen._errors import LimitError
+from oeisgen._numbers.integers import brief, counted
+from oeisgen.models import _risk_costs as costs
+from oeisgen.models._enclosure import SPARE_BITS, Enclosure
+from oeisgen.models._fractions import fraction
+from oeisgen.models._risk_closed_form import EVEN_ODDS
+from oeisgen.models._risk_rules import Battle, Candidate, Rules
+from oeisgen.models._risk_table import table_bounds, table_candidates
+
+MAX_ARMIES = 10**1000
+MAX_SECONDS = 60
+
+_CLOSE_CALL_SECONDS = 10  # for one more try at a chance that is very near its threshold
+_ANY_THRESHOLD_ARMIES = 2 * 10**4  # up to which the table is never refused
+_THRESHOLD_BITS = 40  # beyond those that tell one army from the next
+_SUMS_FOR_A_THRESHOLD = 4  # for each army lost in a full roll
+
+
+class _Plan(NamedTuple):
+    """The `swept` smallest cases go to a sweep, and the others to the waves."""
+
+    seconds: float
+    swept: int
+
+
+def exact_seconds(rules: Rules, battles: list[Battle]) -> float:
+    return min(costs.exact_singly(rules, battles), costs.exact_table(rules, battles))
+
+
+def exact_chances(rules: Rules, battles: list[Battle]) -> list[Fraction]:
+    from oeisgen.models._risk_exact import antidiagonals, wins
+
+    if costs.exact_singly(rules, battles) < costs.exact_table(rules, battles):
+        return [fraction(wins(rules, a, d), rules.unit ** (a + d - 1)) for a, d in battles]
+    table = enumerate(antidiagonals(rules, max(d for _, d in battles)), start=1)
+    chances = {}
+    armies, cells = next(table)
+    for a, d in sorted(battles, key=sum):
+        while armies < a + d:
+            armies, cells = next(table)
+        chances[a, d] = fraction(cells[d], cells[0])
+    return [chances[battle] for battle in battles]
+
+
+def battle_bounds(rules: Rules, battles: list[Battle], bits: int) -> list[Enclosure]:
+    """To about `bits` bits, of which the band may leave out the spare ones."""
+    seconds, swept = _plan_for_battles(rules, battles, bits)
+    # No exact battle is quicker than this, and so a large table need not be weighed.
+    if seconds > 1e-5 * len(battles) and exact_seconds(rules, battles) < min(seconds, MAX_SECONDS):
+        return list(map(Enclosure.exactly, exact_chances(rules, battles)))
+    if seconds > MAX_SECONDS:
+        most = brief(max(map(sum, battles)))
+        wanted = f"{counted(len(battles), 'battle')} of up to {most} armies"
+        raise _too_long(wanted, "digits or battles" if battles[1:] else "digits")
+    if swept == len(battles):
+        return _swept_bounds(rules, battles, bits)
+    from oeisgen.models._risk_waves import waves_of
+
+    ordered, waves = sorted(battles, key=sum), waves_of(rules, bits)
+    swept = max(swept, bisect_left(ordered, waves.least_armies, key=sum))
+    found = {battle: waves.bounds(*battle) for battle in ordered[swept:]}
+    if small := ordered[:swept]:
+        found.update(zip(small, _swept_bounds(rules, small, bits), strict=True))
+    return [found[battle] for battle in battles]
+
+
+def _plan_for_battles(rules: Rules, battles: list[Battle], bits: int) -> _Plan:
+    armies, defenders = sorted(map(sum, battles)), max(d for _, d in battles)
+
+    def by_waves(swept: int) -> float:
+        rest = len(armies) - swept
+        antidiagonals = min(rest, armies[-1] - armies[swept] + 1)
+        return costs.waves(rules, bits, armies[-1], antidiagonals, rest)
+
+    def by_sweep(swept: int) -> float:
+        return min(_sweeps(rules, armies[swept - 1], defenders, bits))
+
+    return _cheapest(armies, by_sweep, by_waves)
+
+
+def _sweeps(rules: Rules, armies: int, defenders: int, bits: int) -> tuple[float, float]:
+    """The seconds of the band and of the table."""
+    return _band(rules, armies, bits - SPARE_BITS), costs.table(rules, armies, bits, defenders)
+
+
+def _band(rules: Rules, armies: int, bits: int) -> float:
+    """Its own limit is one of armies, and so it is never refused for its time."""
+    seconds = costs.band(rules, armies, bits)
+    return min(seconds, MAX_SECONDS) if seconds < inf else inf
+
+
+def _swept_bounds(rules: Rules, battles: list[Battle], bits: int) -> list[Enclosure]:
+    by_band, by_table = _sweeps(rules, max(map(sum, battles)), max(d for _, d in battles), bits)
+    if by_table < by_band:
+        return table_bounds(rules, battles, bits)
+    from oeisgen.models._risk_band import band_bounds
+
+    return band_bounds(rules, battles)
+
+
+def fewest_attackers(rules: Rules, threshold: Fraction, defenders: Collection[int]) -> list[int]:
+    """min{a : P(a, d) >= threshold} for each d >= 1, where 0 < threshold < 1."""
+    if (rules, threshold) == (Rules(), Fraction(1, 2)):
+        return [EVEN_ODDS.armies(d) - 1 for d in defenders]
+    ordered = sorted(defenders)
+    if ordered[-1] > MAX_ARMIES:
+        raise LimitError(f"{brief(ordered[-1])} defenders are out of reach: the limit is 10^1000")
+    bits = _threshold_bits(threshold, ordered[-1])
+
+    def by_waves(swept: int) -> float:
+        sums = (len(ordered) - swept) * rules.pairs * _SUMS_FOR_A_THRESHOLD
+        return costs.waves(rules, bits, ordered[-1], sums, sums)
+
+    def by_sweep(swept: int) -> float:
+        return min(_frontiers(rules, threshold, ordered[swept - 1], swept))
+
+    seconds, swept = _cheapest(ordered, by_sweep, by_waves)
+    if seconds > MAX_SECONDS:
+        several = f" and {counted(len(ordered) - 1, 'other number')}" * (len(ordered) > 1)
+        wanted = f"this chance against {brief(ordered[-1])} defenders{several}"
+        raise _too_long(wanted, "defenders, or a chance nearer 50%")
+    found: dict[int, Candidate] = {}
+    if ordered[swept:]:
+        from oeisgen.models._risk_waves import waves_of
+
+        waves = waves_of(rules, bits)
+        swept = max(swept, bisect_left(ordered, waves.least_defenders))
+        found = {d: waves.candidate(threshold, d) for d in ordered[swept:]}
+    if few := ordered[:swept]:
+        found.update(zip(few, _swept_candidates(rules, threshold, few), strict=True))
+    return [_settled(rules, threshold, found[d], d) for d in defenders]
+
+
+def fewest_by_the_band(rules: Rules, threshold: Fraction) -> Iterator[int]:
+    """For 1, 2, ... defenders. It owes nothing to the closed form, which it serves to check."""
+    from oeisgen.models._risk_frontier import frontier
+
+    for defenders, candidate in enumerate(frontier(rules, threshold), start=1):
+        yield _settled(rules, threshold, candidate, defenders)
+
+
+def _frontiers(
+    rules: Rules, threshold: Fraction, defenders: int, cases: int
+) -> tuple[float, float]:
+    """The seconds of the band and of the table, for so many cases up to these defenders."""
+    armies, bits = costs.armies_for(rules, defenders), _threshold_bits(threshold, defenders)
+    reach = costs.armies_for(rules, defenders, _smallness(1 - threshold))
+    by_table = costs.table(rules, reach, bits, defenders)
+    if reach <= _ANY_THRESHOLD_ARMIES:
+        by_table = min(by_table, MAX_SECONDS)
+    rarity = _smallness(min(threshold, 1 - threshold))
+    if costs.doubts_of_the_band(rules, armies, cases, rarity) > MAX_SECONDS:
+        return inf, by_table
+    return _band(rules, armies, rarity + 2), by_table
+
+
+def _swept_candidates(rules: Rules, threshold: Fraction, ordered: list[int]) -> list[Candidate]:
+    first, last = ordered[0], ordered[-1]
+    by_band, by_table = _frontiers(rules, threshold, last, len(ordered))
+    if by_table < by_band:
+        return table_candidates(rules, threshold, ordered, _threshold_bits(threshold, last))
+    from oeisgen.models._risk_frontier import frontier
+
+    wanted = set(ordered)
+    everyone = enumerate(frontier(rules, threshold, first, last), start=first)
+    found = {d: candidate for d, candidate in everyone if d in wanted}
+    return [found[d] for d in ordered]
+
+
+def _settled(rules: Rules, threshold: Fraction, candidate: Candidate, defenders: int) -> int:
+    attackers, is_certain = candidate
+    if is_certain:
+        return attackers
+    return next(a for a in count(attackers) if _reaches(rules, threshold, (a, defenders)))
+
+
+def _reaches(rules: Rules, threshold: Fraction, battle: Battle) -> bool:
+    """By ever tighter bounds. Those never settle a tie, so an exact battle has the last word."""
+    bits, exactly = _threshold_bits(threshold, battle[1]), costs.exact_singly(rules, [battle])
+    patience = min(exactly, _CLOSE_CALL_SECONDS)
+    while _plan_for_battles(rules, [battle], bits := 2 * bits).seconds < patience:
+        if (verdict := battle_bounds(rules, [battle], bits)[0].reaches(threshold)) is not None:
+            return verdict
+    if exactly == inf:
+        raise LimitError(
+            f"at least {brief(battle[0])} attackers are needed, but only an exact battle can tell "
+            f"whether they suffice, and the limit for that is {costs.MAX_EXACT_SIDE} armies on "
+            "each side"
+        )
+    return exact_chances(rules, [battle])[0] >= threshold
+
+
+def _cheapest(
+    sizes: list[int], by_sweep: Callable[[int], float], by_waves: Callable[[int], float]
+) -> _Plan:
+    """The sizes rise. Each function gives the seconds of its part, if so many are swept."""
+    plans = []
+    for swept in {bisect_left(sizes, 2**power) for power in range(32)} | {len(sizes)}:
+        seconds = by_sweep(swept) if swept else 0
+        plans.append(_Plan(seconds + (by_waves(swept) if swept < len(sizes) else 0), swept))
+    return min(plans)
+
+
+def _threshold_bits(threshold: Fraction, defenders: int) -> int:
+    return _THRESHOLD_BITS + defenders.bit_length() // 2 + _smallness(min(threshold, 1 - threshold))
+
+
+def _smallness(chance: Fraction) -> int:
+    """log2(1/chance), rounded up."""
+    return (chance.denominator // chance.numerator).bit_length()
+
+
+def _too_long(wanted: str, what: str) -> LimitError:
+    return LimitError(
+        f"with these dice, {wanted} would take more than the limit, about a minute: "
+        f"ask for fewer {what}"
+    )
