@@ -4,6 +4,7 @@ A comparison of balls is true only if it holds for all their points, so rounding
 fail but never pass. The first terms come from the band, in doubles with a proved error bound.
 """
 
+import os
 import sys
 from collections.abc import Iterator
 from itertools import chain, count, islice
@@ -201,11 +202,13 @@ def sign(form: ClosedForm, bounds: Bounds) -> Claims:
         and all(least[b] % 2 == b % 2 for b in least)
         and all(least[b] - 2 + gap + error <= stated[b] <= least[b] - gap - error for b in least),
     )
-    low, high = min(least.values()) - form.period, max(least.values()) - 2 + form.period
+    passing, failing = min(least.values()), max(least.values()) - 2
+    low, high = passing - form.period, failing + form.period
     fewest_armies = arb(scale * bounds.first_n + low) / form.period  # s = (m + scale n)/period
     widest_y = [(abs(m - c) + error) / scale for m in (low, high) for c in stated.values()]
     yield (
-        f"both have {low} <= m <= {high}, and hence j >= J and |x| <= {bounds.x}",
+        f"both have {low} = {passing} - {form.period} <= m <= {failing} + {form.period} = {high}, "
+        f"and hence j >= J and |x| <= {bounds.x}",
         (fewest_armies - 2) / 2 >= bounds.first_j >= j
         and all(y + abs(skew) <= bounds.x for y in widest_y),
     )
@@ -249,4 +252,8 @@ def main(form: ClosedForm = EVEN_ODDS) -> int:
 
 
 if __name__ == "__main__":
+    # The band's matrices are small, and on a busy machine BLAS's threads only wait for each other.
+    # They read this as numpy is loaded, which is not before the band is needed.
+    for library in "OPENBLAS", "OMP", "MKL":
+        os.environ[f"{library}_NUM_THREADS"] = "1"
     sys.exit(main())
