@@ -1,7 +1,7 @@
 """B-file lines from machine integers, with no Python step for each line.
 
-A line is first a row of four-byte cells, most of them looked up in a table of four-digit groups.
-Leading zeros are NUL bytes there, and are deleted at the end.
+Lines are first rows of one width, filled from a table of four-digit groups. A number that is
+shorter than its field is led by NUL bytes there, which are deleted at the end.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 _GROUP = 10_000
 _LEADING, _ONLY = _GROUP, 2 * _GROUP  # where the later parts of the table begin
+_BYTES_PER_GAP = 20  # deleting one NUL takes as long as filtering so many bytes
 
 
 def word_lines(first: int, terms: NDArray[np.int64]) -> Iterator[bytes]:
@@ -24,30 +25,50 @@ def word_lines(first: int, terms: NDArray[np.int64]) -> Iterator[bytes]:
 
 def _piece(first: int, terms: NDArray[np.int64]) -> bytes:
     higher, place = divmod(first, _GROUP)
-    digits = b"%d" % higher if higher else b""
-    sizes = np.abs(terms).view(np.uint64)  # right for -2^63 too
-    left, right = (-(-len(text) // 4) for text in (digits, str(sizes.max())))
-    cells = np.empty((len(terms), left + right + 3), dtype=np.uint32)
-    space, minus, newline = np.frombuffer(b" \0\0\0 -\0\0\n\0\0\0", dtype=np.uint32)
-    for column, cell in enumerate(np.frombuffer(digits.rjust(4 * left, b"\0"), dtype=np.uint32)):
-        cells[:, column] = cell
-    cells[:, left] = _table()[place if higher else _ONLY + place :][: len(terms)]
-    cells[:, left + 1] = np.where(terms < 0, minus, space) if terms.min() < 0 else space
-    _fill(cells[:, left + 2 : -1], sizes)
-    cells[:, -1] = newline
-    return cells.tobytes().translate(None, b"\0")
+    higher_digits = b"%d" % higher if higher else b""
+    is_signed = bool(terms.min() < 0)
+    sizes = (np.abs(terms) if is_signed else terms).view(np.uint64)  # right for -2^63 too
+    blank = higher_digits + b"0000 " + b"-" * is_signed + b"0" * len(str(sizes.max())) + b"\n"
+    rows = np.frombuffer(bytearray(blank) * len(terms), dtype=np.uint8).reshape(len(terms), -1)
+
+    space = len(higher_digits) + 4
+    last_digits = _table()[place if higher else _ONLY + place :][: len(terms)]
+    _put(rows[:, space - 4 : space], last_digits)
+    if is_signed:
+        rows[:, space + 1] = (terms < 0) * np.uint8(ord("-"))
+    _fill(rows[:, space + 1 + is_signed : -1], sizes)
+    return _without_gaps(rows)
 
 
-def _fill(cells: NDArray[np.uint32], numbers: NDArray[np.uint64]) -> None:
+def _fill(field: NDArray[np.uint8], numbers: NDArray[np.uint64]) -> None:
     table, part = _table(), _ONLY
-    for column in reversed(range(1, cells.shape[1])):
+    least = int(numbers.min())
+    while field.shape[1] > 4:
         higher = numbers // np.uint64(_GROUP)
         places = (numbers - higher * np.uint64(_GROUP)).view(np.int64)
-        if not higher.all():
+        if least < 1000:  # some number may have no digit for the first of these four places
             places += (higher == 0) * part
-        cells[:, column] = table.take(places)
-        numbers, part = higher, _LEADING
-    cells[:, 0] = table[part:].take(numbers.view(np.int64))
+        _put(field[:, -4:], table.take(places))
+        field, numbers, least, part = field[:, :-4], higher, least // _GROUP, _LEADING
+    _put(field, table[part:].take(numbers.view(np.int64)))
+
+
+def _put(field: NDArray[np.uint8], groups: NDArray[np.uint32]) -> None:
+    """The end of each group, by whole columns: numpy is slow to copy many short rows."""
+    width = field.shape[1]
+    if width == 4:
+        field.view(np.uint32)[:, 0] = groups
+        return
+    digits = groups.view(np.uint8).reshape(-1, 4)
+    for column in range(-width, 0):
+        field[:, column] = digits[:, column]
+
+
+def _without_gaps(rows: NDArray[np.uint8]) -> bytes:
+    gaps = rows.size - np.count_nonzero(rows)
+    if gaps * _BYTES_PER_GAP < rows.size:
+        return rows.tobytes().replace(b"\0", b"")
+    return rows.tobytes().translate(None, b"\0")
 
 
 @cache

@@ -43,6 +43,24 @@ def test_lines_whose_indices_pass_several_multiples_of_ten_thousand(first):
         assert b"".join(data_lines(first, form)) == plainly(first, terms)
 
 
+@pytest.mark.parametrize("digits", range(1, 20))
+@pytest.mark.parametrize("sign", [1, -1])
+def test_terms_of_one_length_with_none_few_or_many_shorter_ones(digits, sign):
+    least, most = 10 ** (digits - 1), min(10**digits, 2**63) - 1
+    others = [least, -least, 0, *(10**k + step for k in range(digits) for step in (-1, 0))]
+    for other in others:
+        for pattern in ([most * sign] * 99 + [other], [other] * 99 + [most * sign]):
+            terms = pattern * 6
+            lines = data_lines(99_900, Words(np.array(terms, dtype=np.int64)))
+            assert b"".join(lines) == plainly(99_900, terms)
+
+
+def test_words_that_are_not_adjacent_in_memory():
+    array = (np.arange(3000, dtype=np.int64) - 1000) ** 3
+    for view in (array[::-1], array[1000::3], np.broadcast_to(array[-1], 600)):
+        assert b"".join(data_lines(1, Words(view))) == plainly(1, view.tolist())
+
+
 def test_one_long_term_among_short_ones():
     terms = [5] * 600 + [2**63] + [5] * 600
     assert b"".join(data_lines(10**6, terms)) == plainly(10**6, terms)
