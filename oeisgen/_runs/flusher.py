@@ -4,7 +4,7 @@ import os
 import threading
 from contextlib import suppress
 
-_STEP = 2**24  # bytes
+_STEP = 2**23  # bytes
 
 
 class Flusher:
