@@ -20,8 +20,8 @@ LAYERS = [
     {"_library"},
     {"_runs"},
     {"_lookup"},
-    {"_bfile", "_checks", "_entry", "_guessing", "_odds"},
-    {"_plots"},
+    {"_bfile", "_checks", "_guessing", "_odds"},
+    {"_entry", "_plots"},
     {"_cli", "_pytest_plugin", "transforms"},
     {"__main__"},
 ]

@@ -25,7 +25,8 @@ def link_remarks(entry: Entry, bfile: Survey | None, layout: Layout | None) -> I
     for link in links:
         # Another sequence's b-file may be cited, but not in the place of this one's.
         stands_in = not own and re.match(r"table of n, a\(n\)|rows|antidiag", link.text.lower())
-        misplaced = is_a_number(name) and link.address != f"/{name}/{wanted}"
+        approved = re.sub(r"_[0-9]+(?=\.txt$)", "", link.address)  # a pending upload is numbered
+        misplaced = is_a_number(name) and approved != f"/{name}/{wanted}"
         if (misplaced and name in (link.folder, link.target)) or stands_in:
             message = f"the link goes to {quoted(link.address)}, not to /{name}/{wanted}"
             yield link.field.line, "error", "link-target", message

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from oeisgen._findings import Remark
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.entry_writer import DATA_TARGET
+from oeisgen._formats.entry_writer import DATA_TARGET, LONGEST_DATA
 from oeisgen._formats.text import quoted
 
 _PROSE = "NCFe"
@@ -98,8 +98,9 @@ def _link_remarks(entry: Entry) -> Iterator[Remark]:
 def _layout_remarks(entry: Entry) -> Iterator[Remark]:
     keywords = set(entry.keywords)
     length = len("".join(entry.texts("STU")).replace(" ", "").replace(",", ", "))
-    if length > DATA_TARGET:
-        message = f"DATA has {length} characters as displayed; editors aim at {DATA_TARGET}"
+    if length > LONGEST_DATA:
+        wanted = f"editors aim at {DATA_TARGET}, and accept up to {LONGEST_DATA}"
+        message = f"DATA has {length} characters as displayed; {wanted}"
         yield entry._line("S"), "warning", "data-length", message
     if keywords & {"tabl", "tabf", "cons"} and not entry.texts("e"):
         message = "a table or a constant should show its beginning in an example"

@@ -9,27 +9,44 @@ from oeisgen._cli.options import (
     time_limit_option,
 )
 from oeisgen._cli.printing import show, show_json, tell
-from oeisgen._entry.build import EntryOptions, build_entry
+from oeisgen._entry.build import build_entry
 from oeisgen._entry.data import DEFAULT_SECONDS
+from oeisgen._entry.edit import edit_of, edit_without_terms
+from oeisgen._entry.formulas import as_lines
+from oeisgen._entry.options import EntryOptions
+from oeisgen._entry.programs import Code
 from oeisgen._formats.entry_writer import submission_form
-from oeisgen._formats.text import whole_text
+from oeisgen._formats.names import Author
+from oeisgen._library.derived import UndefinedEntryError
 from oeisgen._runs.workforce import Workforce
 
 
 @click.command()
 @click.argument("seq")
+@click.option(
+    "--edit", is_flag=True, help="Change the entry at hand, instead of writing a new one."
+)
 @range_options
 @format_option("text", "json", "form")
-@click.option("--author", metavar="NAME", help="Add an author line; a date may follow the name.")
+@click.option("--author", metavar="NAME", help="Sign with this name; a date may follow it.")
 @click.option("--b-file", metavar="FILE", help="Recompute this b-file, and add its link line.")
 @click.option("--trust-existing", is_flag=True, help="Recompute only that b-file's last terms.")
-@click.option("--program", metavar="FILE.py", help="Add this file as the Python program.")
+@click.option(
+    "--formula",
+    multiple=True,
+    metavar="TEXT",
+    help="Test this formula and add it; may be repeated.",
+)
+@click.option(
+    "--program", multiple=True, metavar="FILE", help="Add this Python or .gp file; may be repeated."
+)
 @time_limit_option(None, f"For DATA; {DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
 @jobs_option
 @correcting_option
 @sequence_options
 def command(
     seq: str,
+    edit: bool,
     n: int | None,
     count: int | None,
     rows: int | None,
@@ -37,37 +54,49 @@ def command(
     author: str | None,
     b_file: str | None,
     trust_existing: bool,
-    program: str | None,
+    formula: tuple[str, ...],
+    program: tuple[str, ...],
     time_limit: float | None,
     jobs: int | None,
     correcting: bool,
     opener: Opener,
 ) -> None:
-    """Print a sequence's entry.
+    """Print a new entry for a sequence, or an edit of the one that it has.
 
     DATA is as long as the published DATA, or about 260 characters, unless a range is given. The
-    text is the OEIS's internal format; "form" gives the fields of its submission form.
+    text is the OEIS's internal format. "form" gives the fields of its submission form, and of an
+    edit only those that change.
 
     \b
     Examples:
-      oeisgen entry A390860 --b-file b390860.txt --author "Your Name"
+      oeisgen entry A390860 --edit --b-file b390860.txt --author "Your Name"
+      oeisgen entry A057660 --edit --formula "a(n) = Sum_{d|n} d*phi(d)" --author "Your Name"
       oeisgen entry mine.py:Idea --format form --program mine.py
     """
     options = EntryOptions(
         n=n,
         count=count,
         rows=rows,
-        author=author,
+        author=None if author is None else Author.parse(author),
         b_file=b_file,
         trust_existing=trust_existing,
         correcting=correcting,
         time_limit=time_limit,
-        program=None if program is None else whole_text(program),
+        formulas=tuple(as_lines(formula)),
+        programs=tuple(map(Code.in_file, program)),
         workforce=Workforce(jobs).checked(),
         copies=opener.copies,
     )
-    entry = build_entry(opener.open(seq, b_file), options, tell)
+    if not edit:
+        before, entry = None, build_entry(opener.open(seq, b_file), options, tell)
+    else:
+        try:
+            before, entry = edit_of(opener.open(seq, b_file), options, tell)
+        except UndefinedEntryError as error:
+            if opener.given:
+                raise
+            before, entry = edit_without_terms(error, options, tell)
     if form == "json":
         show_json(entry.to_json())
-    else:
-        show((submission_form(entry) if form == "form" else entry.to_text()).removesuffix("\n"))
+    elif text := submission_form(entry, before) if form == "form" else entry.to_text():
+        show(text.removesuffix("\n"))

@@ -4,111 +4,87 @@ import inspect
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import zip_longest
 from math import isqrt
 
-from oeisgen._deadline import checked_time_limit
-from oeisgen._entry.data import DEFAULT_SECONDS, EntryTerms
-from oeisgen._entry.programs import own_program, program_lines
-from oeisgen._errors import DefinitionError, UsageError
-from oeisgen._findings import Finding, Tell
-from oeisgen._formats.bfile_reader import scan_bfile
-from oeisgen._formats.entry import DATA_TAGS, Entry, Field
+from oeisgen._builtin.shipped import shipped_terms
+from oeisgen._entry.data import EntryTerms
+from oeisgen._entry.formulas import is_written_in, require_true
+from oeisgen._entry.lines import Lines
+from oeisgen._entry.options import EntryOptions
+from oeisgen._entry.programs import besides, own_program
+from oeisgen._errors import DefinitionError
+from oeisgen._findings import Tell
+from oeisgen._formats.entry import DATA_TAGS, Entry
 from oeisgen._formats.entry_writer import MIN_TERMS, wrap_data
-from oeisgen._formats.names import Author
-from oeisgen._formats.text import open_text, quoted
-from oeisgen._library.at_hand import sequence_at_hand
-from oeisgen._library.known_terms import Copies, Finder, Surroundings, published_terms
-from oeisgen._library.registry import SequenceLike, definition_for
-from oeisgen._library.wishes import Wishes
+from oeisgen._formats.names import is_a_number
+from oeisgen._library.registry import SequenceLike
 from oeisgen._numbers.integers import to_decimals
-from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.computation import first_rows
-from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition, Recipe
 
 _SHAPE_ROWS = 6  # at least
 _EXAMPLE_ROWS = 6  # at most
 _EXAMPLE_DIGITS = 50
-_LINE_BREAKING = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")  # or a control character
-
-
-@dataclass(frozen=True)
-class EntryOptions:
-    n: int | None
-    count: int | None
-    rows: int | None
-    author: str | None
-    b_file: str | None
-    trust_existing: bool
-    correcting: bool
-    time_limit: float | None
-    program: str | None
-    workforce: Workforce
-    copies: Copies
-    wishes: Wishes = Wishes()  # noqa: RUF009
 
 
 def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> Entry:
-    """Raises MismatchError if a term disagrees with the known ones or with the b-file."""
-    b_file = options.b_file
-    if options.trust_existing and b_file is None:
-        raise UsageError("--trust-existing needs a file to trust: give --b-file")
-    surroundings = Surroundings(options.copies, (b_file,) if b_file else ())
-    definition = definition_for(
-        sequence_at_hand(sequence, surroundings), surroundings, options.wishes
-    )
-    definition.refuse_if_conjectured("an entry")
+    """Raises MismatchError if a term disagrees with the known ones, or a formula with the terms."""
+    definition, author = options.definition_of(sequence), options.author
     name, description = definition.name, definition.description
     _check_description(definition, tell)
-    signature = None if options.author is None else Author.parse(options.author)
-    own = None if options.program and not description.program else own_program(definition, tell)
-    code = program_lines(own, options.program, signature)
-    at_hand = Finder(name, options.copies, surroundings.in_use).at_hand(definition, tell)
-    agreement = Agreement(definition, published_terms(definition), at_hand, options.correcting)
-    has_range = (options.n, options.count, options.rows) != (None, None, None)
-    is_default = options.time_limit is None and not has_range
-    seconds = checked_time_limit(DEFAULT_SECONDS if is_default else options.time_limit)
-    terms = EntryTerms(definition, b_file, options.trust_existing, seconds, options.workforce, tell)
+    own = own_program(definition, options.programs, tell)
+    finder = options.finder_for(name)
+    agreement = options.agreement(definition, finder, tell)
+    terms = options.terms_of(definition, tell)
     with closing(terms.computed):
-        data, second_offset = (
-            terms.data(options.n, options.count, options.rows),
-            terms.second_offset(),
-        )
+        data = terms.data(options.n, options.count, options.rows)
+        second_offset = terms.second_offset()
         run = terms.compare(agreement, is_patient=options.time_limit is not None)
     for correction in agreement.corrections():
         tell(correction)
     if len(data) < MIN_TERMS and definition.offset + len(data) - 1 != terms.computed.last:
         tell(f"Warning: DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for.")
-    if b_file and not _is_strict(b_file):
-        tell(f"Warning: {b_file} is not fit to upload; `oeisgen check` says why.")
-    # A built-in's docstring tells of oeisgen's method, and its published entry has an example.
-    is_own = not description.is_built_in
-    bound = [f"{terms.search_bound}."] if terms.search_bound else []
     formulas = (line for formula in description.formulas for line in formula.splitlines())
-    lines = [
-        ("I", ""),
-        *zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False),
-        ("N", description.title or name),
-        *(("C", comment) for comment in _comments(description.text) if is_own),
-        *(("C", comment) for comment in bound),
-        *([("H", run.link_line(signature.plain if signature else None))] if run else []),
-        *(("F", line) for line in formulas if line.strip()),
-        *(("e", line) for line in (_example(definition, data) if is_own else ())),
-        *(("o", line) for line in code),
-        *([("Y", f"Cf. {', '.join(description.crossrefs)}.")] if description.crossrefs else []),
-        ("K", ",".join(_keywords(definition, terms, len(data)))),
-        ("O", f"{definition.offset},{second_offset}"),
-        *([("A", signature.signed)] if signature else []),
-    ]
-    for tag, text in lines:
-        if _LINE_BREAKING.search(text):
-            raise DefinitionError(
-                f"{name}: the entry's %{tag} line cannot hold a line break or a control "
-                f"character, as in {quoted(text)}"
-            )
-    return Entry(name, tuple(Field(*line) for line in lines))
+    added = [line for each in besides(own, options.programs) for line in each.tagged()]
+    fields = {
+        "I": [""],
+        **{tag: [text] for tag, text in zip(DATA_TAGS, wrap_data(to_decimals(data)), strict=False)},
+        "N": [description.title or name],
+        # A built-in's docstring tells of oeisgen's method.
+        "C": [
+            *(() if description.is_built_in else _comments(description.text)),
+            *([f"{terms.search_bound}."] if terms.search_bound else []),
+        ],
+        "H": [run.link_line(author.plain if author else None)] if run else [],
+        "F": [line for line in formulas if line.strip()],
+        "e": _example(definition, data),
+        "o": [*(own.tagged(author) if own else []), *added],
+        "Y": [f"Cf. {', '.join(description.crossrefs)}."] if description.crossrefs else [],
+        "K": [",".join(_keywords(definition, terms, len(data)))],
+        "O": [f"{definition.offset},{second_offset}"],
+        "A": [author.signed] if author else [],
+    }
+    lines = Lines(Entry(name, ()))
+    for tag, texts in fields.items():
+        lines.append(tag, *texts)
+    given = [each for each in options.formulas if not is_written_in(each, lines.entry)]
+    require_true(lines.entry, given, [], options.b_file, options.copies, options.seconds, tell)
+    lines.append("F", *given)
+    if _exists_already(definition, finder.entries):
+        tell(
+            f"Warning: the entry {name} exists already, and this new one would replace its title "
+            "and its author; --edit changes only what is needed."
+        )
+    return lines.entry
+
+
+def _exists_already(definition: Definition, at_hand: list[Entry]) -> bool:
+    """A number that is only reserved has no terms."""
+    name, own = definition.name, definition.description.entry
+    entries = [*at_hand, *([own] if isinstance(own, Entry) and own.sequence == name else [])]
+    is_known = shipped_terms(name) is not None or any(each.terms for each in entries)
+    return is_a_number(name) and is_known
 
 
 def _check_description(definition: Definition, tell: Tell) -> None:
@@ -155,11 +131,6 @@ def _tabulated(shape: str, rows: list[list[int]], ending: str) -> list[str]:
     widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
     lines = (", ".join(map(str.rjust, row, widths)) + ending for row in cells)
     return [f"{shape} begins:", *(f"  {line}" for line in lines), "  ..."]
-
-
-def _is_strict(path: str) -> bool:
-    with open_text(path) as source:
-        return not any(isinstance(item, Finding) for item in scan_bfile(source, path))
 
 
 def _keywords(definition: Definition, terms: EntryTerms, shown: int) -> list[str]:

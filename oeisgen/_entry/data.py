@@ -8,12 +8,27 @@ from itertools import islice
 from oeisgen._builtin.shipped import shipped_terms
 from oeisgen._deadline import NEVER
 from oeisgen._errors import FormatError, HookError, MismatchError, NothingReachedError, UsageError
-from oeisgen._findings import Tell
-from oeisgen._formats.bfile_reader import NO_TERMS
+from oeisgen._findings import Finding, Tell
+from oeisgen._formats.bfile_reader import NO_TERMS, scan_bfile
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT
-from oeisgen._formats.entry_writer import DATA_TARGET, MIN_TERMS, second_offset
+from oeisgen._formats.entry_writer import (
+    DATA_TARGET,
+    FULL_DATA,
+    LONGEST_DATA,
+    MIN_TERMS,
+    displayed_length,
+    second_offset,
+)
 from oeisgen._formats.stored_terms import StoredTerms
-from oeisgen._numbers.integers import brief, counted, has_more_digits, require_integer, to_decimal
+from oeisgen._formats.text import open_text
+from oeisgen._numbers.integers import (
+    brief,
+    counted,
+    has_more_digits,
+    require_integer,
+    to_decimal,
+    to_decimals,
+)
 from oeisgen._runs.agreement import Agreement, Tally, mismatch_in_file
 from oeisgen._runs.computed_terms import ComputedTerms
 from oeisgen._runs.run import Run
@@ -25,7 +40,7 @@ from oeisgen._sequence.span import plan_span
 from oeisgen._sequence.streams import Generated
 
 DEFAULT_SECONDS = 20
-_MAX_DATA = 10_000  # terms; the second offset number is sought as far
+MAX_DATA = 10_000  # terms; the second offset number is sought as far
 _PROBED_TERMS, _PROBE_SECONDS = 1000, 3  # for the end of a stream
 
 
@@ -61,7 +76,7 @@ class EntryTerms:
         definition, offset = self._definition, self._definition.offset
         span = plan_span(definition, n=n, count=count, rows=rows, default_last=offset + DATA_TARGET)
         if span.last is not None:
-            require_integer("the number of terms in DATA", span.last - offset + 1, limit=_MAX_DATA)
+            require_integer("the number of terms in DATA", span.last - offset + 1, limit=MAX_DATA)
         run, shipped = Run(definition, span), shipped_terms(definition.name)
         if span.requested:
             blocks = (
@@ -73,8 +88,8 @@ class EntryTerms:
         else:
             data = list(_filling_data(self._terms()))
         is_cut_short = self._excuse is not None and (run.exhausted or not span.requested)
-        if is_cut_short and (bound := self.computed.searched_past(offset + len(data))) is not None:
-            self.search_bound = bound_in_words(offset + len(data), bound)
+        if is_cut_short:
+            self._note_the_bound(len(data))
         if is_cut_short and (span.requested or not data):
             reason = "; ".join(filter(None, [self._excuse, self.search_bound]))
             raise NothingReachedError(f"{counted(len(data), 'term')} only: {reason}")
@@ -85,8 +100,33 @@ class EntryTerms:
         self.has_negative, self.reached = min(data) < 0, offset + len(data) - 1
         return data
 
+    def lengthened(self, least: int, most: int) -> list[int]:
+        """For an edit: `least` terms if they come in time, and up to `most` if they fit."""
+        offset, is_searching = self._definition.offset, self._definition.search_to is not None
+        # One more than may be shown, as a search that finds none has a bound to tell.
+        found = list(_filling_data(islice(self._terms(), most + is_searching), least))
+        data = found[:most]
+        if self._excuse and len(found) <= most and len(data) >= least:
+            self._note_the_bound(len(data))
+            if len(data) < most and not (is_searching or self._definition.description.is_listed):
+                self._warn(f"DATA ends after {counted(len(data), 'term')}: {self._excuse}")
+        self.has_negative, self.reached = min(data, default=0) < 0, offset + len(data) - 1
+        return data
+
+    def is_full(self, data: list[int]) -> bool:
+        """Whether DATA is long enough, or would be too long with the next term."""
+        n = self._definition.offset + len(data)
+        self.computed.allow(min(self.computed.seconds, _PROBE_SECONDS))
+        following = [] if self._excuse else self.computed.blocks(range(n, n + 1))
+        longer = [*data, *(term for block in following for term in block.terms)]
+        is_long = displayed_length(to_decimals(data)) >= FULL_DATA
+        return is_long or displayed_length(to_decimals(longer)) > DATA_TARGET
+
+    def position_above_1(self) -> int | None:
+        return second_offset(islice(self._terms(), MAX_DATA))
+
     def second_offset(self) -> int:
-        position = second_offset(islice(self._terms(), _MAX_DATA))
+        position = self.position_above_1()
         if position is None and self._excuse:
             self._warn(f"no term so far exceeds 1, so check the second offset: {self._excuse}")
         return position or 1
@@ -122,10 +162,17 @@ class EntryTerms:
                 raise MismatchError(mismatch_in_file(file, tally))
         if run.fell_short:
             raise MismatchError(f"{file.path} goes to n = {brief(file.last)}, but {run.early_end}")
+        if not _is_strict(file.path):
+            self._warn(f"{file.path} is not fit to upload; `oeisgen check` says why")
         if file.last < self.reached:
             self._warn(f"{file.path} has fewer terms than DATA")
         self.reached = max(self.reached, file.last)
         return run
+
+    def _note_the_bound(self, count: int) -> None:
+        n = self._definition.offset + count
+        if (bound := self.computed.searched_past(n)) is not None:
+            self.search_bound = bound_in_words(n, bound)
 
     def _look_for_the_end(self) -> None:
         """A stream shows that it is finite only when it is asked for more."""
@@ -161,10 +208,16 @@ def _opened(definition: Definition, path: str) -> StoredTerms:
     return file
 
 
-def _filling_data(terms: Iterator[int]) -> Iterator[int]:
+def _is_strict(path: str) -> bool:
+    with open_text(path) as source:
+        return not any(isinstance(item, Finding) for item in scan_bfile(source, path))
+
+
+def _filling_data(terms: Iterator[int], least: int = MIN_TERMS) -> Iterator[int]:
+    """The `least` terms, however long they are, and then those that fit."""
     length = -len(", ")
     for position, term in enumerate(terms, start=1):
         length += len(", ") + len(to_decimal(term))
-        if length > DATA_TARGET and position > MIN_TERMS:
+        if position > least and length > (DATA_TARGET if position > MIN_TERMS else LONGEST_DATA):
             return
         yield term

@@ -2,10 +2,16 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 
-from oeisgen._entry.build import EntryOptions, build_entry
+from oeisgen._entry.build import build_entry
+from oeisgen._entry.edit import edit_of, edit_without_terms
+from oeisgen._entry.formulas import as_lines
+from oeisgen._entry.options import EntryOptions
+from oeisgen._entry.programs import Code
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.text import whole_text
+from oeisgen._formats.names import Author
+from oeisgen._library.derived import UndefinedEntryError, of_entry
 from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._library.registry import SequenceLike
 from oeisgen._library.wishes import Wishes
@@ -13,15 +19,17 @@ from oeisgen._runs.workforce import Workforce
 
 
 def make_entry(
-    sequence: SequenceLike,
+    sequence: SequenceLike | Entry,
     *,
+    edit: bool = False,
     n: int | None = None,
     count: int | None = None,
     rows: int | None = None,
     author: str | None = None,
     b_file: AnyPath | None = None,
     trust_existing: bool = False,
-    program: AnyPath | None = None,
+    formula: str | Iterable[str] | None = None,
+    program: AnyPath | Iterable[AnyPath] | None = None,
     correcting: bool = False,
     time_limit: float | None = None,
     search_to: int | None = None,
@@ -30,29 +38,43 @@ def make_entry(
     oeisdata: AnyPath | None = None,
     cache: AnyPath | None = None,
 ) -> Entry:
-    """A new entry for a sequence; the options are those of `oeisgen entry`.
+    """A new entry for a sequence, or with `edit` the one at hand, changed.
 
-    That command's warnings, corrections and notices of probable primes are UserWarnings here.
+    The options are those of `oeisgen entry`; `formula` and `program` take one or several. That
+    command's warnings, corrections and notices of probable primes are UserWarnings here.
 
-    >>> make_entry("A000045", count=8).terms
-    [0, 1, 1, 2, 3, 5, 8, 13]
+    >>> from oeisgen import define
+    >>> make_entry(define("a(n) = n^3 + n"), count=5).terms
+    [2, 10, 30, 68, 130]
     """
+    paths = [program] if isinstance(program, str | os.PathLike) else program or ()
     options = EntryOptions(
         n=n,
         count=count,
         rows=rows,
-        author=author,
+        author=None if author is None else Author.parse(author),
         b_file=None if b_file is None else os.fspath(b_file),
         trust_existing=trust_existing,
         correcting=correcting,
         time_limit=time_limit,
-        program=None if program is None else whole_text(os.fspath(program)),
+        formulas=tuple(as_lines([formula] if isinstance(formula, str) else formula or ())),
+        programs=tuple(map(Code.in_file, paths)),
         workforce=Workforce(jobs).checked(),
         copies=Copies.at(cache, oeisdata),
         wishes=Wishes(search_to=search_to, prove=prove or None),
     )
     notices: list[str] = []
-    entry = build_entry(sequence, options, notices.append)
+    try:
+        if isinstance(sequence, Entry):
+            sequence = of_entry(sequence, None, options.surroundings)
+        if edit:
+            entry = edit_of(sequence, options, notices.append).after
+        else:
+            entry = build_entry(sequence, options, notices.append)
+    except UndefinedEntryError as error:
+        if not edit:
+            raise
+        entry = edit_without_terms(error, options, notices.append).after
     for notice in notices:
         if notice.startswith(("Warning: ", "Correcting")) or "probable prime" in notice:
             warnings.warn(notice.removeprefix("Warning: "), stacklevel=2)

@@ -1,10 +1,14 @@
 """An entry's %o lines."""
 
+import os
 import re
-from datetime import date
+from typing import NamedTuple
 
+from oeisgen._entry.lines import dated
 from oeisgen._findings import Tell
-from oeisgen._formats.names import DATE, MONTHS, Author
+from oeisgen._formats.entry import Entry
+from oeisgen._formats.names import DATE, Author
+from oeisgen._formats.text import whole_text
 from oeisgen._programs.python_function import FunctionRecipe
 from oeisgen._programs.python_listing import listing_of
 from oeisgen._sequence.definition import Definition
@@ -12,40 +16,45 @@ from oeisgen._sequence.definition import Definition
 _COMMENT = {"PARI": "\\\\", "Python": "#"}
 
 
-def own_program(definition: Definition, tell: Tell) -> tuple[str, str] | None:
-    """The language and the text. A notebook's function is listed as it is now, not at `define`."""
+class Code(NamedTuple):
+    language: str
+    text: str
+
+    @classmethod
+    def in_file(cls, path: str | os.PathLike[str]) -> "Code":
+        path = os.fspath(path)
+        return cls("PARI" if path.lower().endswith(".gp") else "Python", whole_text(path))
+
+    @property
+    def lines(self) -> list[str]:
+        text = re.sub(rf"\A\s*\({self.language}\) *", "", self.text)
+        return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+    def is_in(self, entry: Entry) -> bool:
+        return "".join("".join(self.lines).split()) in "".join("".join(entry.texts("o")).split())
+
+    def tagged(self, author: Author | None = None) -> list[str]:
+        lines = self.lines
+        if author and not re.search(DATE, lines[-1]):
+            lines[-1] += f" {_COMMENT[self.language]} {dated(author)}"
+        if self.language == "PARI":
+            return [f"(PARI) {lines[0]}", *lines[1:]]
+        return [f"({self.language})", *lines]
+
+
+def own_program(definition: Definition, added: tuple[Code, ...], tell: Tell) -> Code | None:
+    """What the sequence was made from. A notebook's function is listed as it is now."""
     recipe, program = definition.owner, definition.description.program
-    if program or not isinstance(recipe, FunctionRecipe) or recipe.module is None:
-        return program
+    if program or added or not isinstance(recipe, FunctionRecipe) or recipe.module is None:
+        return Code(*program) if program else None
     with definition.method.settings:
         text = listing_of(recipe.function, recipe.reading.shape)
     if text is None:
         tell("Warning: the function's text cannot be put together; give its file as `program`.")
-    return ("Python", text) if text else None
+    return Code("Python", text) if text else None
 
 
-def program_lines(
-    own: tuple[str, str] | None, added: str | None, author: Author | None
-) -> list[str]:
-    """`own` is what the sequence was made from. `added` is Python, and stays as it is."""
-    lines = _signed(*own, author) if own else []
-    if added and not (own and _lines_of(own[1]) == _lines_of(added)):
-        lines += ["(Python)", *_lines_of(added)]
-    return lines
-
-
-def _signed(language: str, text: str, author: Author | None) -> list[str]:
-    lines = _lines_of(re.sub(rf"\A\s*\({language}\) *", "", text))
-    if author and not re.search(DATE, lines[-1]):
-        today = date.today()
-        dated = (
-            "" if re.search(DATE, author.signed) else f", {MONTHS[today.month - 1]} {today:%d %Y}"
-        )
-        lines[-1] += f" {_COMMENT[language]} {author.signed}{dated}"
-    if language == "PARI":
-        return [f"(PARI) {lines[0]}", *lines[1:]]
-    return [f"({language})", *lines]
-
-
-def _lines_of(text: str) -> list[str]:
-    return [line.rstrip() for line in text.splitlines() if line.strip()]
+def besides(own: Code | None, added: tuple[Code, ...]) -> list[Code]:
+    """Those that are not empty, each once."""
+    distinct = {tuple(each.lines): each for each in added}
+    return [each for each in distinct.values() if each.lines and each.lines != (own and own.lines)]

@@ -8,7 +8,7 @@ from oeisgen._formats.entry import Entry, Field
 
 _ANCHOR = re.compile(r"""<a href=["']?([^"'<> ]*+)["']?>([^<]*+)""", re.IGNORECASE)
 _SERVER = re.compile(r"^https?://(?:www\.)?oeis\.org")
-_ADDRESS = re.compile(r"/?(?:([^/]*+)/)?[Bb](?:([0-9]++)|_(\w++))(?:\.(?i:te?xt))?")
+_ADDRESS = re.compile(r"/?(?:([^/]*+)/)?[Bb](?:([0-9]++)(?:_[0-9]++)?|_(\w++))(?:\.(?i:te?xt))?")
 _RANGE = re.compile(
     r"= *+(-?[0-9]{1,30}) *+,? *+(?:\.\.\.?|to) *+,? *+(-?[0-9]{1,30})(?![0-9^*]|,[0-9])"
 )

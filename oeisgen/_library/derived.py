@@ -13,6 +13,17 @@ from oeisgen._library.wishes import Wishes
 from oeisgen._sequence.base import Sequence
 
 
+class UndefinedEntryError(UsageError):
+    """No line of the `entry` can extend it."""
+
+    def __init__(self, message: str, entry: Entry) -> None:
+        super().__init__(message)
+        self.entry = entry
+
+    def __reduce__(self) -> tuple[type, tuple[str, Entry]]:
+        return type(self), (str(self), self.entry)
+
+
 @dataclass(frozen=True)
 class Wording(Derivable):
     """A formula as its user has written it."""
@@ -34,10 +45,13 @@ class Wording(Derivable):
 
 
 def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequence:
-    """Raises UsageError if no line of the entry can extend it."""
+    """Raises UndefinedEntryError if no line of the entry can extend it."""
     if not entry.sequence.isidentifier():
         raise UsageError(f"the entry has no A-number or name, but {entry.sequence!r}")
-    choice, second_opinion = Shelf(surroundings, file).choose(entry)
+    try:
+        choice, second_opinion = Shelf(surroundings, file).choose(entry)
+    except UsageError as error:
+        raise UndefinedEntryError(str(error), entry) from None
     notices = [f"{entry.sequence} is defined by {choice.label} of its entry: {choice.text}"]
     if choice.rule.seeds:
         notices.append(seeds_in_words(choice.rule))
@@ -48,5 +62,6 @@ def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequ
         published=tuple(entry.terms),
         source="the DATA of its entry",
         file=file,
+        entry=entry,
         notices=(*notices, *filter(None, [second_opinion])),
     )

@@ -20,6 +20,7 @@ class Description(NamedTuple):
     title: str = ""
     text: str = ""  # the docstring
     file: str | None = None  # the user's, in which it is defined
+    entry: object = None  # the Entry, if one of its lines defines it
     keywords: Collection[str] = ()
     formulas: Collection[str] = ()
     crossrefs: Collection[str] = ()

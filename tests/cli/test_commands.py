@@ -172,7 +172,7 @@ def test_only_debug_shows_a_traceback(cli, command):
 def test_an_entry_warns_of_what_an_editor_would_send_back(cli):
     Path("b.txt").write_bytes(b"1 3\r\n")
     status, _, err = cli("entry A390860 --count 2 --b-file b.txt")
-    assert (status, err.count("Warning")) == (0, 3)
+    assert (status, err.count("Warning")) == (0, 4)
 
 
 def test_a_far_cell_is_computed_without_the_table_before_it(cli, monkeypatch):

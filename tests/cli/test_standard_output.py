@@ -101,7 +101,14 @@ def test_a_usage_error_gives_standard_output_back(cli):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["b-file A000040 --n 9 -o -", "entry A000040", "list", "odds --help", "--help", "--version"],
+    [
+        "b-file A000040 --n 9 -o -",
+        "entry DicewarsWins",
+        "list",
+        "odds --help",
+        "--help",
+        "--version",
+    ],
 )
 def test_a_short_write_is_an_error_even_unbuffered(arguments, monkeypatch):
     import resource

@@ -91,6 +91,7 @@ def test_a_function_that_cannot_be_listed_is_warned_of():
 
 
 def test_make_entry_is_the_command(cli):
-    assert make_entry("A000045", count=9).to_text() == cli("entry A000045 --count 9").out
+    with pytest.warns(UserWarning, match="exists already"):
+        assert make_entry("A000045", count=9).to_text() == cli("entry A000045 --count 9").out
     with pytest.warns(UserWarning, match="no title"):
         assert isinstance(make_entry(define([1, 2, 3, 4])), oeisgen.Entry)

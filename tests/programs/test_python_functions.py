@@ -268,7 +268,7 @@ def test_displaying_runs_nothing():
 
 @pytest.mark.slow
 def test_plotting():
-    assert define(a).plot(count=5).get_title("left") == "Draft: The cubes."
+    assert define(a).plot(count=5).get_title("left") == "The cubes."
 
 
 def test_wrong_arguments():

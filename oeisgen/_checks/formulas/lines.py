@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oeisgen._checks.report import FormulaResult
 from oeisgen._errors import OeisgenError
-from oeisgen._formats.entry import Entry
+from oeisgen._formats.entry import Entry, Field
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formulas.prose.passages import Passage
 from oeisgen._formulas.terms import Terms
@@ -22,6 +22,7 @@ OUR_FAULT = "oeisgen has a fault here"
 _MOST_TERMS, _MOST_DIGITS = 10**5, 10**7  # of a b-file
 _DATA_SHARE, _BFILE_SHARE = 60, 30  # one line takes at most this part of the time limit
 _LEAST_SECONDS = 0.25
+_NO_TERMS = "the entry has no terms or no offset"
 
 
 class Job(NamedTuple):
@@ -37,7 +38,7 @@ def formula_results(job: Job) -> list[FormulaResult]:
     entry = job.entry
     passages = passages_of(entry)
     if entry.offset is None or not job.terms:
-        outcome = Outcome("unread", 0, "the entry has no terms or no offset")
+        outcome = Outcome("unread", 0, _NO_TERMS)
         return [result for each in passages[1:] for result in _results(each, outcome)]
     sequences = Sequences(job.copies, job.folder)
     subject = sequences.of_entry(entry, job.terms)
@@ -60,6 +61,23 @@ def formula_results(job: Job) -> list[FormulaResult]:
     first = 0 if outcomes[0].verdict != "unread" else 1  # a name need not be a formula
     said = [place for place in range(first, len(lines)) if not lines[place].is_empty]
     return [result for place in said for result in _results(passages[place], outcomes[place])]
+
+
+def outcomes_if_added(job: Job, formulas: list[str]) -> Iterator[Outcome]:
+    """Of further lines for this entry. The time is theirs alone, and they share it."""
+    if job.entry.offset is None or not job.terms:
+        yield from [Outcome("unread", 0, _NO_TERMS)] * len(formulas)
+        return
+    sequences = Sequences(job.copies, job.folder)
+    subject = sequences.of_entry(job.entry, job.terms)
+    passages = [*passages_of(job.entry), *(Passage([Field("F", text)]) for text in formulas)]
+    longer, share = _with_bfile(subject, job.bfile), job.seconds / len(formulas)
+    for line in lines_of(passages, subject, sequences)[-len(formulas) :]:
+        deadline = monotonic() + share
+        outcome = line.verdict(subject, share, {})
+        if longer and (outcome.verdict == "holds" or outcome.lacks_terms):
+            outcome = line.further(outcome, longer, len(subject.values), deadline - monotonic())
+        yield outcome
 
 
 def _contained(test: Callable[[], Outcome]) -> Outcome:
