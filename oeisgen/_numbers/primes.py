@@ -11,7 +11,7 @@ Integers = NDArray[np.int64]
 
 _FIRST_SEGMENT = 2**12
 _LARGEST_SEGMENT = 2**23
-_PART = 2**19  # places, so that arithmetic on their primes stays within the processor's cache
+_PART = 2**20  # places that are read at once, so that their primes need little fresh memory
 _SMALL = 128  # the multiples of smaller primes are struck out by patterns
 _SMALL_PRIMES = [p for p in range(2, _SMALL) if all(p % d for d in range(2, isqrt(p) + 1))]
 _PATTERN = 2**13  # bytes, at most
