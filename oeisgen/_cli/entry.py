@@ -17,7 +17,7 @@ from oeisgen._entry.options import EntryOptions
 from oeisgen._entry.programs import Code
 from oeisgen._formats.entry_writer import submission_form
 from oeisgen._formats.names import Author
-from oeisgen._library.derived import UndefinedEntryError
+from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._runs.workforce import Workforce
 
 

@@ -17,8 +17,8 @@ from oeisgen._formats.entry_writer import second_offset
 from oeisgen._formats.names import Author, is_a_number
 from oeisgen._formats.stored_terms import StoredTerms
 from oeisgen._formats.text import quoted
-from oeisgen._library.derived import UndefinedEntryError
 from oeisgen._library.registry import SequenceLike, fetch_advice
+from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._numbers.integers import counted
 from oeisgen._runs.agreement import Agreement
 from oeisgen._runs.run import Run

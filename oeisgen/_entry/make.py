@@ -11,9 +11,9 @@ from oeisgen._entry.options import EntryOptions
 from oeisgen._entry.programs import Code
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import Author
-from oeisgen._library.derived import UndefinedEntryError, of_entry
 from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._library.registry import SequenceLike
+from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
@@ -66,6 +66,8 @@ def make_entry(
     notices: list[str] = []
     try:
         if isinstance(sequence, Entry):
+            from oeisgen._library.derived import of_entry
+
             sequence = of_entry(sequence, None, options.surroundings)
         if edit:
             entry = edit_of(sequence, options, notices.append).after

@@ -9,19 +9,9 @@ from oeisgen._library.given import Derivable, Derivation, of_recipe
 from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.own_formula import formula_recipe, seeds_in_words
 from oeisgen._library.shelf import Shelf, recipe_of
+from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._library.wishes import Wishes
 from oeisgen._sequence.base import Sequence
-
-
-class UndefinedEntryError(UsageError):
-    """No line of the `entry` can extend it."""
-
-    def __init__(self, message: str, entry: Entry) -> None:
-        super().__init__(message)
-        self.entry = entry
-
-    def __reduce__(self) -> tuple[type, tuple[str, Entry]]:
-        return type(self), (str(self), self.entry)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,15 @@
+"""The refusal of an entry as a sequence, which an edit of that entry can get over."""
+
+from oeisgen._errors import UsageError
+from oeisgen._formats.entry import Entry
+
+
+class UndefinedEntryError(UsageError):
+    """No line of the `entry` can extend it."""
+
+    def __init__(self, message: str, entry: Entry) -> None:
+        super().__init__(message)
+        self.entry = entry
+
+    def __reduce__(self) -> tuple[type, tuple[str, Entry]]:
+        return type(self), (str(self), self.entry)
