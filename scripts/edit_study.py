@@ -2,9 +2,9 @@
 
     python scripts/edit_study.py FOLDER --oeisdata CLONE [--jobs 2]
 
-FOLDER holds entries as *.seq files, and CLONE those that they refer to. Each entry is edited twice:
-with its own DATA as the sequence, which leaves nothing to add, and with the line that defines it.
-It exits 1 if the first changes a byte, or if `check` finds something new after the second.
+FOLDER holds entries as *.seq files, and CLONE those that they refer to. Each entry is edited with
+its own DATA as the sequence, which leaves nothing to add, and must keep every byte. Then it is
+edited with the line that defines it, whole and with half its DATA: `check` must find nothing new.
 """
 
 import argparse
@@ -19,13 +19,22 @@ from tempfile import TemporaryDirectory
 
 import oeisgen
 from oeisgen._deadline import breaking_off_terms
+from oeisgen._entry.edit_terms import set_data
+from oeisgen._entry.lines import Lines
 
 FAULTS = ("bytes changed", "new finding", "crashed")
 
 Outcome = tuple[str, str]  # a verdict, and what bears it out
 
 
-def findings_of(path: Path, oeisdata: Path | None) -> Counter[str]:
+def halved(entry: oeisgen.Entry) -> oeisgen.Entry:
+    lines = Lines(entry)
+    set_data(lines, entry.terms[: max(4, len(entry.terms) // 2)])
+    return lines.entry
+
+
+def findings_of(entry: oeisgen.Entry, path: Path, oeisdata: Path | None) -> Counter[str]:
+    path.write_bytes(str(entry).encode())
     return Counter(each.code for each in oeisgen.check(path, oeisdata=oeisdata).findings)
 
 
@@ -38,16 +47,22 @@ def outcomes_of(path: Path, oeisdata: Path | None, seconds: float) -> list[Outco
         listed = oeisgen.define(entry.terms, name=entry.sequence, offset=entry.offset)
         is_same = edit(listed).to_text().encode() == original
         outcomes.append(("same bytes" if is_same else "bytes changed", ""))
-    try:
-        edited = edit(entry, time_limit=seconds).to_text().encode()
-    except oeisgen.OeisgenError as error:
-        return [*outcomes, ("refused", str(error))]
-    if edited == original:
-        return [*outcomes, ("nothing to add", "")]
-    before = findings_of(copy, oeisdata)
-    copy.write_bytes(edited)
-    new = findings_of(copy, oeisdata) - before
-    return [*outcomes, ("new finding" if new else "extended", " ".join(new))]
+    before: Counter[str] = Counter()
+    for kind, start in {"whole": entry, "halved": halved(entry)}.items():
+        copy.write_bytes(str(start).encode())
+        try:
+            edited = edit(start, time_limit=seconds)
+        except oeisgen.OeisgenError as error:
+            outcomes.append(("refused", f"{kind}: {error}"))
+            continue
+        if edited == start:
+            outcomes.append((f"{kind}, with nothing to add", ""))
+            continue
+        for each in entry, start:
+            before |= findings_of(each, copy, oeisdata)
+        new = findings_of(edited, copy, oeisdata) - before
+        outcomes.append(("new finding" if new else f"{kind}, and extended", " ".join(new)))
+    return outcomes
 
 
 def study(path: Path, oeisdata: Path | None, seconds: float) -> list[Outcome]:

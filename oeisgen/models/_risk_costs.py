@@ -2,13 +2,15 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from math import inf, log, log2, sqrt
+from math import ceil, inf, log, log2, sqrt
 
 from oeisgen.models._risk_rules import Battle, Rules, roll_counts
 from oeisgen.models._risk_table import GUARD_BITS
 
 MAX_EXACT_SIDE = 10**5  # armies; such a battle takes minutes
 MAX_BAND_ARMIES = 2 * 10**7
+
+DECIDED_BATTLE = 4e-6  # by the waves
 
 _FAR = 10**30  # armies; beyond it a sweep is hopeless, and a float might overflow
 _IMPORT_NUMPY, _IMPORT_FLINT, _IMPORT_GMPY = 0.1, 0.04, 0.02
@@ -57,7 +59,7 @@ def table(rules: Rules, armies: float, bits: int, defenders: int = _FAR) -> floa
 
 
 def waves(rules: Rules, bits: int, armies: int, antidiagonals: int, battles: int) -> float:
-    """For so many battles on so many antidiagonals, with `armies` at most."""
+    """For so many contested battles on so many antidiagonals, with `armies` at most."""
     start = _start_armies(rules, bits + GUARD_BITS // 2)
     chances = [rolls / rules.unit for rolls in rules.full_roll]
     neighbours = sum(p * q for p, q in pairwise(chances))
@@ -70,10 +72,22 @@ def waves(rules: Rules, bits: int, armies: int, antidiagonals: int, battles: int
     return opening + values + antidiagonals * weights + battles * sums
 
 
+def contested(rules: Rules, battles: list[Battle], bits: int) -> list[int]:
+    """The armies of those that need the waves' sum, in order. The others are decided at once."""
+    kills, lost = rules.kills, rules.pairs * rules.unit
+    margin = ceil(_width(rules, _start_armies(rules, bits), bits))
+    spread = rules.pairs * bits // 3 + 1
+    return sorted(
+        a + d
+        for a, d in battles
+        if max(0, abs((a + d) * kills // lost - d) - margin) ** 2 <= spread * (a + d)
+    )
+
+
 def armies_for(rules: Rules, defenders: int, bits: int = 0) -> int:
     """About how many, on both sides together, leave the defenders a chance of 2^-bits."""
-    killed = sum(won * rolls for won, rolls in enumerate(rules.full_roll))
-    return (defenders + bits) * rules.pairs * rules.unit // killed
+    rolls = roll_counts(rules.sides, rules.attack_dice, min(defenders, rules.defense_dice))
+    return defenders * rules.pairs * rules.unit // rules.kills + ceil(0.7 * bits / _decay(rolls))
 
 
 def _product(bits: float) -> float:
@@ -83,10 +97,7 @@ def _product(bits: float) -> float:
 
 def _width(rules: Rules, armies: float, bits: int) -> float:
     """Of the part of an antidiagonal that is neither 0 nor 1."""
-    chances = [rolls / rules.unit for rolls in rules.full_roll]
-    mean = sum(won * p for won, p in enumerate(chances))
-    variance = sum((won - mean) ** 2 * p for won, p in enumerate(chances))
-    return min(armies, 2.4 * sqrt(bits * variance * armies / rules.pairs) + bits / 4)
+    return min(armies, 2.4 * sqrt(bits * float(rules.variance) * armies / rules.pairs) + bits / 4)
 
 
 def _start_armies(rules: Rules, bits: int) -> float:
@@ -96,8 +107,12 @@ def _start_armies(rules: Rules, bits: int) -> float:
 
 @lru_cache(maxsize=64)
 def _slowest_decay(rules: Rules) -> float:
-    """Of the chance that such a side loses nothing, for each army that the other loses."""
     sides, attack_dice, defense_dice = rules
     rolls = [roll_counts(sides, attack_dice, d) for d in range(1, defense_dice)]
     rolls += [roll_counts(sides, a, defense_dice)[::-1] for a in range(1, attack_dice)]
-    return min((log(sum(each) / each[0]) / (len(each) - 1) for each in rolls), default=inf)
+    return min(map(_decay, rolls), default=inf)
+
+
+def _decay(rolls: tuple[int, ...]) -> float:
+    """Of the chance that a side loses nothing in such rolls, for each army the other loses."""
+    return log(sum(rolls) / rolls[0]) / (len(rolls) - 1)

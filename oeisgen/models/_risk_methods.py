@@ -2,6 +2,7 @@
 
 A sweep goes through every antidiagonal up to the largest battle, in doubles (the band) or in fixed
 point (the table), and answers all smaller battles on its way. The waves take each battle by itself.
+What would take too long is refused, unless the band can do it, whose own limit is one of armies.
 """
 
 from bisect import bisect_left
@@ -24,7 +25,8 @@ MAX_ARMIES = 10**1000
 MAX_SECONDS = 60
 
 _CLOSE_CALL_SECONDS = 10  # for one more try at a chance that is very near its threshold
-_ANY_THRESHOLD_ARMIES = 2 * 10**4  # up to which the table is never refused
+_ANY_THRESHOLD_ARMIES = 10**4  # up to which a threshold is not refused for its time
+_TINY_BITS = 100  # of a threshold that a lone attacker may reach against many
 _THRESHOLD_BITS = 40  # beyond those that tell one army from the next
 _SUMS_FOR_A_THRESHOLD = 4  # for each army lost in a full roll
 
@@ -61,10 +63,10 @@ def battle_bounds(rules: Rules, battles: list[Battle], bits: int) -> list[Enclos
     # No exact battle is quicker than this, and so a large table need not be weighed.
     if seconds > 1e-5 * len(battles) and exact_seconds(rules, battles) < min(seconds, MAX_SECONDS):
         return list(map(Enclosure.exactly, exact_chances(rules, battles)))
-    if seconds > MAX_SECONDS:
-        most = brief(max(map(sum, battles)))
-        wanted = f"{counted(len(battles), 'battle')} of up to {most} armies"
-        raise _too_long(wanted, "digits or battles" if battles[1:] else "digits")
+    most = max(map(sum, battles))
+    if seconds > MAX_SECONDS and costs.band(rules, most, bits - SPARE_BITS) == inf:
+        wanted = f"{counted(len(battles), 'battle')} of up to {brief(most)} armies"
+        raise _too_long(wanted, ["fewer digits", *["fewer battles"] * (len(battles) > 1)])
     if swept == len(battles):
         return _swept_bounds(rules, battles, bits)
     from oeisgen.models._risk_waves import waves_of
@@ -79,11 +81,13 @@ def battle_bounds(rules: Rules, battles: list[Battle], bits: int) -> list[Enclos
 
 def _plan_for_battles(rules: Rules, battles: list[Battle], bits: int) -> _Plan:
     armies, defenders = sorted(map(sum, battles)), max(d for _, d in battles)
+    contested = costs.contested(rules, battles, bits)
 
     def by_waves(swept: int) -> float:
-        rest = len(armies) - swept
-        antidiagonals = min(rest, armies[-1] - armies[swept] + 1)
-        return costs.waves(rules, bits, armies[-1], antidiagonals, rest)
+        sums = len(contested) - bisect_left(contested, armies[swept])
+        antidiagonals = min(sums, armies[-1] - armies[swept] + 1)
+        others = (len(armies) - swept) * costs.DECIDED_BATTLE
+        return others + costs.waves(rules, bits, armies[-1], antidiagonals, sums)
 
     def by_sweep(swept: int) -> float:
         return min(_sweeps(rules, armies[swept - 1], defenders, bits))
@@ -93,13 +97,7 @@ def _plan_for_battles(rules: Rules, battles: list[Battle], bits: int) -> _Plan:
 
 def _sweeps(rules: Rules, armies: int, defenders: int, bits: int) -> tuple[float, float]:
     """The seconds of the band and of the table."""
-    return _band(rules, armies, bits - SPARE_BITS), costs.table(rules, armies, bits, defenders)
-
-
-def _band(rules: Rules, armies: int, bits: int) -> float:
-    """Its own limit is one of armies, and so it is never refused for its time."""
-    seconds = costs.band(rules, armies, bits)
-    return min(seconds, MAX_SECONDS) if seconds < inf else inf
+    return costs.band(rules, armies, bits - SPARE_BITS), costs.table(rules, armies, bits, defenders)
 
 
 def _swept_bounds(rules: Rules, battles: list[Battle], bits: int) -> list[Enclosure]:
@@ -118,20 +116,40 @@ def fewest_attackers(rules: Rules, threshold: Fraction, defenders: Collection[in
     ordered = sorted(defenders)
     if ordered[-1] > MAX_ARMIES:
         raise LimitError(f"{brief(ordered[-1])} defenders are out of reach: the limit is 10^1000")
-    bits = _threshold_bits(threshold, ordered[-1])
+    easy = _beaten_by_one(rules, threshold, ordered)
+    found: dict[int, Candidate] = dict.fromkeys(ordered[:easy], (1, True))
+    if ordered[easy:]:
+        found |= _candidates(rules, threshold, ordered[easy:])
+    return [_settled(rules, threshold, found[d], d) for d in defenders]
+
+
+def _beaten_by_one(rules: Rules, threshold: Fraction, ordered: list[int]) -> int:
+    """How many of these defenders. A tiny threshold would make a sweep for them very precise."""
+    if (bits := _smallness(threshold)) < _TINY_BITS:
+        return 0
+    # Each further defender at least halves the chance of a lone attacker.
+    few = ordered[: bisect_left(ordered, min(bits, costs.MAX_EXACT_SIDE) + 1)]
+    return bisect_left(few, True, key=lambda d: exact_chances(rules, [(1, d)])[0] < threshold)
+
+
+def _candidates(rules: Rules, threshold: Fraction, ordered: list[int]) -> dict[int, Candidate]:
+    last, bits = ordered[-1], _threshold_bits(threshold, ordered[-1])
 
     def by_waves(swept: int) -> float:
         sums = (len(ordered) - swept) * rules.pairs * _SUMS_FOR_A_THRESHOLD
-        return costs.waves(rules, bits, ordered[-1], sums, sums)
+        return costs.waves(rules, bits, last, sums, sums)
 
     def by_sweep(swept: int) -> float:
         return min(_frontiers(rules, threshold, ordered[swept - 1], swept))
 
     seconds, swept = _cheapest(ordered, by_sweep, by_waves)
-    if seconds > MAX_SECONDS:
-        several = f" and {counted(len(ordered) - 1, 'other number')}" * (len(ordered) > 1)
-        wanted = f"this chance against {brief(ordered[-1])} defenders{several}"
-        raise _too_long(wanted, "defenders, or a chance nearer 50%")
+    is_small = costs.armies_for(rules, last, _smallness(1 - threshold)) <= _ANY_THRESHOLD_ARMIES
+    suits_the_band = _frontiers(rules, threshold, last, len(ordered))[0] < inf
+    if seconds > MAX_SECONDS and not (is_small or suits_the_band):
+        is_extreme = _smallness(min(threshold, 1 - threshold)) > SPARE_BITS
+        remedies = ["a chance nearer 50%"] * is_extreme + ["fewer defenders"] * (last > 1)
+        wanted = f"this chance against {'up to ' * (len(ordered) > 1)}{counted(last, 'defender')}"
+        raise _too_long(wanted, remedies)
     found: dict[int, Candidate] = {}
     if ordered[swept:]:
         from oeisgen.models._risk_waves import waves_of
@@ -141,7 +159,7 @@ def fewest_attackers(rules: Rules, threshold: Fraction, defenders: Collection[in
         found = {d: waves.candidate(threshold, d) for d in ordered[swept:]}
     if few := ordered[:swept]:
         found.update(zip(few, _swept_candidates(rules, threshold, few), strict=True))
-    return [_settled(rules, threshold, found[d], d) for d in defenders]
+    return found
 
 
 def fewest_by_the_band(rules: Rules, threshold: Fraction) -> Iterator[int]:
@@ -159,12 +177,10 @@ def _frontiers(
     armies, bits = costs.armies_for(rules, defenders), _threshold_bits(threshold, defenders)
     reach = costs.armies_for(rules, defenders, _smallness(1 - threshold))
     by_table = costs.table(rules, reach, bits, defenders)
-    if reach <= _ANY_THRESHOLD_ARMIES:
-        by_table = min(by_table, MAX_SECONDS)
     rarity = _smallness(min(threshold, 1 - threshold))
     if costs.doubts_of_the_band(rules, armies, cases, rarity) > MAX_SECONDS:
         return inf, by_table
-    return _band(rules, armies, rarity + 2), by_table
+    return costs.band(rules, armies, rarity + 2), by_table
 
 
 def _swept_candidates(rules: Rules, threshold: Fraction, ordered: list[int]) -> list[Candidate]:
@@ -223,8 +239,8 @@ def _smallness(chance: Fraction) -> int:
     return (chance.denominator // chance.numerator).bit_length()
 
 
-def _too_long(wanted: str, what: str) -> LimitError:
+def _too_long(wanted: str, remedies: list[str]) -> LimitError:
     return LimitError(
         f"with these dice, {wanted} would take more than the limit, about a minute: "
-        f"ask for fewer {what}"
+        f"ask for {' or '.join(remedies)}"
     )

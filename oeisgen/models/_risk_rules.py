@@ -1,6 +1,7 @@
 """What one roll of the dice does in Risk."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import comb
@@ -42,6 +43,17 @@ class Rules(NamedTuple):
     @property
     def full_roll(self) -> tuple[int, ...]:
         return roll_counts(self.sides, self.attack_dice, self.defense_dice)
+
+    @property
+    def kills(self) -> int:
+        """The defenders lost in all the full rolls together."""
+        return sum(won * rolls for won, rolls in enumerate(self.full_roll))
+
+    @property
+    def variance(self) -> Fraction:
+        """Of the defenders lost in one full roll."""
+        squares = sum(won * won * rolls for won, rolls in enumerate(self.full_roll))
+        return Fraction(squares * self.unit - self.kills**2, self.unit**2)
 
     def rolls_all_dice(self, attackers: int, defenders: int) -> bool:
         return attackers >= self.attack_dice and defenders >= self.defense_dice

@@ -33,7 +33,7 @@ class Waves:
             if len(latest) == rules.pairs and all(_can_start(rules, each) for each in latest):
                 break
         self.least_armies = latest[0].armies
-        self._starts = [_Start(rules, each, bits) for each in latest]
+        self._starts = [_Start(rules, each, latest[-1].error, bits) for each in latest]
 
     def bounds(self, attackers: int, defenders: int) -> Enclosure:
         rolls, place = divmod(attackers + defenders - self.least_armies, len(self._starts))
@@ -57,17 +57,18 @@ def _can_start(rules: Rules, row: Antidiagonal) -> bool:
 class _Start:
     """One antidiagonal, and all those that come whole rolls after it."""
 
-    def __init__(self, rules: Rules, row: Antidiagonal, bits: int) -> None:
+    def __init__(self, rules: Rules, row: Antidiagonal, error: int, bits: int) -> None:
+        """`error` is the greatest among the starts, since a short-handed roll may land on any."""
         self.rules, self.row, self.bits = rules, row, bits
         self.chances = [fmpq(rolls, rules.unit) for rolls in rules.full_roll]
-        self._killed = sum(won * rolls for won, rolls in enumerate(rules.full_roll))
-        self._error = row.error + (row.one >> bits)  # that of the row, and Hoeffding's
+        self._kills = rules.kills
+        self._error = error + (row.one >> bits)  # with Hoeffding's
 
     def bounds(self, rolls: int, defenders: int) -> Enclosure:
         row, unit, width = self.row, self.rules.unit, len(self.row.cells)
         # The attackers win if a draw from 0..width, and the kills of the rolls, reach this.
         goal = defenders - row.start + 1
-        twice_lead = 2 * rolls * self._killed + (width - 2 * goal + 1) * unit  # in 1/unit
+        twice_lead = 2 * rolls * self._kills + (width - 2 * goal + 1) * unit  # in 1/unit
         reach = self.rules.pairs * (isqrt(rolls * (self.bits + 1) * 7 // 20) + 1) + width // 2 + 1
         if abs(twice_lead) >= 2 * reach * unit:
             middle = row.one * (twice_lead > 0)
@@ -97,8 +98,8 @@ class _Start:
     def _normal_estimate(self, threshold: Fraction, defenders: int) -> int:
         """Of the rolls that are needed. It only says where to begin."""
         with working_precision(defenders.bit_length() + _WORD):
-            mean = fmpq(self._killed, self.rules.unit)
-            variance = sum((p * (won - mean) ** 2 for won, p in enumerate(self.chances)), fmpq())
+            mean = fmpq(self._kills, self.rules.unit)
+            variance = fmpq(*self.rules.variance.as_integer_ratio())
             tail = fmpq(*min(threshold, 1 - threshold).as_integer_ratio())
             excess = arb(2 * tail).erfcinv() * arb(2 * variance).sqrt()
             excess *= 1 if 2 * threshold > 1 else -1

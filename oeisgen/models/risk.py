@@ -113,8 +113,8 @@ def attackers_needed(
 ) -> int:
     """The fewest attackers who win with a chance of at least `threshold`.
 
-    A float means the decimal that it prints as: 0.9 is 9/10. The answer is certified, and its time
-    hardly depends on the defenders.
+    A float means the decimal that it prints as: 0.9 is 9/10. The answer is certified. With the
+    standard dice it takes a tenth of a second even for 10^100 defenders.
 
     >>> attackers_needed(1000), attackers_needed(10, 0.9), attackers_needed(10**12, 0.9)
     (855, 16, 853416227281)

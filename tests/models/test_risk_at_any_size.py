@@ -138,6 +138,14 @@ def test_the_worst_dice():
     ]
 
 
+def test_thresholds_that_are_extreme_against_few_defenders():
+    assert risk.attackers_needed(1, 1 - Fraction(1, 10**200), sides=2, attack_dice=1) == 1601
+    assert risk.attackers_needed(1, 1 - Fraction(1, 10**200), **Rules(2, 1, 10)._asdict()) == 1601
+    assert risk.attackers_needed(3000, "1e-9999") == 1
+    alone = risk.win_probability(1, 100)
+    assert [risk.attackers_needed(d, alone) for d in (99, 100, 101)] == [1, 1, 2]
+
+
 def test_a_threshold_that_is_very_near_a_chance():
     attackers = 853416227281
     low, high = risk.win_bounds(attackers, 10**12, 60)

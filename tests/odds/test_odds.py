@@ -222,6 +222,11 @@ def test_risk_at_any_size(cli, rows):
     )
 
 
+def test_a_long_table_of_decided_battles_is_not_refused():
+    battles = [(10**9 + more, 10**9) for more in range(100_000)]
+    assert {each.rounded(10**40) for each in Risk(Rules()).bounds(battles, 160)} == {10**40}
+
+
 def test_a_large_table_to_many_digits(rows):
     table = rows("risk 1001..1020 1101..1120 --digits 40")
     for row in table[::133]:
@@ -247,7 +252,7 @@ def test_a_large_table_to_many_digits(rows):
         ("risk 3 2 --attack-dice 11", "the limit is 10"),
         ("risk 3 2 --digits 51", "the limit is 50"),
         ("risk 10^6 10^6 --exact", "about a minute"),
-        ("risk 10^9..2000000000..10^4 10^9 --digits 40", "fewer digits or battles"),
+        ("risk 853400000..853499999 10^9 --digits 40", "fewer digits or fewer battles"),
         ("risk 10^1000 3 --exact", "about a minute"),
         ("risk 10^1000 3 --survivors", "for their product"),
         ("risk 10^5 10^5 --survivors", "for their product"),
