@@ -9,6 +9,7 @@ from pathlib import Path
 from subprocess import DEVNULL, check_output
 from tempfile import TemporaryDirectory
 
+from benchmark_convert import converting
 from benchmark_formulas import built_ins, classics, genres, genres_tenfold
 from measure import RSS_UNIT, Command, b_file, oeisgen, python, run_once
 from targets import MEGABYTES, PEERS, SHARED, Target, gp, require_same, require_start, timed
@@ -306,6 +307,7 @@ CASES: dict[str, Callable[[Path, int], Iterator[Target]]] = {
     "gp-memory": gp_memory,
     "commands": commands,
     "checking": checking,
+    "converting": converting,
     "formulas": formulas,
     "exploring": exploring,
     "lookup": looking_up,

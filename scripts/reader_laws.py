@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from oeisgen import OeisgenError, check, read_bfile, read_entries
 from oeisgen._bfile.convert import Conversion
+from oeisgen._formats.hints import Hints
 
 Value = TypeVar("Value")
 
@@ -40,6 +41,9 @@ SEEDS = [
             "Out[1]= {{1, 4}, {2, 6\\\n> 1}, {3 -> 8}, ...}",
             "array([mpz(4), 6], dtype=int64)",
             "4, 6,\n8, 10\n",
+            "> x\n[1] 4 6.0\n[3] 8\ntime = 1 ms.\n",
+            "Row 0: [4]\nRow 1: [6,\n8]\n...\n",
+            "**Name:** x\n## Data\n```\n4, 6,\n8\n```\n**Offset:** 1\n",
             ENTRY,
             f"# Greetings from x\n\nSearch: id\nShowing 1-1 of 1\n\n{ENTRY}\n{ENTRY}",
             '{"count": 1, "results": [{"number": 167179, "id": "M1", "revision": 2, "data": "4,6",'
@@ -70,7 +74,7 @@ def check_laws(data: bytes, scratch: Path) -> None:
         assert (again[0].terms, again[0].offset) == (entry.terms, entry.offset)
 
     with suppress(OeisgenError):
-        conversion = Conversion(str(path), None, lambda: 1, None, None, lambda note: None)
+        conversion = Conversion(str(path), None, Hints(), lambda note: None, lambda: 1)
         copy.write_bytes("".join(conversion.strict_text()).encode())
         converted = _attempt(read_bfile, copy)
         assert converted, "convert wrote what cannot be read"

@@ -39,9 +39,12 @@ NOT_CODES = {
     "_formats/entry.py": """
         author comment example ext formula id internal keyword link maple mathematica name number
         program reference xref""",
+    "_formats/entry_draft.py": """
+        author comment cross-reference crossref data example extension formula keyword link maple
+        mathematica name offset prog program reference term""",
     "_formats/entry_json.py": "count data id json number time",
     "_formats/entry_page.py": "page",
-    "_formats/entry_reader.py": "internal json page",
+    "_formats/entry_reader.py": "draft fenced internal json page",
     "_formats/pandas_series.py": "name pandas",
     "_formats/text.py": "replace surrogateescape",
     "_library/wishes.py": "term",

@@ -9,7 +9,7 @@ from oeisgen._checks.bfile import check_bfile
 from oeisgen._checks.discovery import find_files, holds_entries
 from oeisgen._checks.entry import Finishing, check_entries
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT, CheckOptions
-from oeisgen._checks.fix import fix_file
+from oeisgen._checks.fix import Repair, fix_file
 from oeisgen._checks.formulas.dispatch import Dispatcher
 from oeisgen._checks.report import Report, Result
 from oeisgen._deadline import checked_time_limit
@@ -67,7 +67,10 @@ def check(
     )
     with Dispatcher(options.workforce) as dispatcher:
         options = replace(options, formulas=None if no_formulas else dispatcher)
-        begun = [(_fixed(file) if fix else "", list(_check_file(file, options))) for file in files]
+        begun = []
+        for file in files:
+            repair = fix_file(file) if fix else Repair()
+            begun.append((repair.remark, list(_check_file(file, options, repair.cut_line))))
         results = [(note, finish()) for note, of_file in begun for finish in of_file]
     return Report([replace(each, summary=each.summary + note) for note, each in results], strict)
 
@@ -86,20 +89,16 @@ def _name_of(sequence: SequenceLike) -> str | None:
     return program.name if is_a_number(program.name) or not carried_by(program) else None
 
 
-def _check_file(path: str, options: CheckOptions) -> Iterator[Finishing]:
+def _check_file(path: str, options: CheckOptions, cut_line: int | None) -> Iterator[Finishing]:
     try:
         with open_text(path) as source:
             head, source = peek(source)
             if holds_entries(path, head):
                 yield from check_entries(source, path, options)
             else:
-                result = check_bfile(source, path, options)
+                result = check_bfile(source, path, options, cut_line)
                 yield lambda: result
     except PathError as error:
         yield partial(Result.of_failure, path, None, "unreadable", error)
     except (DefinitionError, HookError) as error:
         yield partial(Result.of_failure, path, None, "generator", error)
-
-
-def _fixed(path: str) -> str:
-    return f"; fixed {', '.join(codes)}" if (codes := fix_file(path)) else ""

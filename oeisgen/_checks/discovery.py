@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from oeisgen._errors import PathError, UsageError
 from oeisgen._formats.entry_reader import entry_form
-from oeisgen._formats.text import STANDARD_INPUT, head_of
+from oeisgen._formats.text import STANDARD_INPUT, head_of, unpacked_name
 
 _BFILE_NAME = re.compile(r"[Bb](?:[0-9]+|[0-9]{6}\W.*|[0-9]{6}_.*|_\w+)\.(?:txt|TXT)")
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "site-packages")
@@ -36,7 +36,7 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
 
 
 def holds_entries(path: str, head: str) -> bool:
-    name = os.path.basename(path)
+    name = unpacked_name(path)
     if _BFILE_NAME.fullmatch(name):
         return False
     return name.endswith((".seq", ".json")) or entry_form(head) is not None
@@ -53,11 +53,12 @@ def _walk(folder: str) -> Iterator[str]:
         for name in sorted(names):
             path = os.path.normpath(os.path.join(parent, name))
             # A broken link is kept, to be reported; a pipe would block.
-            if (os.path.isfile(path) or not os.path.exists(path)) and _is_ours(name, path):
+            if (os.path.isfile(path) or not os.path.exists(path)) and _is_ours(path):
                 yield path
 
 
-def _is_ours(name: str, path: str) -> bool:
+def _is_ours(path: str) -> bool:
+    name = unpacked_name(path)
     if name.startswith("."):
         return False
     if _BFILE_NAME.fullmatch(name) or re.fullmatch(r".*\.seq|A[0-9]{6}\.(txt|json)", name):

@@ -1,14 +1,16 @@
 """Repairs that cannot change a term."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from oeisgen._checks.discovery import holds_entries
 from oeisgen._errors import FormatError, PathError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
+from oeisgen._formats.ending import Ending
 from oeisgen._formats.entry_reader import entry_form
-from oeisgen._formats.text import Text, head_of, open_text
+from oeisgen._formats.text import Text, head_of, is_packed, open_text
 from oeisgen._output.replacement import remove_dead_drafts
 from oeisgen._output.targets import open_output
 
@@ -18,23 +20,31 @@ _BFILE_HABITS = _TEXT_HABITS.union(
 )
 
 
-def fix_file(path: str) -> list[str]:
-    """Rewrite a file atomically, and return the codes repaired.
+class Repair(NamedTuple):
+    remark: str = ""  # for the summary
+    cut_line: int | None = None  # it got its line feed, but its term may have been cut off
 
-    A b-file is left alone if any line of it cannot be read for certain.
-    """
+
+def fix_file(path: str) -> Repair:
+    """Rewrite a file atomically. A b-file is left alone if any line cannot be read for certain."""
     remove_dead_drafts(path)
     head = head_of(path)
     is_entry = holds_entries(path, head)
     if (is_entry and entry_form(head) != "internal") or not (codes := _habits(path, is_entry)):
-        return []
+        return Repair()
+    if is_packed(path):
+        return Repair("; not fixed, since it is packed")
+    ending, lines = Ending(), 0
     try:
         with open_output(path) as write, open_text(path) as source:
-            for text in _entry_text(source) if is_entry else _bfile_text(source, path):
+            for text in (
+                _entry_text(source) if is_entry else _bfile_text(ending.watch(source), path)
+            ):
                 write(text.encode("utf-8", "surrogateescape"))
+                lines += text.count("\n")
     except FormatError:
-        return []
-    return codes
+        return Repair()
+    return Repair(f"; fixed {', '.join(codes)}", lines if ending.open_line else None)
 
 
 def _habits(path: str, is_entry: bool) -> list[str]:

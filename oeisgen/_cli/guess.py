@@ -68,7 +68,7 @@ def _entry_of(argument: str, opener: Opener) -> Entry | None:
     name, surroundings = opener.wishes.name, Surroundings(opener.copies)
     if not is_file(argument):
         return entry_at_hand(canonical_name(argument), None, surroundings)
-    if entry := entry_in(argument, name):
+    if not opener.hints.given and (entry := entry_in(argument, name)):
         return entry
     name = name or sequence_of_file(argument)
     return entry_at_hand(name, argument, surroundings) if name else None

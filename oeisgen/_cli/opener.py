@@ -1,17 +1,19 @@
 """The options that go with SEQ, and the sequence that comes of them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
 from typing import Any, NamedTuple
 
 import click
 
+from oeisgen._cli.file_options import file_options
 from oeisgen._cli.options import integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._cli.sources import is_file, subject_of
 from oeisgen._errors import UsageError
+from oeisgen._formats.hints import Hints
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.known_terms import Copies, Surroundings
 from oeisgen._library.registry import canonical_name, definition_for
@@ -64,17 +66,17 @@ def sequence_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """The command gets them all as an `opener`, and its help ends with the forms of SEQ."""
 
     @wraps(command)
-    def with_opener(**arguments: Any) -> Any:
+    def with_opener(hints: Hints, **arguments: Any) -> Any:
         wishes = Wishes(*(arguments.pop(field) for field in Wishes._fields))
         copies = Copies.at(arguments.pop("cache"), arguments.pop("oeisdata"), is_for_command=True)
         plain = Opener(Wishes(), (), False, copies)
         among = None if wishes.among is None else plain.open(str(wishes.among))
         wishes = wishes._replace(among=among).checked()
-        opener = Opener(wishes, arguments.pop("then"), arguments.pop("explain"), copies)
+        opener = Opener(wishes, arguments.pop("then"), arguments.pop("explain"), copies, hints)
         return command(opener=opener, **arguments)
 
     with_opener.__doc__ = f"{command.__doc__}\n    " + _FORMS.replace("\n", "\n    ")
-    decorated: Callable[..., Any] = with_opener
+    decorated: Callable[..., Any] = file_options(with_opener)
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
@@ -87,17 +89,25 @@ class Opener(NamedTuple):
     then: tuple[str, ...]
     explains: bool
     copies: Copies
+    hints: Hints = Hints()
 
     @property
     def given(self) -> list[str]:
         """Those of them that were, as the user writes them."""
         names = [*self.wishes.given, *["then"] * bool(self.then), *["explain"] * self.explains]
-        return [f"--{name.replace('_', '-')}" for name in names]
+        return [f"--{name.replace('_', '-')}" for name in (*names, *self.hints.given)]
+
+    def for_one_of(self, arguments: Iterable[str], argument: str) -> "Opener":
+        """Among several SEQ, the options for files are for those that are files."""
+        is_for_others = self.hints.given and not is_file(argument) and any(map(is_file, arguments))
+        return self._replace(hints=Hints()) if is_for_others else self
 
     def open(self, argument: str, *in_use: str | None) -> Sequence:
         """A program's entry is sought later, by `definition_for`, once all the files are known."""
         surroundings = Surroundings(self.copies, tuple(filter(None, in_use)))
-        subject, wishes = subject_of(argument, self.wishes, surroundings), self._of_the_source
+        self._require_a_file(argument)
+        subject = subject_of(argument, self.wishes, self.hints, surroundings)
+        wishes = self._of_the_source
         if wishes.given or not isinstance(subject, Sequence):
             from oeisgen._library.given import Derivable, settled
 
@@ -114,9 +124,10 @@ class Opener(NamedTuple):
         from oeisgen._cli.listed_terms import terms_to_study
 
         surroundings, wishes, name = Surroundings(self.copies), self._of_the_source, None
+        self._require_a_file(argument)
         listed: Sequence | None
         if is_file(argument):
-            listed, name = terms_to_study(argument, wishes, surroundings)
+            listed, name = terms_to_study(argument, wishes, self.hints, surroundings)
         elif (listed := listed_at_hand(argument, surroundings, wishes)) is not None:
             tell(f"{canonical_name(argument)} has no generator, so the DATA of its entry is taken.")
         sequence = self.open(argument) if listed is None else self._finished(listed, surroundings)
@@ -133,6 +144,7 @@ class Opener(NamedTuple):
         from oeisgen._library.given import settled
         from oeisgen._programs.lists import listed_program
 
+        self._require_a_file(None)
         program = listed_program(terms, (self.wishes.offset or 0) if offset is None else offset)
         listed = settled(program, self._of_the_source, None)
         return definition_of(self._finished(listed, Surroundings(self.copies))).without_notices()
@@ -141,6 +153,10 @@ class Opener(NamedTuple):
     def _of_the_source(self) -> Wishes:
         """A name and a title are those of the last transform."""
         return self.wishes._replace(name=None, title=None) if self.then else self.wishes
+
+    def _require_a_file(self, argument: str | None) -> None:
+        if self.hints.given and not (argument and is_file(argument)):
+            raise UsageError(f"--{self.hints.given[0]} is for a file of terms")
 
     def _finished(self, sequence: Sequence, surroundings: Surroundings) -> Sequence:
         if self.then:

@@ -106,7 +106,7 @@ def _samples(
             raise click.UsageError("--name is for one sequence; give each of several a --label")
         opener = opener._replace(wishes=opener.wishes._replace(title=None))  # it is the picture's
     divisor = None if per is None else _divisor(per, opener.copies)
-    subjects = [_subject(source, opener) for source in sources]
+    subjects = [_subject(source, opener.for_one_of(sources, source)) for source in sources]
     samples = take_samples(labelled(subjects, labels or None), wanted, divisor, tell)
     if len(samples) == 1 and not divisor and (owner := _owner_of_file(subjects[0].definition)):
         return [shaped_like(owner, samples[0])]

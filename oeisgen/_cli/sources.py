@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from oeisgen._errors import UsageError
+from oeisgen._formats.hints import Hints
 from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
@@ -46,7 +47,7 @@ def is_a_file_or_program(argument: str) -> bool:
 
 
 def subject_of(
-    argument: str, wishes: Wishes, surroundings: Surroundings
+    argument: str, wishes: Wishes, hints: Hints, surroundings: Surroundings
 ) -> "Sequence | Program | Wording":
     _refuse_a_likely_slip(argument)
     if _is_formula(argument):
@@ -70,11 +71,11 @@ def subject_of(
         return in_python_file(match[1], match[2] or None)
     if match := _GP_FILE.fullmatch(argument):
         return gp_file(match[1], match[2] or None)
-    if entry := entry_in(argument, wishes.name):
+    if not hints.given and (entry := entry_in(argument, wishes.name)):
         from oeisgen._library.derived import of_entry
 
         return of_entry(entry, argument, surroundings)
-    return terms_in(argument, wishes.offset)
+    return terms_in(argument, wishes, hints, surroundings.copies)
 
 
 def _refuse_a_likely_slip(argument: str) -> None:

@@ -51,7 +51,8 @@ def command(
     else:
         workforce = Workforce(jobs).checked()
         verifier = Verifier(opener.copies, correcting, checked_time_limit(time_limit), workforce)
-        report = verifier.report([opener.open(each) for each in sequences])
+        opened = [opener.for_one_of(sequences, each).open(each) for each in sequences]
+        report = verifier.report(opened)
     show(str(report))
     return 0 if report.ok else 1
 

@@ -1,18 +1,18 @@
 """The lines of a b-file: pairs of numbers, comments, and what is wrong with the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from oeisgen._findings import Finding
-from oeisgen._formats.text import MAX_LINE, Lines, Text, decode_stray_bytes, quoted
+from oeisgen._formats.text import MAX_LINE, Lines, Text, decode_stray_bytes, peek, quoted
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d", "-"))
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x1a"
 
-_NUMBER = r"(?:-?[1-9][0-9]*+|0)"
-_STRICT_LINE = rf"{_NUMBER} {_NUMBER}\n"
-_SPACED_LINE = rf"(?!{_STRICT_LINE})[ \t]*+{_NUMBER}[ \t]++{_NUMBER}[ \t]*+\n"
+STRICT_NUMBER = r"(?:-?[1-9][0-9]*+|0)"
+_STRICT_LINE = rf"{STRICT_NUMBER} {STRICT_NUMBER}\n"
+_SPACED_LINE = rf"(?!{_STRICT_LINE})[ \t]*+{STRICT_NUMBER}[ \t]++{STRICT_NUMBER}[ \t]*+\n"
 _DATA_LINES = re.compile(rf"(?:{_STRICT_LINE})++|(?P<spaced>(?:{_SPACED_LINE})++)")
 _SPACING = "a line must be the index, one space and the term"
 _INTEGER = re.compile(r"[-+]?[0-9]++")
@@ -20,7 +20,8 @@ _CONTINUED = re.compile(r"[^#]*+(?<=[0-9]\\)")
 _ROUNDED = re.compile(
     r"[-+]?(?=[.,]?[0-9])[0-9]*+([.,][0-9]*+)?( ?(e|\*10\^|\*\^)[-+]?[0-9]++)?", re.I
 )
-GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_\u00a0\u202f][0-9]{3})++")
+GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ ,.'\u2019_\u00a0\u2009\u202f][0-9]{3})++")
+GROUPED_AMOUNT = re.compile(rf"{GROUPED.pattern}(\.[0-9]*+)?")
 _SYNTHESIZED = re.compile(r"#\s*A[0-9]+ \(b-file synthesized from sequence entry\)")
 CONVERT_HINT = "; `oeisgen convert` makes a b-file from CSV, a column or a list"
 
@@ -55,7 +56,20 @@ class Comment(NamedTuple):
 Scanned = Pairs | Comment | Finding
 
 
-def scan_lines(source: Text, path: str) -> Iterator[Scanned]:
+ReadNumber = Callable[[str], str | None]
+
+
+def scan_lines(source: Text, path: str, read: ReadNumber | None = None) -> Iterator[Scanned]:
+    """`read` gives the strict spelling of a number, if more than integers are to be taken."""
+    head, source = peek(source)
+    if grouped := spaced_groups(match[0] for match in re.finditer(r"(?m)^ *+[^#\n].*+", head)):
+        message = (
+            f"{quoted(grouped)} is ambiguous: every line may be one number with grouped digits; "
+            "if a space separates index and term, use `oeisgen convert --separator space`"
+        )
+        line = 1 + head.count("\n", 0, head.index(grouped))
+        yield Finding(path, line, "error", "grouped-digits", message)
+        return
     parts: list[str] = []  # of a line continued by backslashes
     began = size = 0
     for item in source:
@@ -78,7 +92,7 @@ def scan_lines(source: Text, path: str) -> Iterator[Scanned]:
                 yield Finding(
                     path, began, "warning", "continued-term", "a term must be on one line"
                 )
-            yield from _loose_line(path, began, "".join(parts))
+            yield from _loose_line(path, began, "".join(parts), read or strict_integer)
             parts = []
     if parts:
         yield Finding(path, began, "error", "bad-term", "the file ends inside a continued term")
@@ -109,6 +123,17 @@ def term_fault(text: str) -> tuple[str, str]:
     return "bad-term", f"{quoted(text)} is not an integer"
 
 
+def spaced_groups(lines: Iterable[str]) -> str | None:
+    """A line such as "1 024", which is no strict pair, if all may be numbers grouped by spaces."""
+    odd = None
+    for text in filter(None, map(str.strip, lines)):
+        if not (GROUPED_AMOUNT.fullmatch(text) and re.search(r"\s", text)):
+            return None
+        if odd is None and len(text.split()) == 2 and not re.fullmatch(_STRICT_LINE, f"{text}\n"):
+            odd = text
+    return odd
+
+
 def _is_continued(text: str) -> bool:
     text = text.rstrip()
     return text.endswith("\\") and _CONTINUED.fullmatch(text) is not None
@@ -136,7 +161,7 @@ def _split(
             line, start = line + 1, end + 1
 
 
-def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
+def _loose_line(path: str, line: int, text: str, read: ReadNumber) -> Iterator[Scanned]:
     def warning(code: str, message: str) -> Finding:
         return Finding(path, line, "warning", code, message)
 
@@ -145,7 +170,7 @@ def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
     data, hash_sign, remark = (text, "", "") if glued else text.partition("#")
     data = decode_stray_bytes(data)
     fields = [field for each in data.split(maxsplit=100) if (field := each.strip(INVISIBLE))]
-    numbers = [number for field in fields if (number := strict_integer(field))]
+    numbers = [number for field in fields if (number := read(field))]
     if len(fields) == len(numbers) == 2:
         if " ".join(fields) != (data.rstrip() if hash_sign else data):
             yield warning("whitespace", _SPACING)
@@ -157,7 +182,7 @@ def _loose_line(path: str, line: int, text: str) -> Iterator[Scanned]:
             yield warning("inline-comment", "a comment needs a line of its own")
         yield Pairs(line, numbers[:1], numbers[1:])
     elif fields:
-        yield Finding(path, line, "error", *_line_fault(fields))
+        yield Finding(path, line, "error", *_line_fault(fields, read))
     elif data:
         yield warning("whitespace", "a line must not begin with white space")
     if hash_sign:
@@ -174,9 +199,9 @@ def _comment(path: str, comment: Comment) -> Iterator[Scanned]:
     yield comment
 
 
-def _line_fault(fields: list[str]) -> tuple[str, str]:
+def _line_fault(fields: list[str], read: ReadNumber) -> tuple[str, str]:
     shown = quoted(" ".join(fields))
-    if strict_integer(fields[0]) is None:
+    if read(fields[0]) is None:
         return "bad-line", f"{shown} is not an index and a term{CONVERT_HINT}"
     if len(fields) == 1:
         return "missing-term", f"{shown} stands alone, without an index or a term{CONVERT_HINT}"

@@ -2,155 +2,228 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from oeisgen._errors import FormatError, UsageError
-from oeisgen._formats.bfile_lines import GROUPED, INVISIBLE, MINUS_SIGNS, strict_integer, term_fault
+from oeisgen._findings import Tell
+from oeisgen._formats.bfile_lines import (
+    GROUPED,
+    GROUPED_AMOUNT,
+    INVISIBLE,
+    STRICT_NUMBER,
+    Pairs,
+    spaced_groups,
+    term_fault,
+)
+from oeisgen._formats.decimals import exact_integer
+from oeisgen._formats.headings import (
+    SEPARATORS,
+    TERM_NAME,
+    begins_table,
+    has_content,
+    heading_or_term,
+    plain,
+    refuse_earlier_row,
+    refuse_earlier_term,
+    refuse_listed_terms,
+)
+from oeisgen._formats.hints import Hints
 from oeisgen._formats.lists import Number
-from oeisgen._formats.text import MAX_LINE, quoted
+from oeisgen._formats.text import MAX_LINE, Line, quoted
 
-Line = tuple[int, str]
-
-_SEPARATORS = "\t;,|:="
 _SAMPLE = 200  # lines from which the layout is told
+_BATCH = 500  # lines that are read in bulk
 _EMPTY_CELL = "an empty line in a column may be a missing term; fill it or delete it"
 _INDEX_HEADERS = ("n", "index", "i")
-# Text that stands for a lost term must never pass for a title.
-_LOST = re.compile(
-    r"[-+$]?(nan|(complex)?inf(inity)?|z?oo|none|null|na|n/a|true|false|indeterminate|undefined"
-    r"|failed|overflow|err(or|:\d+))",
-    re.IGNORECASE,
-)
+_UNNAMED = ("", "Unnamed: 0")
+_STRICT_COLUMN = re.compile(rf"(?:{STRICT_NUMBER}\n)++")
 
 
-def begins_data(text: str) -> bool:
-    """Whether a line belongs to the table, and is no title or header."""
-    cells = re.split(f"[{_SEPARATORS}]", _plain(text).replace('"', ""))
-    first = next((cell.strip() for cell in cells if cell.strip()), "")
-    if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]+(?: +[^\W\d]{2,}){2,}.*", first):
-        return False
-    if _has_content(text) and not re.search(r"[^\W\d_]", text):  # a heading has a letter
-        return not re.fullmatch(r"[-=_*+|: \t]{3,}", text)  # or else is a ruled line
-    return bool(re.match(r"[-+'$]?[\d?.#]", first) or _LOST.fullmatch(first))
+class Table:
+    """The header and the first row set the shape, so that a later row that differs is an error."""
 
+    def __init__(self, lines: Iterator[Line], path: str, hints: Hints, note: Tell) -> None:
+        self._path, self._note = path, note
+        self._headings: deque[Line] = deque(maxlen=_SAMPLE)  # those with words
+        self._blank: Line | None = None  # the last empty line, until a row accounts for it
+        self._name = ""  # of the sequence, if lines read "a(5) = 6"
+        self._skipped_to = 0
+        lines = self._below_the_headings(lines)
+        sample = list(islice(lines, _SAMPLE))
+        if not sample:
+            reason = "no terms were found: no line begins with a number or a list"
+            raise FormatError(path, None, reason)
+        self._lines, self._first_line = chain(sample, lines), sample[0][0]
+        header = self._headings[-1][1] if self._headings else ""
+        content = [line for line in sample if has_content(line[1])]
+        self._separator = hints.separator or _separator(path, content, header)
+        first = self._cells(sample[0])
+        self._names = names = self._column_names(len(first))
+        filled = [i for i in range(len(first)) if first[i] or names[i] or hints.columns]
+        columns = hints.columns
+        self._chosen = [each - 1 for each in columns] if columns else _choose(path, filled, names)
+        self._filled = {*filled, *self._chosen}
+        self.has_unnamed_indices = (
+            not columns and self._chosen[:-1] == [0] and names[0] in _UNNAMED and any(names[1:])
+        )
+        self._check_headings(content[:3])
 
-def parse_columns(
-    lines: Iterable[Line],
-    path: str,
-    separator: str | None,
-    columns: tuple[int, ...] | None,
-    note: Callable[[str], None],
-) -> Iterator[list[Number]]:
-    """Rows of one number (a term) or two (an index and a term); `columns` count from 1."""
-    lines = iter(lines)
-    title: Line | None = None
-    blank: Line | None = None
-    for line in lines:
-        # pandas heads an unnamed column with 0.
-        if begins_data(line[1]) and (title or line[1].strip() != ",0"):
-            lines = chain([line], lines)
-            break
-        if not _has_content(line[1]):
-            blank = line
-        elif re.search(r"\w", line[1]):
-            refuse_heading_with_terms(path, line)
-            title, blank = line, None
-    sample = list(islice(lines, _SAMPLE))
-    if not sample:
-        raise FormatError(path, None, "no terms were found: no line begins with a number or a list")
-    header = title[1] if title else ""
-    separator = separator or _separator(
-        path, [line for line in sample if _has_content(line[1])], header
-    )
-    # The header and the first row set the shape, so that a later row that differs is an error.
-    first = _cells(path, sample[0], separator)
-    names = _cells(path, title, separator) if title else []
-    names = names if len(names) == len(first) else [""] * len(first)
-    filled = [i for i in range(len(first)) if first[i] or names[i] or columns]
-    chosen = [column - 1 for column in columns] if columns else _choose(path, filled, names)
-    if title:
-        _require_heading(path, title, sample[0][0], names, chosen)
-        note(f"The text up to line {title[0]}, {quoted(header)}, was taken as a heading.")
-    if blank and len(chosen) == 1:
-        if blank[1].strip():  # an empty cell, in quotes or between separators
-            raise FormatError(path, blank[0], _EMPTY_CELL)
-        note(f"Warning: line {blank[0]} is empty; if a term is missing, every index is wrong.")
-    yield from _numbers(path, chain(sample, lines), separator, chosen, {*filled, *chosen})
+    def rows(self) -> Iterator[list[Number] | Pairs]:
+        """Rows of one number (a term) or two (an index and a term), in bulk where possible."""
+        while batch := list(islice(self._lines, _BATCH)):
+            if not self._blank and (pairs := self._in_bulk(batch)):
+                yield pairs
+                continue
+            for line in batch:
+                if has_content(line[1]):
+                    yield self._row(line)
+                elif len(self._chosen) == 1:  # there are no indices to tell
+                    self._blank = self._blank or line
 
+    def _below_the_headings(self, lines: Iterator[Line]) -> Iterator[Line]:
+        for line in lines:
+            # pandas heads an unnamed column with 0.
+            if begins_table(line[1]) and (self._headings or line[1].strip() != ",0"):
+                return chain([line], lines)
+            if not has_content(line[1]):
+                self._blank = line
+                continue
+            self._skipped_to = line[0]
+            if re.search(r"\w", line[1]):
+                refuse_listed_terms(self._path, line)
+                self._headings.append(line)
+                self._blank = None
+        return lines
 
-def refuse_heading_with_terms(path: str, line: Line) -> None:
-    if re.search(r"[0-9], ?-?[0-9]++, ?-?[0-9]|[(\[{]-?[0-9]++[)\]}]\s*+$", _plain(line[1])):
-        raise _heading_or_term(path, line)
+    def _column_names(self, width: int) -> list[str]:
+        names = self._cells(self._headings[-1]) if self._headings else []
+        # A printed data frame has no name above its row numbers.
+        if len(names) == width - 1 > 0 and self._headings[-1][1].startswith((" ", "\t", '"')):
+            return ["", *names] if self._separator in " \t" else [""] * width
+        return names if len(names) == width else [""] * width
 
+    def _check_headings(self, opening: list[Line]) -> None:
+        blank, self._blank = self._blank, None
+        if self._headings:
+            self._refuse_a_spoilt_row()
+            numbers = [row[0].digits for row in map(self._row, opening)]
+            if len(self._chosen) == 2:
+                for heading in self._headings if numbers else ():
+                    refuse_earlier_row(self._path, heading, numbers)
+            elif not self._names[1:]:
+                refuse_earlier_term(self._path, self._headings[-1], self._note)
+            shown = quoted(self._headings[-1][1])
+            self._note(f"The text up to line {self._skipped_to}, {shown}, was taken as a heading.")
+        elif self._skipped_to:
+            self._note(f"The text up to line {self._skipped_to} was taken as a heading.")
+        if blank and len(self._chosen) == 1:
+            if blank[1].strip():  # an empty cell, in quotes or between separators
+                raise FormatError(self._path, blank[0], _EMPTY_CELL)
+            self._note(
+                f"Warning: line {blank[0]} is empty; if a term is missing, every index is wrong."
+            )
 
-def _heading_or_term(path: str, line: Line) -> FormatError:
-    reason = f"{quoted(line[1])} may be a heading or a term; correct it, or begin it with '# '"
-    return FormatError(path, line[0], reason)
+    def _refuse_a_spoilt_row(self) -> None:
+        """A spoilt first row must not pass for a heading, nor a column of indices for terms."""
+        (number, text), names, term = self._headings[-1], self._names, self._chosen[-1]
+        name = "".join(names[term : term + 1]) or (text if len(self._chosen) == 1 else "")
+        if (
+            number + 1 == self._first_line
+            and text.strip() != ",0"
+            and re.fullmatch(r"(\S+ )?-?[0-9]+", name.strip())
+        ):
+            raise heading_or_term(self._path, (number, text))
+        if len(names) == 1 and name.lower() in _INDEX_HEADERS:
+            raise FormatError(self._path, number, "the only column is that of the indices")
 
+    def _in_bulk(self, batch: list[Line]) -> Pairs | None:
+        """None unless the lines are plainly sound; `_row` then reads them, or names the fault."""
+        numbers, texts = zip(*batch, strict=True)
+        if self._separator == " ":
+            cells: Iterator[list[str]] = map(str.split, texts)
+        else:
+            cells = csv.reader(texts, delimiter=self._separator, skipinitialspace=True)
+        try:
+            columns = list(zip(*cells, strict=True))
+        except (csv.Error, ValueError):
+            return None
+        if (
+            TERM_NAME.match(texts[0])
+            or len(columns) <= max(self._chosen)
+            or len(columns[0]) != numbers[-1] - numbers[0] + 1
+            or any(any(column) for i, column in enumerate(columns) if i not in self._filled)
+        ):
+            return None
+        chosen = [list(columns[i]) for i in self._chosen]
+        if not all(_STRICT_COLUMN.fullmatch("\n".join(column) + "\n") for column in chosen):
+            return None
+        return Pairs(numbers[0], chosen[0] if chosen[1:] else [], chosen[-1])
 
-def _require_heading(path: str, line: Line, data: int, names: list[str], chosen: list[int]) -> None:
-    """A spoilt first row must not pass for a heading, nor a column of indices for terms."""
-    number, text = line
-    name = "".join(names[chosen[-1] : chosen[-1] + 1]) or (text if len(chosen) == 1 else "")
-    if (
-        number + 1 == data
-        and text.strip() != ",0"
-        and re.fullmatch(r"(\S+ )?-?[0-9]+", name.strip())
-    ):
-        raise _heading_or_term(path, line)
-    if len(names) == 1 and name.lower() in _INDEX_HEADERS:
-        raise FormatError(path, number, "the only column is that of the indices")
+    def _row(self, line: Line) -> list[Number]:
+        number, text = line
+        if self._blank:
+            raise FormatError(self._path, self._blank[0], _EMPTY_CELL)
+        if named := TERM_NAME.match(text):
+            self._name = self._name or named[1]
+            if named[1] != self._name:
+                reason = f"the lines belong to two sequences, {self._name} and {named[1]}"
+                raise FormatError(self._path, number, reason)
+        cells = self._cells(line)
+        if any(cell for i, cell in enumerate(cells) if i not in self._filled):
+            rest = self._separator.join(cell for cell in cells[self._chosen[-1] :] if cell)
+            grouped = GROUPED.fullmatch(rest)
+            reason = term_fault(rest)[1] if grouped else f"{quoted(text)} has too many columns"
+            raise FormatError(self._path, number, reason)
+        return [_number(self._path, number, cells, column) for column in self._chosen]
 
-
-def _plain(text: str) -> str:
-    """Programs print "a(5) = 6" and "5 -> 6" for a pair."""
-    text = text.translate(MINUS_SIGNS).strip(INVISIBLE)
-    return re.sub(r"^\s*[A-Za-z]\w*[(\[](-?[0-9]+)[)\]] *=", r"\1=", text).replace("->", "=")
-
-
-def _has_content(text: str) -> bool:
-    return bool(text.strip(f'{_SEPARATORS}"{INVISIBLE} \u00a0').strip())
+    def _cells(self, line: Line) -> list[str]:
+        text = plain(line[1])
+        if self._separator == " ":
+            return [cell.strip(f'"{INVISIBLE}') for cell in text.split()]
+        if '"' not in text:
+            cells = text.split(self._separator)
+        else:
+            limit = csv.field_size_limit(MAX_LINE)
+            try:
+                cells = next(csv.reader([text], delimiter=self._separator, skipinitialspace=True))
+            except (csv.Error, ValueError) as error:
+                raise FormatError(self._path, line[0], f"this line is not CSV: {error}") from None
+            finally:
+                csv.field_size_limit(limit)
+        # A spreadsheet keeps all the digits of a long number only as text: '123 or ="123".
+        return [re.sub(r"""^'|^="(.*)"$""", r"\1", cell.strip().strip(INVISIBLE)) for cell in cells]
 
 
 def _separator(path: str, sample: list[Line], header: str) -> str:
     """A separator that the first row has outside quotes; white space is the last resort."""
     line, text = sample[0] if sample else (1, "")
-    bare = re.sub(r'"[^"]*+"', "", _plain(text))
-    separator = next((each for each in _SEPARATORS if each in bare), " ")
+    bare = re.sub(r'"[^"]*+"', "", plain(text))
+    separator = next((each for each in SEPARATORS if each in bare), " ")
     if separator == "\t" and not any("\t\t" in each.strip() for _, each in sample):
         return "\t" if header.count("\t") == text.count("\t") or '"' in text else " "
-    grouped = all(GROUPED.fullmatch(each.strip()) for _, each in sample)
+    grouped = all(GROUPED_AMOUNT.fullmatch(each.strip()) for _, each in sample)
     has_two_names = re.search(r'(?i)^"?(n|k|i|index)"?,|,\S', header)
     if separator == "," and ((grouped and not has_two_names) or header.strip() == "a(n)"):
         raise UsageError(
             f"{path}:{line}: the separator is ambiguous: {quoted(text)} may be one number; "
             "if the comma separates numbers, give --separator ,"
         )
+    has_two_names = re.match(r"(?i)\s*+(n|k|i|index)\s++\S", header)
+    if not has_two_names and (spaced := spaced_groups(each for _, each in sample)):
+        raise UsageError(
+            f"{path}:{line}: the separator is ambiguous: {quoted(spaced)} may be one number; "
+            "if the space separates numbers, give --separator space"
+        )
     return separator
-
-
-def _cells(path: str, line: Line, separator: str) -> list[str]:
-    text = _plain(line[1])
-    if separator == " ":
-        return [cell.strip(f'"{INVISIBLE}') for cell in text.split()]
-    if '"' not in text:
-        cells = text.split(separator)
-    else:
-        limit = csv.field_size_limit(MAX_LINE)
-        try:
-            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-        except (csv.Error, ValueError) as error:
-            raise FormatError(path, line[0], f"this line is not CSV: {error}") from None
-        finally:
-            csv.field_size_limit(limit)
-    # A spreadsheet keeps all the digits of a long number only as text: '123 or ="123".
-    return [re.sub(r"""^'|^="(.*)"$""", r"\1", cell.strip().strip(INVISIBLE)) for cell in cells]
 
 
 def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
     named = {name.lower().replace(" ", ""): i for i, name in enumerate(names)}
     index = next((named[name] for name in _INDEX_HEADERS if name in named), None)
+    if index and len(filled) == 3 and names[0] in _UNNAMED and filled[0] == 0:
+        filled = filled[1:]  # row numbers, beside the real indices
     if index is None and "a(n)" in named and len(filled) == 2:
         index = next(i for i in filled if i != named["a(n)"])
     if index is not None and "a(n)" in named:
@@ -163,28 +236,9 @@ def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
     return filled[::-1] if filled[-1:] == [index] else filled or [0]
 
 
-def _numbers(
-    path: str, lines: Iterable[Line], separator: str, chosen: list[int], filled: set[int]
-) -> Iterator[list[Number]]:
-    blank = None
-    for number, text in lines:
-        if not _has_content(text):
-            blank = blank or number
-            continue
-        if blank and len(chosen) == 1:  # there are no indices to tell
-            raise FormatError(path, blank, _EMPTY_CELL)
-        cells = _cells(path, (number, text), separator)
-        if any(cell for i, cell in enumerate(cells) if i not in filled):
-            rest = separator.join(cell for cell in cells[chosen[-1] :] if cell)
-            grouped = GROUPED.fullmatch(rest)
-            reason = term_fault(rest)[1] if grouped else f"{quoted(text)} has too many columns"
-            raise FormatError(path, number, reason)
-        yield [_number(path, number, cells, column) for column in chosen]
-
-
 def _number(path: str, line: int, cells: list[str], column: int) -> Number:
     if column >= len(cells) or not cells[column]:
         raise FormatError(path, line, f"column {column + 1} is empty, so a number is missing")
-    if (digits := strict_integer(cells[column])) is None:
+    if (digits := exact_integer(cells[column])) is None:
         raise FormatError(path, line, term_fault(cells[column])[1])
     return Number(line, digits)

@@ -2,19 +2,17 @@
 
 import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import BinaryIO, Literal, NamedTuple, cast
 
 from oeisgen._errors import FormatError, PathError
 from oeisgen._findings import Finding, raise_if_error
-from oeisgen._formats.text import decode_stray_bytes, quoted, read_lines
+from oeisgen._formats.text import GZIP_DAMAGE, PACKED, decode_stray_bytes, quoted, read_lines
 
 DumpKind = Literal["stripped", "names"]
 
 DUMPS: tuple[DumpKind, ...] = ("stripped", "names")
-PACKED = b"\x1f\x8b"  # how gzip begins
 
 _LINES = {
     "stripped": re.compile(r"A([0-9]{6})[ \t]++,(?:,|((?:-?[0-9]++,)*+))"),
@@ -65,9 +63,7 @@ def _content(path: str, advance: Callable[[int], None]) -> Iterator[tuple[int, s
                 for place, line in zip(count(item.first), map(str.strip, item.text.split("\n"))):
                     if line and not line.startswith("#"):
                         yield place, line
-        except (EOFError, zlib.error, PathError) as error:
-            if isinstance(error, PathError) and not isinstance(error.__cause__, gzip.BadGzipFile):
-                raise
+        except GZIP_DAMAGE:
             reason = "the gzip file is cut short or damaged; download it again"
             raise FormatError(path, None, reason) from None
 

@@ -3,15 +3,18 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from oeisgen._errors import FormatError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.entry import SIGNED_DATA_TAGS, SINGLE_TAGS, Entry, scan_data
+from oeisgen._formats.entry_draft import is_draft, scan_draft, skipped_text
 from oeisgen._formats.entry_internal import MAX_ENTRY, TOO_LARGE, scan_internal
 from oeisgen._formats.entry_json import scan_json
 from oeisgen._formats.entry_page import is_page, scan_page
 from oeisgen._formats.text import (
+    FENCE,
     STRAY_BYTE,
     Lines,
     Text,
@@ -22,10 +25,11 @@ from oeisgen._formats.text import (
 )
 
 NO_ENTRY = "the file has no entry"
+_FIELD = re.compile(r"\s*+%[A-Za-z](?: |$)")
 
 
 def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
-    """Every entry in a file: the internal format, a server's text reply, JSON or a pasted page.
+    """Every entry in a file: the internal format, a server's text reply, JSON, a page or a draft.
 
     Anything that makes an entry ambiguous raises FormatError with its line; `check` finds the rest.
     """
@@ -58,22 +62,26 @@ def only_entry(entries: list[Entry], path: str) -> Entry:
     return entries[0]
 
 
-def entry_form(head: str) -> Literal["internal", "json", "page"] | None:
+def entry_form(head: str) -> Literal["internal", "json", "page", "draft", "fenced"] | None:
     """The form of entry that a text begins like, if any."""
-    if re.match(r'\s*+(\[\s*+)?\{\s*+"|\s*+(null|\[\s*+\])\s*+$', head):
+    if re.match(r'\s*+(\[\s*+)?\{\s*+"(?!-?[0-9]++")|\s*+(null|\[\s*+\])\s*+$', head):
         return "json"
     if re.match(r"# Greetings from |(#.*+\n|\s)*+%[A-Za-z][ \n]", head):
         return "internal"
+    if any(FENCE.match(before) and _FIELD.match(line) for before, line in _neighbours(head)):
+        return "fenced"
+    if is_draft(head):
+        return "draft"
     return "page" if is_page(head) else None
 
 
-def scan_entries(source: Text, path: str) -> Iterator[Entry | Finding]:
-    """Each entry, after the findings about how it is written."""
+def scan_entries(source: Text, path: str, sequence: str | None = None) -> Iterator[Entry | Finding]:
+    """Each entry, after the findings about how it is written. `sequence` names a nameless draft."""
     head, source = peek(source)
     form = entry_form(head)
     items = (
-        _scan_whole(source, path, form)
-        if form in ("json", "page")
+        _scan_whole(source, path, form, sequence)
+        if form not in ("internal", None)
         else scan_internal(_noting_stray_bytes(source, path), path)
     )
     for item in items:
@@ -93,8 +101,10 @@ def _noting_stray_bytes(source: Text, path: str) -> Text:
         yield item
 
 
-def _scan_whole(source: Text, path: str, form: str | None) -> Iterator[Entry | Finding]:
-    """JSON and pasted pages are not uploaded as they are, so their habits do not matter."""
+def _scan_whole(
+    source: Text, path: str, form: str | None, sequence: str | None
+) -> Iterator[Entry | Finding]:
+    """JSON, pages and drafts are not uploaded as they are, so their habits do not matter."""
     text = ""
     for item in source:
         if not isinstance(item, Finding):
@@ -105,7 +115,33 @@ def _scan_whole(source: Text, path: str, form: str | None) -> Iterator[Entry | F
         if len(text) > MAX_ENTRY:
             yield Finding(path, None, "error", "entry-too-large", TOO_LARGE)
             return
-    yield from scan_json(text, path) if form == "json" else scan_page(text, path)
+    if form == "json":
+        yield from scan_json(text, path)
+    elif form == "draft":
+        yield from scan_draft(text, path, sequence)
+    elif form == "fenced":
+        yield from scan_internal(_within_fences(text, path), path)
+    else:
+        lines = ("" if FENCE.match(line) else line for line in text.split("\n"))
+        yield from scan_page("\n".join(lines), path)
+
+
+def _neighbours(head: str) -> Iterator[tuple[str, str]]:
+    return pairwise(filter(str.strip, head.split("\n"))) if "%" in head else iter(())
+
+
+def _within_fences(text: str, path: str) -> Text:
+    """A line of the internal format counts outside its fence too, so that none is lost."""
+    is_fenced = is_entry = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if FENCE.match(line):
+            is_fenced, is_entry = not is_fenced, False
+            yield Lines(number, "\n")
+        elif _FIELD.match(line) or is_entry or not line.strip():
+            is_entry = is_entry or (is_fenced and bool(line.strip()))
+            yield Lines(number, f"{line.lstrip()}\n")
+        else:
+            yield skipped_text(path, number, line)
 
 
 def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:

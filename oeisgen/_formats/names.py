@@ -1,10 +1,10 @@
 """A-numbers, the file names that carry them, and signatures."""
 
-import os
 import re
 from typing import NamedTuple
 
 from oeisgen._errors import UsageError
+from oeisgen._formats.text import unpacked_name
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 DATE = rf"(?:{'|'.join(MONTHS)}) [0-9]{{2}} [0-9]{{4}}"
@@ -16,7 +16,7 @@ def is_a_number(name: str) -> bool:
 
 def sequence_of_file(path: str) -> str | None:
     """The sequence in a name such as b000045.txt, "b45 (1).txt", A000045.seq or b_Draft.txt."""
-    name = os.path.basename(path)
+    name = unpacked_name(path)
     if match := re.fullmatch(r"b_(\w+)\.txt", name):
         return match[1]
     match = re.match(r"[Bb]([0-9]{2,6})(?:\.| \()", name) or re.search(

@@ -1,14 +1,16 @@
 """Text files as people save them: any usual encoding and line ending, read in bounded chunks."""
 
 import codecs
+import gzip
 import json
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from oeisgen._errors import PathError
 from oeisgen._findings import Finding, raise_if_error
@@ -16,16 +18,21 @@ from oeisgen._findings import Finding, raise_if_error
 STANDARD_INPUT = "<stdin>"
 LFS_POINTER = "version https://git-lfs."  # how one begins
 MAX_LINE = 10**7  # characters
+PACKED = b"\x1f\x8b"  # how gzip begins
 _CHUNK = 2**17  # bytes
+_ALWAYS_UNPACKED = 2 * 10**7  # bytes
+_MOST_GROWTH = 100  # of a file that unpacks to more than that; digits grow about threefold
+GZIP_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile)
 
 _NOT_TEXT = (
-    (b"\x1f\x8b", "a gzip file; unpack it first"),
+    (PACKED, "a gzip file; unpack it first, or give it a name that ends in .gz"),
     (b"PK\x03\x04", "a zip archive, workbook or Word file; save it as plain text"),
     (b"\xd0\xcf\x11\xe0", "an Excel or Word file; save it as plain text"),
     (b"%PDF", "a PDF file, not plain text"),
     (b"{\\rtf", "a rich-text file; save it as plain text"),
 )
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
+FENCE = re.compile(r" {0,8}(?:```|~~~(?!~))[\w +-]*+`*+\s*+$")  # around code in Markdown
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -37,6 +44,7 @@ class Lines(NamedTuple):
 
 
 Text = Iterator[Lines | Finding]
+Line = tuple[int, str]  # its number, and its text without the line feed
 
 
 @contextmanager
@@ -45,11 +53,30 @@ def open_text(path: str) -> Iterator[Text]:
         yield read_lines(sys.stdin.buffer, path)
         return
     try:
-        file = open(path, "rb")  # noqa: SIM115 - an error in the caller's block is not this file's
+        file = _open(path)  # an error in the caller's block is not this file's
     except OSError as error:
         raise PathError(f"cannot read {path}: {error.strerror}") from error
     with file:
-        yield read_lines(file, path)
+        fault = _fault_of_packing(file, path) if isinstance(file, gzip.GzipFile) else None
+        yield iter([fault]) if fault else read_lines(file, path)
+
+
+def is_packed(path: str | os.PathLike[str]) -> bool:
+    """A browser may unpack a download and keep its name."""
+    if not (os.fspath(path).lower().endswith(".gz") and os.path.isfile(path)):
+        return False
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(len(PACKED)) == PACKED
+    return False
+
+
+def unpacked_name(path: str) -> str:
+    return re.sub(r"(?i)\.gz$", "", os.path.basename(path))
+
+
+def unpacked_size(path: str) -> int:
+    with _open(path) as file:
+        return file.seek(0, os.SEEK_END)
 
 
 def peek(text: Text) -> tuple[str, Text]:
@@ -67,20 +94,38 @@ def peek(text: Text) -> tuple[str, Text]:
 def head_of(path: str | os.PathLike[str]) -> str:
     """The beginning of a file, whatever it is; nothing if it cannot be read."""
     try:
-        with open(path, "rb") as file:
+        with _open(path) as file:
             head = file.read(_CHUNK // 2)
-    except OSError:
+    except (OSError, *GZIP_DAMAGE):
         return ""
     return re.sub("\r\n?", "\n", head.decode(json.detect_encoding(head), "replace"))
 
 
-def numbered_lines(text: Text) -> Iterator[tuple[int, str] | Finding]:
+def numbered_lines(text: Text) -> Iterator[Line | Finding]:
     for item in text:
         if isinstance(item, Finding):
             yield item
         else:
             # Not splitlines(): an entry may hold U+2028 inside a line.
             yield from enumerate(map(decode_stray_bytes, item.text.split("\n")[:-1]), item.first)
+
+
+def gathered(text: Iterable[Lines | Finding]) -> Text:
+    """Lines that follow one another are put together again, to be read in bulk."""
+    parts: list[str] = []
+    first = following = size = 0
+    for item in text:
+        if parts and (isinstance(item, Finding) or item.first != following or size > _CHUNK // 2):
+            yield Lines(first, "".join(parts))
+            parts, size = [], 0
+        if isinstance(item, Finding):
+            yield item
+            continue
+        first = first if parts else item.first
+        following, size = item.first + item.text.count("\n"), size + len(item.text)
+        parts.append(item.text)
+    if parts:
+        yield Lines(first, "".join(parts))
 
 
 def whole_text(path: str) -> str:
@@ -128,10 +173,35 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else f"{text[:24]}...{text[-12:]}")
 
 
+def _open(path: str | os.PathLike[str]) -> BinaryIO:
+    return cast(BinaryIO, gzip.open(path)) if is_packed(path) else open(path, "rb")
+
+
+def _fault_of_packing(file: BinaryIO, path: str) -> Finding | None:
+    """A quick pass ahead of the real one, since gzip tells of damage only at the end."""
+    limit = max(_ALWAYS_UNPACKED, _MOST_GROWTH * os.path.getsize(path))
+    try:
+        for item in read_lines(file, path):
+            if isinstance(item, Finding) and item.severity == "error":
+                return item
+            if file.tell() > limit:
+                message = (
+                    f"this unpacks to more than the limit of {_ALWAYS_UNPACKED // 10**6} MB and "
+                    f"{_MOST_GROWTH} times its size; unpack it yourself"
+                )
+                return Finding(path, None, "error", "bad-gzip", message)
+    except GZIP_DAMAGE:
+        return Finding(path, None, "error", "bad-gzip", "the gzip file is cut short or damaged")
+    file.seek(0)
+    return None
+
+
 def _chunks(file: BinaryIO, path: str) -> Iterator[bytes]:
     try:
         while chunk := file.read(_CHUNK):
             yield chunk
+    except gzip.BadGzipFile:  # an OSError, but a fault of the content
+        raise
     except OSError as error:
         raise PathError(f"cannot read {path}: {error.strerror}") from error
 

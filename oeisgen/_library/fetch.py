@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from oeisgen._errors import FetchError, FormatError
 from oeisgen._formats.bfile_reader import NO_TERMS, survey_bfile
 from oeisgen._formats.bfile_writer import file_name
-from oeisgen._formats.dumps import DUMPS, PACKED, DumpKind, read_dump
+from oeisgen._formats.dumps import DUMPS, DumpKind, read_dump
 from oeisgen._formats.entry_reader import read_entry
 from oeisgen._formats.links import bfile_links
+from oeisgen._formats.text import PACKED
 from oeisgen._library.cache import DUMPS_FOLDER, Cache, Kind, StoredKind
 from oeisgen._library.clone import Clone
 from oeisgen._numbers.integers import brief, counted
