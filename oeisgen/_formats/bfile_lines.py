@@ -62,7 +62,9 @@ ReadNumber = Callable[[str], str | None]
 def scan_lines(source: Text, path: str, read: ReadNumber | None = None) -> Iterator[Scanned]:
     """`read` gives the strict spelling of a number, if more than integers are to be taken."""
     head, source = peek(source)
-    if grouped := spaced_groups(match[0] for match in re.finditer(r"(?m)^ *+[^#\n].*+", head)):
+    if grouped := spaced_groups(
+        match[0] for match in re.finditer(r"(?m)^[^\S\n]*+[^#\n].*+", head)
+    ):
         message = (
             f"{quoted(grouped)} is ambiguous: every line may be one number with grouped digits; "
             "if a space separates index and term, use `oeisgen convert --separator space`"

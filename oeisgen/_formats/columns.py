@@ -65,9 +65,9 @@ class Table:
         columns = hints.columns
         self._chosen = [each - 1 for each in columns] if columns else _choose(path, filled, names)
         self._filled = {*filled, *self._chosen}
-        self.has_unnamed_indices = (
-            not columns and self._chosen[:-1] == [0] and names[0] in _UNNAMED and any(names[1:])
-        )
+        index, term = self._chosen[0], self._chosen[-1]
+        is_unnamed = not columns and index < term and names[index] in _UNNAMED
+        self.has_unnamed_indices = is_unnamed and bool(names[term])
         self._check_headings(content[:3])
 
     def rows(self) -> Iterator[list[Number] | Pairs]:
@@ -211,7 +211,10 @@ def _separator(path: str, sample: list[Line], header: str) -> str:
             "if the comma separates numbers, give --separator ,"
         )
     has_two_names = re.match(r"(?i)\s*+(n|k|i|index)\s++\S", header)
-    if not has_two_names and (spaced := spaced_groups(each for _, each in sample)):
+    spaced = None if has_two_names else spaced_groups(each for _, each in sample)
+    if re.fullmatch(r'"[-0-9]++\s[0-9]{3}"', text):
+        spaced = text  # one cell
+    if spaced:
         raise UsageError(
             f"{path}:{line}: the separator is ambiguous: {quoted(spaced)} may be one number; "
             "if the space separates numbers, give --separator space"

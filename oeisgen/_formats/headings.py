@@ -29,14 +29,14 @@ _NUMBERED_TITLE = re.compile(
     r"|[0-9]++(?:-[a-z]++|[x\u00d7][0-9]++) [A-Za-z].*"
 )
 _SEVERAL_TERMS = re.compile(r"[0-9], ?-?[0-9]++,(?: ?-?[0-9]|\s*+$)|[(\[{]-?[0-9]++[)\]}]\s*+$")
-_GIVES = r"(?:[:=>]|\b(?:is|are|gives|equals|found|value|terms?|result))"
-_ENDS_IN_A_NUMBER = re.compile(rf"[\s:=>]{NUMBER}$")
+_GIVES = r"(?:[:=>]|\s-\s|\b(?:is|are|gives|equals|found|value|terms?|result))"
+_ENDS_IN_A_NUMBER = re.compile(rf"[\s:=>,;]{NUMBER}$")
 _ENDS_IN_A_TERM = re.compile(
-    rf"(?:(?<![0-9]){_GIVES}\s*+{NUMBER}(?:\s++{NUMBER})?|(?:\s{NUMBER}){{3}})$", re.IGNORECASE
+    rf"(?:(?<![0-9]){_GIVES}\s*+{NUMBER}(?:[\s,;]++{NUMBER})*+|(?:\s{NUMBER}){{3}})$", re.IGNORECASE
 )
 _ENDS_IN_A_SETTING = re.compile(
-    r"\b(?:[b-z]|offset|count|limit|bound|n?max\w*+|length|size|seed|base|date|year|version"
-    rf"|(?:number|no\.) of \w++) *+<?[:=] *+{NUMBER}$",
+    r"\b(?:[b-w]|offset|count|limit|bound|n?max\w*+|length|size|seed|base|date|year|version"
+    rf"|parameters?|(?:number|no\.) of \w++) *+<?[:=] *+{NUMBER}(?:[\s,]++{NUMBER})*+$",
     re.IGNORECASE,
 )
 _IS_A_RANGE = re.compile(r"(?i)\b(?:range|interval|bounds|[nk])\b")
@@ -104,9 +104,9 @@ def refuse_earlier_term(path: str, heading: Line, note: Tell) -> None:
     text = heading[1][-_LONGEST:].translate(MINUS_SIGNS).rstrip(",;\t\"' ")
     if LABELLED_LIST.match(text) and text.endswith(("]", "}")) and not _IS_A_RANGE.search(text):
         raise heading_or_term(path, heading)
-    if not _ENDS_IN_A_NUMBER.search(text) or _ENDS_IN_A_SETTING.search(text):
+    if not _ENDS_IN_A_NUMBER.search(text):
         return
-    if _ENDS_IN_A_TERM.search(text):
+    if _ENDS_IN_A_TERM.search(text) and not _ENDS_IN_A_SETTING.search(text):
         raise heading_or_term(path, heading)
     note(f"Warning: line {heading[0]} ends in a number; if that is a term, every index is wrong.")
 

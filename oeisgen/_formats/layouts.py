@@ -91,8 +91,8 @@ class Layout:
         first = sample[0].strip()
         if OPENING.match(first) or LABELLED_TERMS.match(first) or LABELLED_LIST.match(first):
             return True
-        if 0 < heading.count(",") == first.count(","):  # a header over its columns
-            return False
+        if any(0 < heading.count(mark) == first.count(mark) for mark in ",;"):
+            return False  # a header over its columns
         if len(sample) > 1:
             runs_on = [line.rstrip().endswith((",", "\\")) for line in sample]
             has_two_columns = first.rstrip(", ").count(",") == 1

@@ -36,6 +36,11 @@ class _Row(NamedTuple):
         return int(re.findall(_K, self.label[0])[0]) if self.label else 0
 
     @property
+    def name(self) -> str:
+        named = self.label and re.match(r"\s*+(\w++)[(\[]-?[0-9]++[)\]]", self.label[0])
+        return named[1] if named else ""
+
+    @property
     def is_list(self) -> bool:
         return self.text.lstrip()[:1] in ("[", "{", "(")
 
@@ -90,7 +95,8 @@ def parse_rows(
             for row, each in zip(rows, terms, strict=True)
         ]
     is_triangle = len(widths) > 1 and (rows[0].is_list or _are_ragged(rows, separator))
-    if rows[1:] and widths != {1} and not is_triangle:
+    is_one_row = not rows[1:] and not GROUPED_AMOUNT.fullmatch(rows[0].text.strip())
+    if widths != {1} and not (is_triangle or is_one_row):
         reason = "these are neither the rows of a triangle, nor one term to a label"
         raise FormatError(path, rows[0].line, reason)
     return _flattened(terms, note)
@@ -98,6 +104,9 @@ def parse_rows(
 
 def _require_every_label(rows: list[_Row], path: str) -> None:
     for before, row in pairwise(rows):
+        if row.name != before.name:
+            reason = f"the lines belong to two sequences, {before.name!r} and {row.name!r}"
+            raise FormatError(path, row.line, reason)
         if row.number != before.number + 1:
             reason = f"the label {row.number} follows {before.number}, so terms are missing"
             raise FormatError(path, row.line, f"{reason} or out of order")
@@ -161,6 +170,8 @@ def _vectors(rows: list[_Row], terms: list[list[Number]]) -> list[list[Number]] 
     """R labels each line with the position of its first term, from 1 in each vector."""
     vectors: list[list[Number]] = []
     for row, numbers in zip(rows, terms, strict=True):
+        if "," in row.text and GROUPED_AMOUNT.fullmatch(row.text.strip()):  # R prints no commas
+            return None
         if row.number == 1:
             vectors.append([])
         elif not vectors or row.number != len(vectors[-1]) + 1:
