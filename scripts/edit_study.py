@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 import oeisgen
 from oeisgen._deadline import breaking_off_terms
-from oeisgen._entry.edit_terms import set_data
+from oeisgen._entry.edit_data import set_data
 from oeisgen._entry.lines import Lines
 
 FAULTS = ("bytes changed", "new finding", "crashed")

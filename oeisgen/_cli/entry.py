@@ -1,3 +1,5 @@
+from functools import partial
+
 import click
 
 from oeisgen._cli.opener import Opener, sequence_options
@@ -11,13 +13,12 @@ from oeisgen._cli.options import (
 from oeisgen._cli.printing import show, show_json, tell
 from oeisgen._entry.build import build_entry
 from oeisgen._entry.data import DEFAULT_SECONDS
-from oeisgen._entry.edit import edit_of, edit_without_terms
+from oeisgen._entry.edit import edit_entry
 from oeisgen._entry.formulas import as_lines
 from oeisgen._entry.options import EntryOptions
 from oeisgen._entry.programs import Code
 from oeisgen._formats.entry_writer import submission_form
 from oeisgen._formats.names import Author
-from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._runs.workforce import Workforce
 
 
@@ -87,15 +88,13 @@ def command(
         workforce=Workforce(jobs).checked(),
         copies=opener.copies,
     )
-    if not edit:
-        before, entry = None, build_entry(opener.open(seq, b_file), options, tell)
+    if edit and opener.wishes.title is not None:
+        raise click.UsageError("an edit keeps the entry's name, and takes no --title")
+    opened = partial(opener.open, seq, b_file)
+    if edit:
+        before, entry = edit_entry(opened, options, tell, needs_terms=bool(opener.given))
     else:
-        try:
-            before, entry = edit_of(opener.open(seq, b_file), options, tell)
-        except UndefinedEntryError as error:
-            if opener.given:
-                raise
-            before, entry = edit_without_terms(error, options, tell)
+        before, entry = None, build_entry(opened(), options, tell)
     if form == "json":
         show_json(entry.to_json())
     elif text := submission_form(entry, before) if form == "form" else entry.to_text():

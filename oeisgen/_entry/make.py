@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 
 from oeisgen._entry.build import build_entry
-from oeisgen._entry.edit import edit_of, edit_without_terms
+from oeisgen._entry.edit import edit_entry
 from oeisgen._entry.formulas import as_lines
 from oeisgen._entry.options import EntryOptions
 from oeisgen._entry.programs import Code
@@ -13,7 +13,6 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import Author
 from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._library.registry import SequenceLike
-from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._library.wishes import Wishes
 from oeisgen._runs.workforce import Workforce
 
@@ -64,19 +63,18 @@ def make_entry(
         wishes=Wishes(search_to=search_to, prove=prove or None),
     )
     notices: list[str] = []
-    try:
-        if isinstance(sequence, Entry):
-            from oeisgen._library.derived import of_entry
 
-            sequence = of_entry(sequence, None, options.surroundings)
-        if edit:
-            entry = edit_of(sequence, options, notices.append).after
-        else:
-            entry = build_entry(sequence, options, notices.append)
-    except UndefinedEntryError as error:
-        if not edit:
-            raise
-        entry = edit_without_terms(error, options, notices.append).after
+    def opened() -> SequenceLike:
+        if not isinstance(sequence, Entry):
+            return sequence
+        from oeisgen._library.derived import of_entry
+
+        return of_entry(sequence, None, options.surroundings)
+
+    if edit:
+        entry = edit_entry(opened, options, notices.append, bool(options.wishes.given)).after
+    else:
+        entry = build_entry(opened(), options, notices.append)
     for notice in notices:
         if notice.startswith(("Warning: ", "Correcting")) or "probable prime" in notice:
             warnings.warn(notice.removeprefix("Warning: "), stacklevel=2)

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from oeisgen._entry.lines import dated
+from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import DATE, Author
@@ -14,6 +15,7 @@ from oeisgen._programs.python_listing import listing_of
 from oeisgen._sequence.definition import Definition
 
 _COMMENT = {"PARI": "\\\\", "Python": "#"}
+_OTHER_LANGUAGES = (".m", ".wl", ".nb", ".mpl", ".mw", ".mag", ".g", ".jl", ".hs", ".c", ".cpp")
 
 
 class Code(NamedTuple):
@@ -23,6 +25,10 @@ class Code(NamedTuple):
     @classmethod
     def in_file(cls, path: str | os.PathLike[str]) -> "Code":
         path = os.fspath(path)
+        if path.lower().endswith(_OTHER_LANGUAGES):
+            raise UsageError(
+                f"{path} is neither Python nor PARI/GP; paste it into the form by hand"
+            )
         return cls("PARI" if path.lower().endswith(".gp") else "Python", whole_text(path))
 
     @property

@@ -41,7 +41,7 @@ def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequ
     try:
         choice, second_opinion = Shelf(surroundings, file).choose(entry)
     except UsageError as error:
-        raise UndefinedEntryError(str(error), entry) from None
+        raise UndefinedEntryError(str(error), entry, file) from None
     notices = [f"{entry.sequence} is defined by {choice.label} of its entry: {choice.text}"]
     if choice.rule.seeds:
         notices.append(seeds_in_words(choice.rule))

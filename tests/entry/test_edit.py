@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from oeisgen import MismatchError, UsageError, check, define, make_entry, read_entry
-from oeisgen._entry.edit_terms import corrections_in_words, has_bound
+from oeisgen._entry.edit_bounds import has_bound
+from oeisgen._entry.edit_data import corrections_in_words
 from oeisgen._entry.formulas import is_said_in
 from oeisgen._formats.names import is_a_number
 from oeisgen._library.registry import names
@@ -102,10 +103,28 @@ def test_a_second_offset_beyond_the_terms_stays(changes):
     assert not [line for line in changes(terms=[1, 0, 1, 1, 0]) if "%O" in line]
 
 
-def test_a_sequence_that_ends(changes):
-    write([1, 2, 3, 4], keywords="nonn,more")
+def test_the_end_of_a_generator_counts_only_if_the_entry_is_finite(run):
     Path("d.py").write_text("def a():\n    yield from (1, 2, 3, 4, 6, 12)\n")
-    assert "+ %K nonn,fini,full" in changes(seq="d.py:a --name A999999")
+    options = f"--b-file {write_bfile([1, 2, 3, 4, 6, 12])}"
+    for old, new in ("nonn,fini,more", "nonn,fini,full"), ("nonn,more", "nonn,more"):
+        write([1, 2, 3, 4], keywords=old)
+        out = run(options, seq="d.py:a --name A999999").out
+        assert (f" {new}\n" in out, "(complete sequence)" in out) == (True, "fini" in old)
+
+
+def test_terms_beyond_the_end_of_an_entry(run, changes):
+    write(SQUARES[:5], keywords="nonn,fini,full")
+    assert changes() == []
+    for options in "--count 6", f"--b-file {write_bfile(SQUARES)}":
+        assert run(options)[:2] == (1, "")
+    assert "+ %K nonn,fini" in changes("--count 6 --correcting")
+    write(SQUARES[:5], keywords="nonn,fini")
+    assert "keyword fini" in run().err
+
+
+def test_a_triangle_is_lengthened_by_whole_rows(run):
+    write(SQUARES[:6], keywords="nonn,tabl")
+    assert "DATA goes from 6 terms to 45" in run().err
 
 
 @pytest.mark.parametrize(
@@ -117,6 +136,8 @@ def test_a_sequence_that_ends(changes):
         (f"B, {LINK.format(60)}, corrected by C", " (terms 1..60 from B; corrected by C)"),
         (f"Your Name, {LINK.format(60)} (terms 1..9 from C)", " (terms 1..9 from C)"),
         ('B, <a href="/A999999/b999999_2.txt">Rows n = 1..9</a>', " (rows 1..9 from B)"),
+        (f"B, {LINK.format(60)} [With C's help.]", " (terms 1..60 from B; With C's help)"),
+        (f"B, {LINK.format('2^6')}", " (terms 1..64 from B)"),
         ('B, <a href="/A999999/b999999.txt">The first terms</a>', " (earlier file from B)"),
     ],
 )
@@ -131,7 +152,29 @@ def test_a_b_file_that_is_no_longer_than_the_linked_one(run, changes):
     write(SQUARES, f"H B, {LINK.format(60)}")
     assert changes(f"--b-file {write_bfile(n * n for n in range(1, 61))}") == []
     status, out, err = run(f"--b-file {write_bfile(n * n for n in range(1, 60))}")
-    assert (status, out, "links a b-file up to n = 60" in err) == (2, "", True)
+    assert (status, out, "which has terms 1..60" in err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Rows n = 1..100", "Rows 1..998", "Table of n, a(n) for the first 100 rows", "1..1,000"],
+)
+@pytest.mark.parametrize("keywords", ["nonn,tabl", "nonn,tabf"])
+def test_a_longer_table_is_not_replaced(run, cli, words, keywords):
+    write([1, 2, 2], f'H B, <a href="/A999999/b999999.txt">{words}</a>', keywords=keywords)
+    Path("t.py").write_text("def row(n): return [n] * n\n")
+    cli("b-file t.py:row --name A999999 --rows 9 -o new.txt")
+    assert "is shorter" in run("--b-file new.txt", seq="t.py:row --name A999999").err
+
+
+def test_what_was_not_compared_or_corrected_is_told(run):
+    write(SQUARES[:5], f"H B, {LINK.format(60)}", "C a(6) > 10^3.", "C a(7) > 40.")
+    err = run().err
+    assert "the b-file that the entry links is not at hand" in err
+    assert ("a(6) contradicts" in err, "a(7) outdates" in err) == (True, True)
+    write_bfile([*SQUARES, 0], "b999999.txt")
+    err = run("--correcting").err
+    assert ("must be corrected too" in err, "not at hand" in err) == (True, False)
 
 
 def test_data_does_not_outgrow_the_b_file(changes):
@@ -148,6 +191,8 @@ def test_a_formula_is_tested_on_the_b_file_too(run, changes):
     assert (status, out, "90" in err.partition("fails:")[2]) == (1, "", True)
     write_bfile((n * n for n in range(1, 101)), "b999999.txt")
     assert run(late).status == 1
+    write(SQUARES)  # which no line defines
+    assert run(late, seq="A999999").status == 1
 
 
 @pytest.mark.parametrize(
@@ -156,6 +201,9 @@ def test_a_formula_is_tested_on_the_b_file_too(run, changes):
         ("--formula 'a(n) = n^3'", 1, "fails"),
         ("--formula 'a(n) ~ n^2'", 2, "add it by hand"),
         ("--formula ' '", 2, "must be a text"),
+        ("--title Another", 2, "keeps the entry's name"),
+        ("--program p.wl", 2, "neither Python nor PARI/GP"),
+        ("--count 51 --author 'Me, 5 Jan 2020'", 2, "write a date"),
         ("--count 4", 2, "does not shorten"),
         ("--program missing.py", 2, "missing.py"),
     ],
@@ -219,12 +267,14 @@ def test_the_bound_of_a_search(changes):
         ("a(5) >= 1.5*10^9, if it exists", True),
         ("a(5) > 2^30", True),
         ("a(5) > 1000000000.", True),
+        ("a(5), if it exists, is greater than 1,000,000,000.", True),
+        ("No further terms up to 10^10.", True),
         ("a(5) > 9*10^8", False),
         ("a(4) > 10^10", False),
     ],
 )
 def test_whether_an_entry_has_a_bound(line, is_as_good):
-    write(SQUARES, f"C {line}")
+    write(SQUARES[:4], f"C {line}")
     assert has_bound(read_entry("A999999.seq"), "a(5) > 10^9") == is_as_good
 
 
