@@ -18,7 +18,10 @@ class OldFile:
 
     def __init__(self, run: Run, path: str, correcting: bool) -> None:
         from oeisgen._formats.stored_terms import StoredTerms
+        from oeisgen._formats.text import is_packed
 
+        if is_packed(path):
+            raise FormatError(path, None, f"this is a gzip file; {_KEPT}")
         self._run, self._correcting = run, correcting
         definition, span = run.definition, run.span
         try:

@@ -50,7 +50,7 @@ def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Fi
     collector = Collector(path)
     held: tuple[Entry, Collector] | None = None  # until it is known whether another follows
     earlier: set[str] = set()
-    for item in scan_entries(source, path):
+    for item in scan_entries(source, path, options.sequence):
         if isinstance(item, Finding):
             collector.extend([item])
             continue

@@ -127,3 +127,19 @@ def test_fix_leaves_grouped_digits_alone():
 def test_fix_warns_of_a_last_term_that_nothing_confirms(name, content, expected):
     assert codes(write(name, content), fix=True) == expected
     assert Path(name).read_text() == f"{content}\n"
+
+
+def test_a_packed_file_is_not_extended_as_plain_text(cli):
+    Path("old.txt.gz").write_bytes(packed := gzip.compress(b"1 2\n2 3\n"))
+    status, _, err = cli("b-file A000040 --n 5 -o old.txt.gz")
+    assert (status != 0, "gzip file" in err, Path("old.txt.gz").read_bytes()) == (
+        True,
+        True,
+        packed,
+    )
+
+
+def test_a_draft_takes_the_name_that_is_given(cli):
+    Path("draft.txt").write_text(cli("entry 'a(n) = n^2' --author Me --format form").out)
+    status, out, _ = cli("check draft.txt --sequence A999999")
+    assert (status, "terms of A999999" in out) == (0, True), out
