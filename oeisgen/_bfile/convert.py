@@ -22,6 +22,8 @@ from oeisgen._output.targets import open_output
 
 _Items = Iterator[TermLines | Comment]
 
+_MAY_COUNT_ROWS = "the first column has no name, so it may only count the rows"
+
 
 @dataclass(frozen=True)
 class Conversion:
@@ -86,6 +88,8 @@ class Conversion:
                     shift = self._offset_of_counted_rows(start) - start
                 elif shift is None:
                     self._check_offset(start)
+                    if saved.has_unnamed_indices and self.offset is None:
+                        self.note(f"Warning: {_MAY_COUNT_ROWS}; `--columns 2` ignores it.")
                     shift = 0
                 item = item._replace(indices=range(start + shift, stop + shift))
             yield item
@@ -93,11 +97,11 @@ class Conversion:
     def _offset_of_counted_rows(self, first: int) -> int:
         if self.offset is not None:
             return self.offset
-        doubt = "the first column has no name, so it may only count the rows"
         if (known := self.known_offset()) is None:
-            self.note(f"Warning: {doubt}; if n does not start at {first}, give --offset.")
+            self.note(f"Warning: {_MAY_COUNT_ROWS}; if n does not start at {first}, give --offset.")
         elif known != first:
-            raise UsageError(f"{self.path}: {doubt}; if it does, give --offset {brief(known)}")
+            advice = f"if it does, give --offset {brief(known)}"
+            raise UsageError(f"{self.path}: {_MAY_COUNT_ROWS}; {advice}")
         return first
 
     def _check_offset(self, first: int) -> None:

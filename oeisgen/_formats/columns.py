@@ -30,7 +30,7 @@ from oeisgen._formats.headings import (
     refuse_listed_terms,
 )
 from oeisgen._formats.hints import Hints
-from oeisgen._formats.lists import Number
+from oeisgen._formats.lists import Number, counts_up
 from oeisgen._formats.text import MAX_LINE, Line, quoted
 
 _SAMPLE = 200  # lines from which the layout is told
@@ -38,6 +38,7 @@ _BATCH = 500  # lines that are read in bulk
 _EMPTY_CELL = "an empty line in a column may be a missing term; fill it or delete it"
 _INDEX_HEADERS = ("n", "index", "i")
 _UNNAMED = ("", "Unnamed: 0")
+_NUMBERED = re.compile(r"\s*+[,;]0\s*+")  # the header of a column that has only its number
 _STRICT_COLUMN = re.compile(rf"(?:{STRICT_NUMBER}\n)++")
 
 
@@ -55,12 +56,13 @@ class Table:
         if not sample:
             reason = "no terms were found: no line begins with a number or a list"
             raise FormatError(path, None, reason)
-        self._lines, self._first_line = chain(sample, lines), sample[0][0]
+        self._lines: Iterator[Line] = chain(sample, lines)
+        self._first_line = sample[0][0]
         header = self._headings[-1][1] if self._headings else ""
         content = [line for line in sample if has_content(line[1])]
         self._separator = hints.separator or _separator(path, content, header)
         first = self._cells(sample[0])
-        self._names = names = self._column_names(len(first))
+        self._names = names = self._column_names(len(first), sample[0][1])
         filled = [i for i in range(len(first)) if first[i] or names[i] or hints.columns]
         columns = hints.columns
         self._chosen = [each - 1 for each in columns] if columns else _choose(path, filled, names)
@@ -69,6 +71,9 @@ class Table:
         is_unnamed = not columns and index < term and names[index] in _UNNAMED
         self.has_unnamed_indices = is_unnamed and bool(names[term])
         self._check_headings(content[:3])
+        if len(self._chosen) == 1 and _is_double_spaced(sample):
+            note("Every second line is empty, and is taken for spacing.")
+            self._lines = _single_spaced(self._lines)
 
     def rows(self) -> Iterator[list[Number] | Pairs]:
         """Rows of one number (a term) or two (an index and a term), in bulk where possible."""
@@ -84,8 +89,7 @@ class Table:
 
     def _below_the_headings(self, lines: Iterator[Line]) -> Iterator[Line]:
         for line in lines:
-            # pandas heads an unnamed column with 0.
-            if begins_table(line[1]) and (self._headings or line[1].strip() != ",0"):
+            if begins_table(line[1]) and (self._headings or not _NUMBERED.fullmatch(line[1])):
                 return chain([line], lines)
             if not has_content(line[1]):
                 self._blank = line
@@ -97,11 +101,12 @@ class Table:
                 self._blank = None
         return lines
 
-    def _column_names(self, width: int) -> list[str]:
+    def _column_names(self, width: int, first_row: str) -> list[str]:
         names = self._cells(self._headings[-1]) if self._headings else []
         # A printed data frame has no name above its row numbers.
         if len(names) == width - 1 > 0 and self._headings[-1][1].startswith((" ", "\t", '"')):
-            return ["", *names] if self._separator in " \t" else [""] * width
+            has_row_names = self._separator in " \t" or first_row.startswith('"')
+            return ["", *names] if has_row_names else [""] * width
         return names if len(names) == width else [""] * width
 
     def _check_headings(self, opening: list[Line]) -> None:
@@ -131,7 +136,7 @@ class Table:
         name = "".join(names[term : term + 1]) or (text if len(self._chosen) == 1 else "")
         if (
             number + 1 == self._first_line
-            and text.strip() != ",0"
+            and not _NUMBERED.fullmatch(text)
             and re.fullmatch(r"(\S+ )?-?[0-9]+", name.strip())
         ):
             raise heading_or_term(self._path, (number, text))
@@ -175,6 +180,8 @@ class Table:
             rest = self._separator.join(cell for cell in cells[self._chosen[-1] :] if cell)
             grouped = GROUPED.fullmatch(rest)
             reason = term_fault(rest)[1] if grouped else f"{quoted(text)} has too many columns"
+            if len(self._filled) == 1 and not (grouped or re.search("[A-Za-z]", text)):
+                reason += "; if the lines are the rows of a triangle, end each with a semicolon"
             raise FormatError(self._path, number, reason)
         return [_number(self._path, number, cells, column) for column in self._chosen]
 
@@ -194,6 +201,23 @@ class Table:
                 csv.field_size_limit(limit)
         # A spreadsheet keeps all the digits of a long number only as text: '123 or ="123".
         return [re.sub(r"""^'|^="(.*)"$""", r"\1", cell.strip().strip(INVISIBLE)) for cell in cells]
+
+
+def _is_double_spaced(sample: list[Line]) -> bool:
+    is_filled = [bool(text.strip()) for _, text in sample]
+    if len(sample) <= 4 or not all(is_filled[::2]) or any(is_filled[1::2]):
+        return False
+    # Otherwise they are indices, each with its term wrapped below it.
+    return not counts_up([text.strip(f"{SEPARATORS} ") for _, text in sample[::4]])
+
+
+def _single_spaced(lines: Iterator[Line]) -> Iterator[Line]:
+    """A second empty line in a row stays, and so is still refused."""
+    follows_a_term = False
+    for line in lines:
+        if line[1].strip() or not follows_a_term:
+            yield line
+        follows_a_term = bool(line[1].strip())
 
 
 def _separator(path: str, sample: list[Line], header: str) -> str:
@@ -236,7 +260,8 @@ def _choose(path: str, filled: list[int], names: list[str]) -> list[int]:
             f"{path} has {len(filled)} columns, so the terms are ambiguous: give --columns I,T for "
             "the index and the term, or --columns T for the terms alone"
         )
-    return filled[::-1] if filled[-1:] == [index] else filled or [0]
+    is_swapped = filled[-1:] == [index] and names[filled[0]] not in _UNNAMED
+    return filled[::-1] if is_swapped else filled or [0]
 
 
 def _number(path: str, line: int, cells: list[str], column: int) -> Number:

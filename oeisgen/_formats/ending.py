@@ -11,6 +11,7 @@ class Ending:
 
     def __init__(self) -> None:
         self.open_line: int | None = None
+        self.open_text = ""
 
     def watch(self, source: Text) -> Text:
         last = Lines(1, "")
@@ -20,7 +21,7 @@ class Ending:
             elif item.code == "final-newline":
                 text = last.text[:-1].rpartition("\n")[2]
                 if "#" not in text and re.fullmatch("[0-9.]", text[-1:]):
-                    self.open_line = last.first + last.text.count("\n") - 1
+                    self.open_line, self.open_text = last.first + last.text.count("\n") - 1, text
             yield item
 
 

@@ -9,6 +9,7 @@ from oeisgen._findings import Finding
 from oeisgen._formats.bfile_lines import GROUPED
 from oeisgen._formats.entry import DATA_TAGS, ORDER, Entry, Field
 from oeisgen._formats.entry_writer import wrap_data
+from oeisgen._formats.lists import counts_up
 from oeisgen._formats.names import sequence_of_file
 from oeisgen._formats.text import FENCE, Line, quoted
 
@@ -32,6 +33,7 @@ _TAGS = {
     "keyword": "K",
     "author": "A",
     "extension": "E",
+    "status": "",
 }
 _CODE_TAGS = "Fepto"  # in which indentation counts
 _LABEL = re.compile(
@@ -60,6 +62,9 @@ def is_draft(head: str) -> bool:
         return False
     first = _unquoted(data[0][1]) if data else ""
     if first and not re.match(r"[-+\u2212\u2013]?[0-9]", first):
+        return False
+    firsts = [line.split()[0] for _, line in data]
+    if data[1:] and not any("," in line for _, line in data) and counts_up(firsts):
         return False
     is_row = not first.endswith(",") and len(re.split(r"[\s,;]+", first, maxsplit=3)) < 3
     return not (is_row and (data[1:] or re.fullmatch(r"[^\s,]++\s++[^\s,]++", first)))
@@ -167,6 +172,7 @@ def _data_faults(section: _Section, path: str) -> Iterator[Finding]:
 def _data_fields(section: _Section) -> Iterator[Field]:
     """The form takes commas or spaces between terms."""
     data = " ".join(_unquoted(text) for _, text in section.lines)
+    data = re.sub(r"(?<=[0-9])\.$", "", data)  # a full stop
     terms = [term.strip() for term in data.split("," if "," in data else None)]
     line = section.lines[0][0] if section.lines else section.line
     return (Field(tag, text, line) for tag, text in zip(DATA_TAGS, wrap_data(terms), strict=False))

@@ -15,12 +15,14 @@ SEPARATORS = "\t;,|:="
 TERM_NAME = re.compile(r"^\s*+([A-Za-z]\w*+)[(\[](-?[0-9]++)[)\]] *+:?=")  # as in a(5) = 6
 
 _LONGEST = 5000  # characters of a heading that are searched
+_IF_A_TERM = "if that is a term, every index is wrong"
 # Text that stands for a lost term must never pass for a title.
 _LOST = re.compile(
     r"[-+$]?(nan|(complex)?inf(inity)?|z?oo|none|null|na|n/a|true|false|indeterminate|undefined"
-    r"|failed|overflow|err(or|:\d+))",
+    r"|fail(ed)?|missing|nothing|overflow|err(or|:\d+))",
     re.IGNORECASE,
 )
+_GAVE_UP = re.compile(r"(?i)\$?aborted|timed? ?out")  # which may also close a run
 # Such as #N/A or #NUM!, in any language: a lost term, and no comment.
 _SPREADSHEET_ERROR = re.compile(r"\s*+#(?!A[0-9]{6})[^\sa-z,;]++\s*+($|[,;])")
 # A date, a title that begins with a count, or Julia's "5-element Vector{BigInt}:".
@@ -30,7 +32,7 @@ _NUMBERED_TITLE = re.compile(
 )
 _SEVERAL_TERMS = re.compile(r"[0-9], ?-?[0-9]++,(?: ?-?[0-9]|\s*+$)|[(\[{]-?[0-9]++[)\]}]\s*+$")
 _GIVES = r"(?:[:=>]|\s-\s|\b(?:is|are|gives|equals|found|value|terms?|result))"
-_ENDS_IN_A_NUMBER = re.compile(rf"[\s:=>,;]{NUMBER}$")
+_ENDS_IN_A_NUMBER = re.compile(rf"(?:[\s:=>,;\u2026]|\.\.\.){NUMBER}$")
 _ENDS_IN_A_TERM = re.compile(
     rf"(?:(?<![0-9]){_GIVES}\s*+{NUMBER}(?:[\s,;]++{NUMBER})*+|(?:\s{NUMBER}){{3}})$", re.IGNORECASE
 )
@@ -57,7 +59,8 @@ def has_content(text: str) -> bool:
 
 def plain(text: str) -> str:
     """Programs print "a(5) = 6" and "5 -> 6" for a pair."""
-    return TERM_NAME.sub(r"\2=", text.translate(MINUS_SIGNS).strip(INVISIBLE)).replace("->", "=")
+    text = TERM_NAME.sub(r"\2=", text.translate(MINUS_SIGNS).strip(INVISIBLE))
+    return text.replace("->", "=").replace("=>", "=")
 
 
 def begins_table(text: str) -> bool:
@@ -67,7 +70,9 @@ def begins_table(text: str) -> bool:
         return False
     if has_content(text) and not re.search(r"[^\W\d_]", text):  # a heading has a letter
         return not re.fullmatch(r"[-=_*+|: \t]{3,}", text)  # or else is a ruled line
-    return bool(re.match(r"[-+'$]?[\d?.#]", first) or _LOST.fullmatch(first))
+    return bool(
+        re.match(r"[-+'$]?[\d?.#]", first) or _LOST.fullmatch(first) or _GAVE_UP.fullmatch(first)
+    )
 
 
 def begins_data(text: str) -> bool:
@@ -105,10 +110,12 @@ def refuse_earlier_term(path: str, heading: Line, note: Tell) -> None:
     if LABELLED_LIST.match(text) and text.endswith(("]", "}")) and not _IS_A_RANGE.search(text):
         raise heading_or_term(path, heading)
     if not _ENDS_IN_A_NUMBER.search(text):
+        if re.match(r"\s*+-?[0-9]++ (?!terms|values|numbers|rows)", text):
+            note(f"Warning: line {heading[0]} begins with a number; {_IF_A_TERM}.")
         return
     if _ENDS_IN_A_TERM.search(text) and not _ENDS_IN_A_SETTING.search(text):
         raise heading_or_term(path, heading)
-    note(f"Warning: line {heading[0]} ends in a number; if that is a term, every index is wrong.")
+    note(f"Warning: line {heading[0]} ends in a number; {_IF_A_TERM}.")
 
 
 def _first_cell(text: str) -> str:

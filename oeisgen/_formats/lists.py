@@ -16,7 +16,7 @@ _WRAPPER = r"(?:(?:np\.|numpy\.)?array|Vec(?:small)?|Mat|List|Vector|Array|list|
 _ELEMENT_TYPE = r"(?:BigInt|U?Int[0-9]++|Float64|Any)(?=\[)"  # as Julia prints it
 _WHOLE = r"[-+\u2212]?[0-9]++(?:\.0*+)?+(?![0-9])"
 OPENING = re.compile(rf"(?:{_LABEL})?[ \t]*+(?:{_WRAPPER}|{_ELEMENT_TYPE})?[\[{{(]|\s*+c\(")
-LABELLED_TERMS = re.compile(rf"{_LABEL}\s*+[-+\u2212]?[0-9]++ *+,")
+LABELLED_TERMS = re.compile(rf"{_LABEL}\s*+[-+\u2212]?[0-9]++ *+,(?! *+[A-Za-z]{{3}})")
 # Any words up to a colon are a label too, if what follows is plainly a list.
 LABELLED_LIST = re.compile(
     r"\s*+(?![A-Za-z]\w*+[(\[]-?[0-9]++[)\]] *+:?=)[^\W\d](?:(?![0-9], ?-?[0-9])[^:=\n]){0,200}+"
@@ -67,6 +67,8 @@ def pairs_or_rows(rows: list[list[Number]], line: int, path: str, note: Tell) ->
     note(f"The {len(rows)} inner lists were taken as the rows of a triangle.")
     if min(widths) > 1 and counts_up([row[0].digits for row in rows]):
         note("Warning: their first numbers count up; if those are row numbers, remove them.")
+    elif len(rows) == 2 and len(rows[0]) > 1:
+        note("Warning: if the two lists are different results, keep only one of them.")
     return [[number] for row in rows for number in row]
 
 
@@ -115,7 +117,7 @@ def _tokens(text: str, line: int, path: str) -> Iterator[tuple[int, str]]:
         text = re.sub(
             r"(?:, ?\s*+(?:dtype=\w++|shape=\([0-9, ]*+\)))*+\)\s*+$", "", text[wrapper.end() :]
         )
-    text = text.rstrip().removesuffix(";").removesuffix("~")
+    text = text.rstrip().removesuffix(";").removesuffix(":").removesuffix("~").replace("=>", "->")
     for match in _TOKEN.finditer(text):
         if match["line"]:
             line += 1

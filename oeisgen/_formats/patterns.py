@@ -20,7 +20,7 @@ _VALUE = r"[-+]?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+"
 _NOT_WITHIN = r"(?<![\w.])(?<![0-9][-+,/^*])"
 # What makes a number only the start of a longer one, or of an expression.
 _GOES_ON = re.compile(
-    r"[,.'_ \u00a0\u202f][0-9]{3}\b|,[0-9]++$| ?[-+/^*] ?[0-9]|[\w!\\\u2026]|\.\."
+    r"[,.'_ \u00a0\u202f][0-9]{3}\b|,[0-9]++$| ?[-+/^*] ?[0-9]|[\w!^\\\u2026]|\.\."
 )
 
 
@@ -118,7 +118,8 @@ class Pattern:
         if not (more := _GOES_ON.match(text, end)):
             return text[start:end]
         is_foreseen = self._after_term.strip() or (self._after_term and more[0][0] == " ")
-        is_grouped = re.fullmatch(r"\W0[0-9]{2}", more[0])
+        lacks_its_space = self._after_term.startswith(", ")
+        is_grouped = re.fullmatch(r"\W0[0-9]{2}" + r"|,[0-9]{3}" * lacks_its_space, more[0])
         return text[start : end if is_foreseen and not is_grouped else more.end()]
 
     def _refuse_earlier_row(self, lines: Iterable[Line], first: str, path: str) -> None:

@@ -23,7 +23,7 @@ ROW_LABEL = re.compile(
 _NUMBER = re.compile(rf"(?<![\w.]){NUMBER}")
 _BARE_ROW = re.compile(r"[-+\u22120-9\s,;.]++")
 _PADDING = ",; \t"  # a spreadsheet fills short rows with empty cells
-_AND_SO_ON = re.compile(r"\s*+(?:\.\.\.|\u2026)[\s.;]*+")
+_AND_SO_ON = re.compile(r"\s*+(?:\.\.\.|\u2026|etc)[\s.;]*+")
 
 
 class _Row(NamedTuple):
@@ -113,8 +113,14 @@ def _require_every_label(rows: list[_Row], path: str) -> None:
 
 
 def _without_dots(lines: list[Line]) -> list[Line]:
-    """The OEIS ends the rows of an example with a line of dots."""
-    return lines[:-1] if lines[1:] and _AND_SO_ON.fullmatch(lines[-1][1]) else lines
+    """The OEIS ends the rows of an example with dots, or with "etc."."""
+    if not lines[1:]:
+        return lines
+    (number, last), before = lines[-1], lines[:-1]
+    row, semicolon, rest = last.rpartition(";")
+    if _AND_SO_ON.fullmatch(last):
+        return before
+    return [*before, (number, row + semicolon)] if _AND_SO_ON.fullmatch(rest) else lines
 
 
 def _rows(lines: list[Line]) -> Iterator[_Row]:

@@ -39,15 +39,19 @@ class SavedTerms:
     @property
     def has_unnamed_indices(self) -> bool:
         """They may only count rows. A printed Series has no header, but ends with its dtype."""
-        is_series = re.match(r"[^A-Za-z]++(Name: .*)?dtype: ", self._head) and self.is_table
+        is_series = re.search(r"(?m)^(Name: .*)?dtype: ", self._head) and self.is_table
         return self._layout.has_unnamed_indices or (bool(is_series) and not self._hints.columns)
 
     def scan(self, source: Text) -> Iterator[Scanned]:
         self._head, source = peek(source)
         pattern, layout, skipped = self._hints.pattern, self._layout, Skipped(self._note)
-        if pattern is None and entry_form(self._head):
+        form = None if pattern else entry_form(self._head)
+        if form == "json" and not re.search('"(number|draft|results)"|^[^{]*$', self._head):
+            reason = "this JSON is no entry; save the terms alone, as a list or as {n: a(n)}"
+            raise FormatError(self._path, None, reason)
+        if form and not (form == "draft" and self._hints.columns):
             self._is_entry = True
-            yield from self._of_entry(source)
+            yield from self._of_entry(self.ending.watch(source))
             return
         self._head, source = peek(self.ending.watch(unwrapped(source, self._path)))
         if pattern is not None:
@@ -77,6 +81,8 @@ class SavedTerms:
                 self._tell_of(item)
         entry = only_entry(entries, self._path)
         line, terms = entry._line("S") or 1, entry.terms
+        if terms and re.search(rf", *{to_decimal(terms[-1])}$", self.ending.open_text):
+            self.ending.open_line = line  # which all the terms are said to be on
         first = self._first_index() if entry.offset is None and terms else entry.offset
         for n, term in enumerate(terms, first or 0):
             yield Pairs(line, [to_decimal(n)], [to_decimal(term)])

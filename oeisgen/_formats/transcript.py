@@ -17,6 +17,7 @@ _PROMPT = re.compile(
     r"|In ?\[[0-9]++\] ?:?=?)"
 )
 _MORE_INPUT = re.compile(r"\s*+(?:\.\.\.(?:\.?:)?|\+)(?: |$)")
+_PROMPTS = re.compile(rf"(?:{_PROMPT.pattern}|{_MORE_INPUT.pattern}|\s*+[>?] )*+")
 _PRINTED = re.compile(
     r"\s*+(?:\w++[(\[](?=[0-9]++[)\]] *+=))?[-\s\[{(]*+[0-9][-0-9\s,:=\[\]{}()]*+"
 )
@@ -26,6 +27,7 @@ _TIMING = re.compile(
     r"\W*+(?:(?:cpu |wall )?times?\b|(?:memory|bytes) used|last result|[0-9]++\.[0-9]++ seconds)",
     re.IGNORECASE,
 )
+_GIVING_UP = re.compile(r"(?i)limit|exceed|\bout\b|abort|interrupt")  # perhaps in place of a term
 # A number that is plainly no term: it has a unit, or is a time or a part of a name.
 _MEASURE = re.compile(
     r"(?<![0-9.,])[0-9][0-9.,]*+ ?(?:[kM] )?(?:%|(?:[mn\u00b5\u03bc]?s|(?:milli)?sec(?:ond)?s?"
@@ -69,7 +71,8 @@ class _Transcript:
                 self._skipped.add(line, text)
 
     def _take(self, line: int, text: str) -> list[Line]:
-        if _TIMING.match(text) and re.search("[0-9]", text) and _is_remark(text):
+        is_timing = _TIMING.match(text) and re.search("[0-9]", text) and _is_remark(text)
+        if is_timing and not _GIVING_UP.search(text):
             return self._skip(line, text)
         return self._in_the_result(line, text) if self._has_begun else self._above(line, text)
 
@@ -104,9 +107,10 @@ class _Transcript:
         return [*(each for each in held if not FENCE.match(each[1])), (line, text)]
 
     def _is_input(self, line: int, text: str) -> bool:
-        if not (prompt := _PROMPT.match(text)):
+        if not _PROMPT.match(text):
             return self._after_prompt and not self._has_begun and bool(_MORE_INPUT.match(text))
-        if _PRINTED.fullmatch(text, prompt.end()):  # in a pipe, output follows the prompt
+        # In a pipe, output follows all the prompts for the lines that made it.
+        if _PRINTED.fullmatch(_PROMPTS.sub("", text, count=1)):
             raise heading_or_term(self._path, (line, text))
         self._is_session |= text.strip() != "?"
         return self._is_session

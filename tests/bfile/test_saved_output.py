@@ -313,3 +313,60 @@ def test_every_command_takes_the_options_for_files(cli, outputs, command, option
 def test_the_options_for_files_are_not_ignored_elsewhere(cli):
     status, _, err = cli("terms A000040 --columns 2")
     assert (status, "--columns is for a file of terms" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "words"),
+    [
+        (">>> ... 2\n3\n5\n>>> ", "--offset 1", "may be a heading or a term"),
+        ("gap> gap> > 1 2\n2 3\n", "", "may be a heading or a term"),
+        ("a(1) = 1, 0s\na(2) = 1,234, 1s\n", "--pattern 'a({n}) = {a}, {*}'", "1,234"),
+        ("n=1 a(n)=24\nn=2 a(n)=2^C\n", "--pattern 'n={n} a(n)={a}'", "txt:2:"),
+        ("1\n2\nTime limit of 60 s exceeded\n24\n", "--offset 1", "txt:3:"),
+        (f"60,\n\n{LONG}\n\n61,\n\n{LONG}\n", "--offset 1", "an empty line"),
+        ("Timeout\n2\n3\n", "--offset 1", "txt:1:"),
+        ("2\n\n3\n\n5\n\n\n\n11\n", "--offset 1", "an empty line"),
+        ("1\n1, 2\n1, 3\n1, 2, 4\n1, 5\n", "--offset 1", "end each with a semicolon"),
+        ('{"terms": [2, 3, 5]}\n', "--offset 1", "save the terms alone"),
+    ],
+)
+def test_a_term_is_never_lost_to_a_prompt_a_timing_or_a_pattern(convert, content, options, words):
+    status, out, err = convert(content, options)
+    assert (status != 0, out, words in err) == (True, "", True), err
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Offset: 1\nData:\n1 2 0\n2 3 0\n3 5 1\n", "--columns 1,2"),
+        (",n\n0,2\n1,3\n2,5\n", "--offset 1"),
+        (";0\n0;2\n1;3\n2;5\n", "--offset 1"),
+        ('"x"\n"0",2\n"1",3\n"2",5\n', "--offset 1"),
+        (">>> print(s)\n0    2\n1    3\n2    5\ndtype: int64\n", "--offset 1"),
+        ("parisize = 8000000, primelimit = 500000\n[2, 3, 5]\n", "--offset 1"),
+        ("Out[1]= 2\n\n        3\n\n        5\n", "--offset 1"),
+        ("2;\n3, 5; etc.\n", "--offset 1"),
+        ("2\n3\n5\n$Aborted\n", "--offset 1"),
+        ("L := [2, 3, 5]:\n", "--offset 1"),
+        ("1 => 2\n2 => 3\n3 => 5\n", ""),
+        ("Name: Some.\nData: 2, 3, 5.\nOffset: 1\nAuthor: Me\nStatus: draft\n", ""),
+    ],
+)
+def test_further_habits_of_programs(convert, content, options):
+    status, out, err = convert(content, options)
+    assert (status, out) == (0, bfile(1, [2, 3, 5])), err
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "words"),
+    [
+        (",value\n2,2\n3,3\n4,5\n", "", "may only count the rows"),
+        ("Offset: 1\nTerms: 2, 3, 5, 7, 11, 1", "", "a(6) may be cut"),
+        ("Computing...2\n3\n5\n", "--offset 1", "ends in a number"),
+        ("2 is prime\n3\n5\n", "--offset 1", "begins with a number"),
+        ("[2, 3, 5]\n[1, 4, 9, 16]\n", "--offset 1", "keep only one"),
+    ],
+)
+def test_a_doubtful_reading_draws_a_warning(convert, content, options, words):
+    warnings = [line for line in convert(content, options).err.split("\n") if "Warning" in line]
+    assert words in "".join(warnings)
