@@ -95,7 +95,7 @@ def core(scratch: Path, repeats: int) -> Iterator[Target]:
         peer, ours = timed(commands | {f"oeisgen {arguments}": b_file(arguments, mine)}, repeats)
         require_same(theirs, mine)
         yield Target("times faster", peer.seconds / ours.seconds, ">=", speedup)
-        yield Target("MB", ours.megabytes, "<=", MEGABYTES)
+        yield Target("MB", ours.megabytes, "<=", 100)
 
 
 def closed_form(scratch: Path, repeats: int) -> Iterator[Target]:

@@ -41,7 +41,7 @@ NOT_CODES = {
         program reference xref""",
     "_formats/entry_draft.py": """
         author comment cross-reference crossref data example extension formula keyword link maple
-        mathematica name offset prog program reference term""",
+        mathematica name offset prog program reference status term""",
     "_formats/entry_json.py": "count data id json number time",
     "_formats/entry_page.py": "page",
     "_formats/entry_reader.py": "draft fenced internal json page",

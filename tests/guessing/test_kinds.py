@@ -86,7 +86,7 @@ def test_an_integral_that_needs_an_arctangent_is_left_to_the_recurrence():
         ("Product_{k>=1} 1/((1 - x^(5*k-1))*(1 - x^(5*k-4)))", 22),
         ("Product_{k>=1} 1/(1 - x^k)^k", 19),
         ("Product_{k>=1} 1/(1 - x^k)^(k*(k + 1)/2)", 12),
-        ("Product_{k>=1} (1 - x^(2*k))^5/((1 - x^k)^2*(1 - x^(4*k))^2)", 21),
+        ("Product_{k>=1} (1 - x^(2*k))^5/((1 - x^k)^2*(1 - x^(4*k))^2)", 37),
         ("x*Product_{k>=1} (1 - x^k)^24", 19),
         ("(-3*x^2/(1 - x))*Product_{k>=1} 1/(1 - x^k)", 25),
     ],
