@@ -11,14 +11,14 @@ from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.layout import Layout
 from oeisgen._sequence.tables import Array
-from oeisgen.models import risk
 from oeisgen.models._risk_closed_form import EVEN_ODDS
-from oeisgen.models._risk_methods import fewest_by_the_band
 from oeisgen.models._risk_rules import Rules
 
 
 def _armies_by_the_band() -> Iterator[int]:
     """The certified band knows nothing of the closed form."""
+    from oeisgen.models._risk_methods import fewest_by_the_band
+
     return (attackers + 1 for attackers in fewest_by_the_band(Rules(), Fraction(1, 2)))
 
 
@@ -84,6 +84,8 @@ class A371949(Array):
     crossrefs = ("A390860",)
 
     def cell(self, n: int, k: int) -> int:
+        from oeisgen.models import risk
+
         return int(risk.win_probability(n, k) * Rules().unit ** (n + k - 1))
 
 

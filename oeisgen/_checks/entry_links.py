@@ -7,7 +7,7 @@ from oeisgen._findings import Remark, Severity
 from oeisgen._formats.bfile_reader import Survey
 from oeisgen._formats.bfile_writer import file_name
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.links import BFileLink, bfile_links
+from oeisgen._formats.links import BFileLink, bfile_links, last_of_row
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import quoted
 from oeisgen._numbers.integers import brief
@@ -56,7 +56,7 @@ def _range_remarks(
         severity: Severity = "warning" if link.counts_rows else "error"
         yield line, severity, "link-range", f"{stated}, but the offset is {brief(offset)}"
     elif bfile and not bfile.synthesized:
-        end, row_end = bfile.indices[-1], _last_of_row(entry, layout, link.first, link.last)
+        end, row_end = bfile.indices[-1], last_of_row(entry, layout, link.first, link.last)
         last = row_end if link.counts_rows else link.last
         # "n = 0..100, flattened" may count either.
         may_be_rows = "flatten" in link.text and row_end in (None, end)
@@ -72,9 +72,3 @@ def _range_remarks(
 
 def _end_of_data(entry: Entry) -> int:
     return (entry.offset or 0) + len(entry.terms)
-
-
-def _last_of_row(entry: Entry, layout: Layout | None, offset: int, row: int) -> int | None:
-    """The flat index at which a row ends, if the class or the keyword tabl tells it."""
-    layout = layout or (Layout(offset) if "tabl" in entry.keywords else None)
-    return layout.indices(row).stop - 1 if layout else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from oeisgen._findings import Remark
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.entry_writer import DATA_TARGET, LONGEST_DATA
+from oeisgen._formats.entry_writer import DATA_TARGET, LONGEST_DATA, displayed_length
 from oeisgen._formats.text import quoted
 
 _PROSE = "NCFe"
@@ -97,7 +97,7 @@ def _link_remarks(entry: Entry) -> Iterator[Remark]:
 
 def _layout_remarks(entry: Entry) -> Iterator[Remark]:
     keywords = set(entry.keywords)
-    length = len("".join(entry.texts("STU")).replace(" ", "").replace(",", ", "))
+    length = displayed_length("".join(entry.texts("STU")).replace(" ", "").split(","))
     if length > LONGEST_DATA:
         wanted = f"editors aim at {DATA_TARGET}, and accept up to {LONGEST_DATA}"
         message = f"DATA has {length} characters as displayed; {wanted}"

@@ -9,9 +9,9 @@ from math import isqrt
 
 from oeisgen._builtin.shipped import shipped_terms
 from oeisgen._entry.data import EntryTerms
-from oeisgen._entry.formulas import is_written_in, require_true
+from oeisgen._entry.formulas import declared_lines, is_written_in, require_true
 from oeisgen._entry.lines import Lines
-from oeisgen._entry.options import EntryOptions
+from oeisgen._entry.options import EntryOptions, defining_entry
 from oeisgen._entry.programs import besides, own_program
 from oeisgen._errors import DefinitionError
 from oeisgen._findings import Tell
@@ -45,7 +45,6 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
         tell(correction)
     if len(data) < MIN_TERMS and definition.offset + len(data) - 1 != terms.computed.last:
         tell(f"Warning: DATA has fewer than the {MIN_TERMS} terms that the OEIS asks for.")
-    formulas = (line for formula in description.formulas for line in formula.splitlines())
     added = [line for each in besides(own, options.programs) for line in each.tagged()]
     fields = {
         "I": [""],
@@ -57,7 +56,7 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
             *([f"{terms.search_bound}."] if terms.search_bound else []),
         ],
         "H": [run.link_line(author.plain if author else None)] if run else [],
-        "F": [line for line in formulas if line.strip()],
+        "F": declared_lines(description),
         "e": _example(definition, data),
         "o": [*(own.tagged(author) if own else []), *added],
         "Y": [f"Cf. {', '.join(description.crossrefs)}."] if description.crossrefs else [],
@@ -81,8 +80,7 @@ def build_entry(sequence: SequenceLike, options: EntryOptions, tell: Tell) -> En
 
 def _exists_already(definition: Definition, at_hand: list[Entry]) -> bool:
     """A number that is only reserved has no terms."""
-    name, own = definition.name, definition.description.entry
-    entries = [*at_hand, *([own] if isinstance(own, Entry) and own.sequence == name else [])]
+    name, entries = definition.name, filter(None, [*at_hand, defining_entry(definition)])
     is_known = shipped_terms(name) is not None or any(each.terms for each in entries)
     return is_a_number(name) and is_known
 

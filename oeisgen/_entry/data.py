@@ -115,12 +115,13 @@ class EntryTerms:
 
     def is_full(self, data: list[int]) -> bool:
         """Whether DATA is long enough, or would be too long with the next term."""
+        if displayed_length(to_decimals(data)) >= FULL_DATA:
+            return True
         n = self._definition.offset + len(data)
         self.computed.allow(min(self.computed.seconds, _PROBE_SECONDS))
         following = [] if self._excuse else self.computed.blocks(range(n, n + 1))
         longer = [*data, *(term for block in following for term in block.terms)]
-        is_long = displayed_length(to_decimals(data)) >= FULL_DATA
-        return is_long or displayed_length(to_decimals(longer)) > DATA_TARGET
+        return displayed_length(to_decimals(longer)) > DATA_TARGET
 
     def position_above_1(self) -> int | None:
         return second_offset(islice(self._terms(), MAX_DATA))

@@ -9,7 +9,7 @@ from oeisgen._entry import formulas
 from oeisgen._entry.edit_link import own_link
 from oeisgen._entry.edit_terms import TermsEdit
 from oeisgen._entry.editor import Edit, Editor
-from oeisgen._entry.options import EntryOptions
+from oeisgen._entry.options import EntryOptions, defining_entry
 from oeisgen._entry.programs import Code, besides, own_program
 from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
@@ -70,8 +70,8 @@ def _first_bfile(sources: Iterable[object]) -> str | None:
 
 
 def _entry_to_edit(definition: Definition, finder: Finder) -> Entry:
-    name, own = definition.name, definition.description.entry
-    entries = [own] if isinstance(own, Entry) and own.sequence == name else finder.entries
+    name, own = definition.name, defining_entry(definition)
+    entries = [own] if own else finder.entries
     if entries and (entry := _editable(entries)).terms and entry.offset is not None:
         return entry
     if entries:
@@ -98,8 +98,7 @@ def _add_formulas(editor: Editor, description: Description, bfile: str | None) -
             editor.tell(f"The entry has the formula {quoted(formula)} already.")
         else:
             given.append(formula)
-    lines = (line for each in description.formulas for line in str(each).splitlines())
-    declared = formulas.as_lines(line for line in lines if line.strip())
+    declared = formulas.as_lines(formulas.declared_lines(description))
     own = [each for each in declared if not (each in given or formulas.is_said_in(each, old))]
     if not (count := len(given) + len(own)):
         return

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.links import BFileLink, bfile_links
+from oeisgen._formats.links import BFileLink, bfile_links, last_of_row
 from oeisgen._formats.names import Author
 from oeisgen._runs.run import Run
 from oeisgen._sequence.layout import Layout
@@ -47,8 +47,7 @@ def linked_end(entry: Entry, layout: Layout | None) -> int | None:
     extent = linked_extent(entry)
     if extent is None or extent.unit == "terms":
         return extent and extent.last
-    layout = layout or (Layout(extent.first) if "tabl" in entry.keywords else None)
-    return layout.indices(extent.last).stop - 1 if layout else None
+    return last_of_row(entry, layout, extent.first, extent.last)
 
 
 def gain(entry: Entry, run: Run) -> int | None:

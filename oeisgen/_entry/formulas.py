@@ -10,6 +10,7 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.text import quoted
 from oeisgen._library.known_terms import Copies
 from oeisgen._numbers.integers import counted
+from oeisgen._sequence.definition import Description
 
 _SIGNATURE = re.compile(r" - _[^_]*_.*")
 _BETWEEN_CLAUSES = re.compile(r";|,(?= *\w+\([^()]*\) *=)|\b(?:for|where|with|if)\b")
@@ -25,6 +26,11 @@ def as_lines(formulas: Iterable[object]) -> list[str]:
         line = " ".join(formula.split())
         lines.append(line if line.endswith(".") or _SIGNATURE.search(line) else f"{line}.")
     return list(dict.fromkeys(lines))
+
+
+def declared_lines(description: Description) -> list[str]:
+    lines = (line for formula in description.formulas for line in str(formula).splitlines())
+    return [line for line in lines if line.strip()]
 
 
 def is_signed(formula: str) -> bool:

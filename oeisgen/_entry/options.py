@@ -7,6 +7,7 @@ from oeisgen._entry.data import DEFAULT_SECONDS, EntryTerms
 from oeisgen._entry.programs import Code
 from oeisgen._errors import UsageError
 from oeisgen._findings import Tell
+from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import Author
 from oeisgen._library.at_hand import sequence_at_hand
 from oeisgen._library.known_terms import Copies, Finder, Surroundings, published_terms
@@ -67,3 +68,9 @@ class EntryOptions:
         seconds = checked_time_limit(self.time_limit) if self.has_range else self.seconds
         trust = self.trust_existing
         return EntryTerms(definition, self.b_file, trust, seconds, self.workforce, tell)
+
+
+def defining_entry(definition: Definition) -> Entry | None:
+    """The sequence's own entry, if a line of that defines it."""
+    entry = definition.description.entry
+    return entry if isinstance(entry, Entry) and entry.sequence == definition.name else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oeisgen._formats.entry import Entry, Field
+from oeisgen._sequence.layout import Layout
 
 _ANCHOR = re.compile(r"""<a href=["']?([^"'<> ]*+)["']?>([^<]*+)""", re.IGNORECASE)
 _SERVER = re.compile(r"^https?://(?:www\.)?oeis\.org")
@@ -38,3 +39,9 @@ def bfile_links(entry: Entry) -> Iterator[BFileLink]:
                 first, last = map(int, ends.groups()) if ends else (None, None)
                 target = match[3] or f"A{match[2]}"
                 yield BFileLink(field, address, match[1], target, text, first, last)
+
+
+def last_of_row(entry: Entry, layout: Layout | None, offset: int, row: int) -> int | None:
+    """The flat index at which a row ends, if the class or the keyword tabl tells it."""
+    layout = layout or (Layout(offset) if "tabl" in entry.keywords else None)
+    return layout.indices(row).stop - 1 if layout else None

@@ -16,7 +16,13 @@ from oeisgen._formats.pandas_series import series_terms
 from oeisgen._formats.typed_terms import are_typed_terms, typed_terms
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.known_terms import AnyPath, Copies, Surroundings
-from oeisgen._library.registry import IN_A_FILE, SequenceLike, canonical_name, definition_for, find
+from oeisgen._library.registry import (
+    SequenceLike,
+    canonical_name,
+    definition_for,
+    find,
+    is_a_formula,
+)
 from oeisgen._lookup import MOST_TERMS
 from oeisgen._lookup.results import Matches
 from oeisgen._numbers.integers import as_integer, brief, has_more_digits, require_integer
@@ -55,7 +61,7 @@ def lookup(
         require_integer("count", count, minimum=1, limit=MOST_TERMS)
     if isinstance(terms, str) and are_typed_terms(terms):
         terms = typed_terms(terms)
-    elif isinstance(terms, str) and "=" in terms and not IN_A_FILE.fullmatch(terms):
+    elif isinstance(terms, str) and is_a_formula(terms):
         from oeisgen._library.defining import define
 
         terms = define(terms, offset=offset, oeisdata=oeisdata, cache=cache)

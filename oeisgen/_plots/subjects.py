@@ -12,7 +12,7 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.pandas_series import is_data_frame, is_series, series_name, series_terms
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.given import DRAFT
-from oeisgen._library.registry import IN_A_FILE, definition_for
+from oeisgen._library.registry import definition_for, is_a_formula
 from oeisgen._numbers.integers import as_integer, counted
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
@@ -42,7 +42,7 @@ def subjects_of(sources: Iterable[object], *, rereads: bool) -> list[Subject]:
 
 
 def subject_of(source: Any, *, rereads: bool) -> Subject:
-    if isinstance(source, str) and "=" in source and not IN_A_FILE.fullmatch(source):
+    if isinstance(source, str) and is_a_formula(source):
         from oeisgen._library.defining import define
 
         source = define(source)

@@ -146,7 +146,7 @@ def _candidates(rules: Rules, threshold: Fraction, ordered: list[int]) -> dict[i
     is_small = costs.armies_for(rules, last, _smallness(1 - threshold)) <= _ANY_THRESHOLD_ARMIES
     suits_the_band = _frontiers(rules, threshold, last, len(ordered))[0] < inf
     if seconds > MAX_SECONDS and not (is_small or suits_the_band):
-        is_extreme = _smallness(min(threshold, 1 - threshold)) > SPARE_BITS
+        is_extreme = _rarity(threshold) > SPARE_BITS
         remedies = ["a chance nearer 50%"] * is_extreme + ["fewer defenders"] * (last > 1)
         wanted = f"this chance against {'up to ' * (len(ordered) > 1)}{counted(last, 'defender')}"
         raise _too_long(wanted, remedies)
@@ -177,7 +177,7 @@ def _frontiers(
     armies, bits = costs.armies_for(rules, defenders), _threshold_bits(threshold, defenders)
     reach = costs.armies_for(rules, defenders, _smallness(1 - threshold))
     by_table = costs.table(rules, reach, bits, defenders)
-    rarity = _smallness(min(threshold, 1 - threshold))
+    rarity = _rarity(threshold)
     if costs.doubts_of_the_band(rules, armies, cases, rarity) > MAX_SECONDS:
         return inf, by_table
     return costs.band(rules, armies, rarity + 2), by_table
@@ -231,7 +231,12 @@ def _cheapest(
 
 
 def _threshold_bits(threshold: Fraction, defenders: int) -> int:
-    return _THRESHOLD_BITS + defenders.bit_length() // 2 + _smallness(min(threshold, 1 - threshold))
+    return _THRESHOLD_BITS + defenders.bit_length() // 2 + _rarity(threshold)
+
+
+def _rarity(threshold: Fraction) -> int:
+    """How near it is to 0 or 1, in bits."""
+    return _smallness(min(threshold, 1 - threshold))
 
 
 def _smallness(chance: Fraction) -> int:
