@@ -1,7 +1,6 @@
 """An edit of an entry that exists. It only adds, or mends what the new terms outdate."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
@@ -16,14 +15,11 @@ from oeisgen._findings import Tell
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.stored_terms import StoredTerms
-from oeisgen._formats.text import quoted
 from oeisgen._library.known_terms import Finder
 from oeisgen._library.registry import SequenceLike, fetch_advice
 from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._numbers.integers import counted
 from oeisgen._sequence.definition import Definition, Description
-
-_IS_A_DESCRIPTION = re.compile(r"(?:Numbers|Primes|Integers)\b")  # and so a comment
 
 
 def edit_entry(
@@ -95,20 +91,24 @@ def _add_formulas(editor: Editor, description: Description, bfile: str | None) -
     old, options, given = editor.old, editor.options, []
     for formula in options.formulas:
         if formulas.is_written_in(formula, old):
-            editor.tell(f"The entry has the formula {quoted(formula)} already.")
+            editor.tell(f"The entry has the formula {formulas.shown(formula)} already.")
         else:
             given.append(formula)
     declared = formulas.as_lines(formulas.declared_lines(description))
     own = [each for each in declared if not (each in given or formulas.is_said_in(each, old))]
-    if not (count := len(given) + len(own)):
+    if not (given or own):
         return
     signature = editor.signature
     entry, seconds = editor.lines.entry, options.seconds
-    formulas.require_true(entry, given, own, bfile, options.copies, seconds, editor.tell)
+    testable = [each for each in own if not formulas.is_a_description(each)]
+    formulas.require_true(entry, given, testable, bfile, options.copies, seconds, editor.tell)
     for formula in (*given, *own):
         text = formula if formulas.is_signed(formula) else f"{formula} - {signature}"
-        editor.lines.append("C" if _IS_A_DESCRIPTION.match(formula) else "F", text)
-    editor.changes.append(f"{counted(count, 'formula')} {'are' if count > 1 else 'is'} added")
+        editor.lines.append("C" if formulas.is_a_description(formula) else "F", text)
+    counts = {"formula": len(given) + len(testable), "comment": len(own) - len(testable)}
+    for noun, count in counts.items():
+        if count:
+            editor.changes.append(f"{counted(count, noun)} {'are' if count > 1 else 'is'} added")
     if own and description.is_built_in:
         editor.tell("oeisgen's own formulas bear your signature: keep those you can vouch for.")
 

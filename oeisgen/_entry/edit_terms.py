@@ -128,11 +128,14 @@ class TermsEdit:
 
     def _link(self, run: Run, is_corrected: bool) -> bool:
         """Returns whether the link changes."""
-        editor, link, gain = (
-            self._editor,
-            edit_link.own_link(self._old),
-            edit_link.gain(self._old, run),
-        )
+        editor, old = self._editor, self._old
+        link, gain = edit_link.own_link(old), edit_link.gain(old, run)
+        count = run.last + 1 - self._offset
+        if count < len(old.terms) and not self._options.correcting:
+            raise UsageError(
+                f"{self._options.b_file} has {counted(count, 'term')}, but DATA has "
+                f"{len(old.terms)} already; write a longer b-file, or leave out --b-file"
+            )
         if link and gain is None:
             editor.warn(f"see that the new b-file is longer than the old one, {quoted(link.text)}")
         elif gain == 0 and not is_corrected:

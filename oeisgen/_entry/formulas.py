@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from oeisgen._errors import MismatchError, UsageError
 from oeisgen._findings import Tell
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.text import quoted
 from oeisgen._library.known_terms import Copies
 from oeisgen._numbers.integers import counted
 from oeisgen._sequence.definition import Description
 
+_LONGEST_SHOWN = 80  # characters
 _SIGNATURE = re.compile(r" - _[^_]*_.*")
 _BETWEEN_CLAUSES = re.compile(r";|,(?= *\w+\([^()]*\) *=)|\b(?:for|where|with|if)\b")
 _BETWEEN_SIDES = re.compile(r"(?<![<>!])[=:](?![^(){}]*[)}])")
@@ -35,6 +35,17 @@ def declared_lines(description: Description) -> list[str]:
 
 def is_signed(formula: str) -> bool:
     return _SIGNATURE.search(formula) is not None
+
+
+def is_a_description(formula: str) -> bool:
+    """One of a set, as "Numbers k such that" is. It is no equation, and goes among the comments."""
+    return re.match(r"(?:Numbers|Primes|Integers)\b", formula) is not None
+
+
+def shown(formula: str) -> str:
+    """For a message: its beginning tells it from the others."""
+    text = formula.removesuffix(".")
+    return repr(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}...")
 
 
 def is_written_in(formula: str, entry: Entry) -> bool:
@@ -79,15 +90,15 @@ def require_true(
     folder = os.path.dirname(bfile or "") or os.curdir
     job = Job(entry, entry.terms, folder, bfile, copies, seconds)
     for formula, outcome in zip(formulas, outcomes_if_added(job, formulas), strict=True):
-        shown = quoted(formula)
+        words = f"formula {shown(formula)}"
         if outcome.verdict == "fails":
-            raise MismatchError(f"{entry.sequence}: the formula {shown} fails: {outcome.reason}")
+            raise MismatchError(f"{entry.sequence}: the {words} fails: {outcome.reason}")
         if outcome.verdict == "holds":
-            tell(f"The formula {shown} holds for {counted(outcome.tested, 'term')}.")
+            tell(f"The {words} holds for {counted(outcome.tested, 'term')}.")
         elif formula in own:
-            tell(f"The formula {shown} cannot be tested on these terms: {outcome.reason}.")
+            tell(f"The {words} cannot be tested on these terms: {outcome.reason}.")
         else:
             raise UsageError(
-                f"the formula {shown} cannot be tested: {outcome.reason}; "
+                f"the {words} cannot be tested: {outcome.reason}; "
                 "if it is right as it stands, add it by hand"
             )

@@ -155,6 +155,14 @@ def test_a_b_file_that_is_no_longer_than_the_linked_one(run, changes):
     assert (status, out, "which has terms 1..60" in err) == (2, "", True)
 
 
+def test_a_b_file_with_fewer_terms_than_data_is_not_linked(run):
+    write(SQUARES)
+    short = write_bfile(SQUARES[:18])
+    for seq in (short, "'a(n) = n^2'"):
+        status, out, err = run(f"--b-file {short}", seq=f"{seq} --name A999999")
+        assert (status, out, "has 18 terms, but DATA has 50 already" in err) == (2, "", True)
+
+
 @pytest.mark.parametrize(
     "words",
     ["Rows n = 1..100", "Rows 1..998", "Table of n, a(n) for the first 100 rows", "1..1,000"],
@@ -224,6 +232,19 @@ def test_an_own_formula_is_added_unless_the_entry_has_it(changes):
     write(SQUARES, "F a(n) = b(n-1) + 2*n - 1.")
     assert changes(seq="'a(n) = n^2' --name A999999") == [f"+ %F a(n) = n^2. - {SIGNED}"]
     assert changes(seq="'a(n) = 2*n + a(n-1) - 1, a(1) = 1' --name A999999") == []
+
+
+def test_a_description_is_added_as_a_comment(run):
+    write(SQUARES)
+    _, out, err = run(seq="'Numbers k such that tau(k) is odd' --name A999999")
+    assert f"%C A999999 Numbers k such that tau(k) is odd. - {SIGNED}\n" in out
+    assert err == "In A999999, 1 comment is added.\n"
+
+
+def test_a_message_shows_a_formula_from_its_start(run):
+    write(SQUARES)
+    formula = "a(n) = Sum_{k=1..n} (2*k - 1) + binomial(n, 2) - n*(n - 1)/2"
+    assert f"The formula '{formula}' holds for 50 terms" in run(f"--formula '{formula}'").err
 
 
 @pytest.mark.parametrize(
