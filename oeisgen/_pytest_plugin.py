@@ -17,6 +17,10 @@ _SWITCHES = {
     "no_formulas": "do not test the formulas and examples of entries",
     "run_programs": "run the PARI and Python programs in entries; this is no sandbox",
 }
+_FOLDERS = {
+    "oeisdata": "a clone of oeis/oeisdata, whose entries and b-files are compared too",
+    "cache": "the folder of the files that `oeisgen fetch` has downloaded",
+}
 _NUMBERS = {
     "time_limit": (float, "SECONDS", "seconds of computing for each file; 0 lifts the limit"),
     "jobs": (int, "N", "processes that recompute a file; 0 means one for each core"),
@@ -30,6 +34,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("oeis", f"{what}, on each line", type="paths")
     what = "a Python or PARI/GP file with sequences of your own"
     group.addoption("--oeis-load", action="append", metavar="FILE", help=f"{what}; may be repeated")
+    parser.addini("oeis_load", f"{what}, on each line", type="paths")
+    for name, meaning in _FOLDERS.items():
+        group.addoption(f"--oeis-{name}", metavar="DIR", help=meaning)
+        parser.addini(f"oeis_{name}", meaning, default="")
     for name, meaning in _SWITCHES.items():
         group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)
         parser.addini(f"oeis_{name}", meaning, type="bool")
@@ -56,7 +64,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     try:
         config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
         load_project(config.rootpath)
-        for path in config.getoption("oeis_load") or ():
+        for path in (*config.getini("oeis_load"), *(config.getoption("oeis_load") or ())):
             load_or_refuse(config.invocation_params.dir / path)
     except (OeisgenError, ValueError) as error:
         details = f"\n{error.traceback}" if isinstance(error, HookError) else ""
@@ -138,7 +146,12 @@ def _ini_type(kind: type) -> Any:
 
 
 def _check_options(config: pytest.Config) -> dict[str, Any]:
-    options = {}
+    options: dict[str, Any] = {}
+    for name in _FOLDERS:
+        if folder := config.getoption(f"oeis_{name}"):
+            options[name] = config.invocation_params.dir / os.path.expanduser(folder)
+        elif folder := config.getini(f"oeis_{name}"):
+            options[name] = config.rootpath / os.path.expanduser(folder)
     try:
         for name in _SWITCHES:
             options[name] = _setting(config, name)

@@ -17,22 +17,38 @@ from oeisgen._cli.printing import tell
 from oeisgen._deadline import breaking_off_terms
 from oeisgen._errors import HookError, OeisgenError, UnknownSequenceError, UsageError
 
-_COMMANDS = {
-    "b-file": "bfile",
-    "terms": "terms",
-    "entry": "entry",
-    "verify": "verify",
-    "check": "check",
-    "convert": "convert",
-    "fetch": "fetch",
-    "index": "index",
-    "lookup": "lookup",
-    "guess": "guess",
-    "list": "listing",
-    "plot": "plot",
-    "odds": "odds",
+_JOBS = {
+    "Compute and submit": {
+        "b-file": "Write a sequence's b-file.",
+        "entry": "Print a new entry, or an edit of one that exists.",
+        "terms": "Print some terms.",
+        "convert": "Make a b-file from terms that another program saved.",
+    },
+    "Check": {
+        "check": "Check b-files and entries, with their formulas.",
+        "verify": "Test a generator against published terms, or a formula.",
+    },
+    "Explore": {
+        "lookup": "Find terms in the OEIS, offline.",
+        "guess": "Look for a formula that fits the terms.",
+        "plot": "Draw sequences or games.",
+        "odds": "Give the odds in Risk, Dicewars and die sums.",
+        "list": "List the known sequences.",
+    },
+    "Get OEIS data": {
+        "fetch": "Download entries and b-files into the cache.",
+        "index": "Build the index that lookup searches.",
+    },
 }
+_COMMANDS = [name for commands in _JOBS.values() for name in commands]
+_MODULES = {"b-file": "bfile", "list": "listing"}  # the others have their command's name
 _WITHOUT_SEQUENCES = ("fetch", "index", "odds")
+_EPILOG = """`oeisgen COMMAND --help` gives a command's options and examples.
+
+\b
+For completion in bash, put this in ~/.bashrc (for zsh, use zsh_source):
+  eval "$(_OEISGEN_COMPLETE=bash_source oeisgen)"
+"""
 
 
 class _Stopped(BaseException):
@@ -44,7 +60,7 @@ class _Stopped(BaseException):
 
 @cache
 def _load(name: str) -> click.Command:
-    command: click.Command = import_module(f"oeisgen._cli.{_COMMANDS[name]}").command
+    command: click.Command = import_module(f"oeisgen._cli.{_MODULES.get(name, name)}").command
     command = debug_option(command if name in _WITHOUT_SEQUENCES else load_option(command))
     if "_OEISGEN_COMPLETE" in os.environ:  # the shell is asking
         import_module("oeisgen._cli.completion").add_completion(command)
@@ -60,6 +76,13 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load(cmd_name) if cmd_name in _COMMANDS else None
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for job, commands in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+        click.Command.format_options(self, ctx, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -79,7 +102,9 @@ class _Commands(click.Group):
             return 0
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG
+)
 @click.version_option(__version__, prog_name="oeisgen", message="%(prog)s %(version)s")
 @debug_option
 def _oeisgen() -> None:
@@ -88,14 +113,10 @@ def _oeisgen() -> None:
     \b
     Examples:
       oeisgen b-file A390860 --n 1000
-      oeisgen b-file mine.py:Idea --jobs 4 --time-limit 8h
-      oeisgen b-file "gp:a(n) = sigma(n)" --name A000203
-      oeisgen check b390860.txt
-      oeisgen terms A366451 --from 1e100 --count 1
-
-    \b
-    For completion in bash, put this in ~/.bashrc (for zsh, use zsh_source):
-      eval "$(_OEISGEN_COMPLETE=bash_source oeisgen)"
+      oeisgen b-file "a(n) = Sum_{d|n} d*phi(d)" --name A057660
+      oeisgen b-file prog.gp --jobs 4 --time-limit 8h
+      oeisgen entry A390860 --edit --b-file b390860.txt --author "Your Name"
+      oeisgen check b390860.txt A390860.seq
     """
 
 

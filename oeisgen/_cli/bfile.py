@@ -2,6 +2,7 @@ import click
 
 from oeisgen._bfile.write import Request, carry_out, destination
 from oeisgen._bfile.writer import WriteOptions
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import correcting_option, jobs_option, range_options, time_limit_option
 from oeisgen._cli.printing import tell
@@ -11,7 +12,7 @@ from oeisgen._runs.progress import is_watched
 from oeisgen._runs.workforce import Workforce
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("seq")
 @range_options
 @click.option("-o", "--output", metavar="PATH", help="A file, a folder, or - for standard output.")
@@ -19,12 +20,14 @@ from oeisgen._runs.workforce import Workforce
     "--max-digits",
     type=click.IntRange(min=0),
     default=DIGIT_LIMIT,
-    show_default=True,
     metavar="D",
-    help="End before a longer term; 0 lifts the limit.",
+    help=f"End before a term of over D digits: {DIGIT_LIMIT} by default, 0 for no limit.",
 )
 @click.option(
-    "--comment", multiple=True, help="A comment for the top of the file; may be repeated."
+    "--comment",
+    multiple=True,
+    metavar="TEXT",
+    help="A comment for the top of the file; may be repeated.",
 )
 @click.option("--author", metavar="NAME", help="Your name, for the link line.")
 @click.option("--credit", metavar="NAME", help="The old file's author, for the link line.")

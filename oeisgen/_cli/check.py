@@ -7,6 +7,7 @@ import click
 from oeisgen._checks.check import check
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show, show_json, tell
@@ -15,7 +16,7 @@ from oeisgen._findings import one_line
 from oeisgen._numbers.integers import counted
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--sequence", metavar="SEQ", help="The sequence, if a file's name does not tell it.")
 @click.option("--entry", metavar="FILE", help="An entry whose DATA the terms must agree with.")
@@ -23,8 +24,11 @@ from oeisgen._numbers.integers import counted
 @click.option("--require-generator", is_flag=True, help="Fail unless every term was recomputed.")
 @click.option("--require-formulas", is_flag=True, help="Fail unless every formula line holds.")
 @click.option("--no-formulas", is_flag=True, help="Do not test formulas and examples.")
-@time_limit_option(DEFAULT_TIME_LIMIT, "Of computing for each file; 0 lifts the limit.")
-@click.option("--fix", is_flag=True, help="Repair what cannot change a term.")
+@time_limit_option(
+    DEFAULT_TIME_LIMIT,
+    f"Compute this long for each file: {DEFAULT_TIME_LIMIT:g} s by default, 0 for no limit.",
+)
+@click.option("--fix", is_flag=True, help="Repair the files' form, but never a term.")
 @click.option(
     "--run-programs",
     is_flag=True,
@@ -58,10 +62,11 @@ def command(
     \b
     Examples:
       oeisgen check b390860.txt
+      oeisgen check b123456.txt --sequence mine.py:a
       oeisgen check submissions/ --strict --format github
     """
     if opener.given and sequence is None:
-        raise click.UsageError(f"{opener.given[0]} goes with --sequence")
+        raise click.UsageError(f"{opener.given[0]} describes a sequence, so give --sequence too")
     is_plain = sequence is None or (is_a_name(sequence) and not opener.given)
     report = check(
         *(match for path in paths for match in _expanded(path)),

@@ -7,7 +7,7 @@ from oeisgen._bfile.write import destination
 from oeisgen._checks.check import sequence_name
 from oeisgen._checks.confirming import SourcesOfFile
 from oeisgen._cli.file_options import file_options
-from oeisgen._cli.options import integer_option
+from oeisgen._cli.options import cache_options, integer_option
 from oeisgen._cli.printing import tell
 from oeisgen._errors import UsageError
 from oeisgen._formats.hints import Hints
@@ -24,6 +24,7 @@ from oeisgen._numbers.integers import brief
 @click.option("--sequence", metavar="SEQ", help="The sequence, if FILE's name does not tell it.")
 @click.option("--force", is_flag=True, help="Replace an output file that holds something else.")
 @file_options
+@cache_options
 def command(
     file: str,
     output: str,
@@ -31,6 +32,8 @@ def command(
     sequence: str | None,
     force: bool,
     hints: Hints,
+    oeisdata: str | None,
+    cache: str | None,
 ) -> None:
     """Make a strict b-file from terms saved by another program.
 
@@ -52,7 +55,7 @@ def command(
     if name is None and os.path.isdir(output):
         raise UsageError("to write into a folder, give --sequence, which names the file")
     target = destination(output, name or "")
-    sources = SourcesOfFile(name, path, Copies.at())
+    sources = SourcesOfFile(name, path, Copies.at(cache, oeisdata))
     conversion = Conversion(path, offset, hints, tell, sources.offset, sources.term)
     indices = conversion.write(target, force)
     tell(f"Converted the terms for n = {brief(indices[0])}..{brief(indices[-1])}.")

@@ -2,6 +2,7 @@ from functools import partial
 
 import click
 
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import (
     correcting_option,
@@ -22,7 +23,7 @@ from oeisgen._formats.names import Author
 from oeisgen._runs.workforce import Workforce
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("seq")
 @click.option(
     "--edit", is_flag=True, help="Change the entry at hand, instead of writing a new one."
@@ -41,7 +42,9 @@ from oeisgen._runs.workforce import Workforce
 @click.option(
     "--program", multiple=True, metavar="FILE", help="Add this Python or .gp file; may be repeated."
 )
-@time_limit_option(None, f"For DATA; {DEFAULT_SECONDS} s unless a range is given. 0 lifts it.")
+@time_limit_option(
+    None, f"Compute DATA this long: {DEFAULT_SECONDS} s unless a range is given, 0 for no limit."
+)
 @jobs_option
 @correcting_option
 @sequence_options
@@ -89,7 +92,7 @@ def command(
         copies=opener.copies,
     )
     if edit and opener.wishes.title is not None:
-        raise click.UsageError("an edit keeps the entry's name, and takes no --title")
+        raise click.UsageError("an edit keeps the entry's name; leave out --title")
     opened = partial(opener.open, seq, b_file)
     if edit:
         before, entry = edit_entry(opened, options, tell, needs_terms=bool(opener.given))

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 import click
 
-from oeisgen._cli.options import cache_options
+from oeisgen._cli.options import cache_option
 from oeisgen._cli.printing import show, tell
 from oeisgen._errors import FetchError, UsageError
 from oeisgen._formats.dumps import DUMPS
@@ -35,7 +35,8 @@ _SERVER = "https://oeis.org"
     metavar="SECONDS",
     help="To wait for a silent server.",
 )
-@cache_options
+@click.option("--oeisdata", metavar="DIR", help="A clone of oeis/oeisdata, to read instead.")
+@cache_option
 def command(
     sequences: tuple[str, ...],
     dumps: bool,

@@ -1,5 +1,6 @@
 import click
 
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.listed_terms import entry_in
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, range_options
@@ -19,7 +20,7 @@ from oeisgen._runs.run import Run
 from oeisgen._sequence.span import plan_span
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("argument", metavar="SEQ|FILE")
 @range_options
 @format_option("text", "json")

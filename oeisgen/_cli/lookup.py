@@ -3,6 +3,7 @@ import re
 
 import click
 
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, format_option, integer_option, range_options
 from oeisgen._cli.printing import show, show_json, tell
@@ -15,7 +16,7 @@ from oeisgen._sequence.span import plan_span
 
 
 # A negative term looks like an option, so those are sorted out here and not by click.
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(cls=SequenceCommand, context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, required=True, metavar="TERMS|SEQ|FILE")
 @range_options
 @integer_option("--limit", metavar="N", help=f"Show N matches at most; {DEFAULT_LIMIT} by default.")

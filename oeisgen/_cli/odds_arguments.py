@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import click
 
-from oeisgen._cli.options import _Integer
+from oeisgen._cli.options import Integer
 
 _MAX_NUMBERS = 10**6
 _QUOTIENT = r"[0-9]{1,1000}/0{0,50}[1-9][0-9]{0,999}"
@@ -23,7 +23,7 @@ def numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
         # 1,000 is probably a thousand, and certainly not 1 and 0.
         if len(pieces) > 3 or not all(pieces) or re.match(r"0[0-9]", part):
             raise click.BadParameter(f"{text!r} is not like 5, 1..10, 100..1000..100 or 1,2,5")
-        first, *rest = (_Integer().convert(piece, param, ctx) for piece in pieces)
+        first, *rest = (Integer().convert(piece, param, ctx) for piece in pieces)
         last, step = [*(rest or [first]), 1][:2]
         if last < first or step < 1:
             raise click.BadParameter(f"the range {part} is empty; write FIRST..LAST[..STEP]")

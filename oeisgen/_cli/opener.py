@@ -26,27 +26,18 @@ from oeisgen._sequence.method import Independent
 from oeisgen._sequence.streams import InBulk
 
 _OF_GP = r"[;\\#]|\b(?:my|local|for\w*|while|vec\w+|is\w+|pol\w+|factor)\("
-_FORMS = """\b
-SEQ is one of:
-  A390860, mine.py:Idea           a known sequence, or a class in a file
-  "a(n) = Sum_{d|n} d*phi(d)"     a formula, as an entry writes it
-  A057660.seq, A057660            an entry in a file or at hand, by its name or formulas
-  mine.py:a                       a Python function or generator function
-  prog.gp, prog.gp:isok           PARI/GP, which runs in your gp
-  "gp:a(n) = sigma(n)"            the same, without a file
-  "exec:./search {start} {stop}"  any program that prints terms
-  b123456.txt                     listed terms, in any file that convert reads"""
 
 _OPTIONS = (
     click.option("--name", metavar="NAME", help="The sequence's A-number, or a draft's name."),
-    click.option("--title", metavar="TEXT", help="Its title."),
+    click.option("--title", metavar="TEXT", help="Its title, which is the name in its entry."),
     integer_option(
         "--offset", metavar="N", help="The first index of a formula, a program or a list."
     ),
     click.option(
         "--shape",
         type=click.Choice(SHAPES, case_sensitive=False),
-        help="What a program gives, if its function's name does not tell.",
+        metavar="SHAPE",
+        help=f"What a program gives: {', '.join(SHAPES)}.",
     ),
     integer_option("--start", metavar="K", help="A filter's first candidate."),
     click.option("--among", metavar="SEQ", help="A filter tests only these increasing terms."),
@@ -56,14 +47,14 @@ _OPTIONS = (
         "--then",
         multiple=True,
         metavar="TRANSFORM",
-        help='Such as partial-sums or "column(2)"; may be repeated.',
+        help='Apply a transform, such as partial-sums or "column(2)"; may be repeated.',
     ),
     click.option("--explain", is_flag=True, help="Tell by which method the terms are computed."),
 )
 
 
 def sequence_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The command gets them all as an `opener`, and its help ends with the forms of SEQ."""
+    """The command gets them all as an `opener`."""
 
     @wraps(command)
     def with_opener(hints: Hints, **arguments: Any) -> Any:
@@ -75,7 +66,6 @@ def sequence_options(command: Callable[..., Any]) -> Callable[..., Any]:
         opener = Opener(wishes, arguments.pop("then"), arguments.pop("explain"), copies, hints)
         return command(opener=opener, **arguments)
 
-    with_opener.__doc__ = f"{command.__doc__}\n    " + _FORMS.replace("\n", "\n    ")
     decorated: Callable[..., Any] = file_options(with_opener)
     for option in reversed(_OPTIONS):
         decorated = option(decorated)

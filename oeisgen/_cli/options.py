@@ -17,7 +17,7 @@ _MAX_BITS = 10**6
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
-class _Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic in newer click
+class Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic in newer click
     """An integer, also written as 10^6, 10**6, 1e6 or 1_000_000."""
 
     name = "integer"
@@ -76,14 +76,14 @@ def _only_once(ctx: click.Context, param: click.Parameter, values: tuple[int, ..
 
 def integer_option(*names: str, metavar: str, help: str) -> Callable[[Decorated], Decorated]:
     return click.option(
-        *names, type=_Integer(), metavar=metavar, multiple=True, callback=_only_once, help=help
+        *names, type=Integer(), metavar=metavar, multiple=True, callback=_only_once, help=help
     )
 
 
 def range_options(function: Decorated) -> Decorated:
     for option in (
         integer_option("--rows", metavar="R", help="End with row or antidiagonal R."),
-        integer_option("--count", metavar="C", help="Give C terms."),
+        integer_option("--count", metavar="C", help="End with the C-th term."),
         integer_option("--n", metavar="N", help="End with index N."),
     ):
         function = option(function)
@@ -95,15 +95,22 @@ def time_limit_option(default: float | None, help: str) -> Callable[[Decorated],
         "--time-limit",
         type=_Duration(),
         default=default,
-        show_default=bool(default),
-        metavar="SECONDS",
+        metavar="TIME",
         help=help,
     )
 
 
 def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     choice = click.Choice(formats, case_sensitive=False)
-    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+    help = f"{formats[0]} (the default), {', '.join(formats[1:-1])}".rstrip(", ")
+    return click.option(
+        "--format",
+        "form",
+        type=choice,
+        default=formats[0],
+        metavar="FORMAT",
+        help=f"Print {help} or {formats[-1]}.",
+    )
 
 
 def jobs_option(function: Decorated) -> Decorated:
@@ -118,12 +125,16 @@ def correcting_option(function: Decorated) -> Decorated:
     return click.option("--correcting", is_flag=True, help=help)(cache_options(function))
 
 
+def cache_option(function: Decorated) -> Decorated:
+    help = "The folder for fetched files; or set OEISGEN_CACHE."
+    return click.option("--cache", metavar="DIR", help=help)(function)
+
+
 def cache_options(function: Decorated) -> Decorated:
-    cache = click.option("--cache", metavar="DIR", help="The cache; also set by OEISGEN_CACHE.")
     clone = click.option(
-        "--oeisdata", metavar="DIR", help="A local clone of oeis/oeisdata to read."
+        "--oeisdata", metavar="DIR", help="A clone of oeis/oeisdata; or set OEISGEN_OEISDATA."
     )
-    return clone(cache(function))
+    return clone(cache_option(function))
 
 
 def _load(ctx: click.Context, param: click.Parameter, paths: tuple[str, ...]) -> None:

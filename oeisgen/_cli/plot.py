@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import cache_options, integer_option, range_options
 from oeisgen._cli.printing import tell
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from oeisgen._plots.subjects import Subject
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("sources", metavar="SEQ...|GAME", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="PATH", required=True, help="A .png, .svg or .pdf file.")
 @click.option(

@@ -1,9 +1,11 @@
 import json
+import time
 from collections.abc import Iterator
 from contextlib import closing
 
 import click
 
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import (
     cache_options,
@@ -11,8 +13,10 @@ from oeisgen._cli.options import (
     integer_option,
     jobs_option,
     range_options,
+    time_limit_option,
 )
 from oeisgen._cli.printing import tell
+from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import OeisgenError
 from oeisgen._library.known_terms import Surroundings, published_terms
 from oeisgen._library.registry import definition_for
@@ -31,11 +35,12 @@ from oeisgen._sequence.span import plan_span
 _DEFAULT_COUNT = 20
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("seq")
 @range_options
 @integer_option("--from", "first", metavar="N", help="Start at index N instead of the offset.")
 @format_option("text", "json", "csv", "table")
+@time_limit_option(None, "Print what is reached in this time, such as 90, 30m or 8h.")
 @jobs_option
 @cache_options
 @sequence_options
@@ -46,6 +51,7 @@ def command(
     rows: int | None,
     first: int | None,
     form: str,
+    time_limit: float | None,
     jobs: int | None,
     opener: Opener,
 ) -> int:
@@ -67,7 +73,8 @@ def command(
     run = Run(definition, span, Agreement(definition, published_terms(definition)))
     texts = {"text": _text, "json": _json, "csv": _csv, "table": _table}[form]
     is_shown = is_watched() and not standard_output_is_terminal()
-    blocks = run.blocks(Workforce(jobs).checked(), tell, show_progress=is_shown)
+    deadline = time.monotonic() + checked_time_limit(time_limit)
+    blocks = run.blocks(Workforce(jobs).checked(), tell, deadline, is_shown)
     with open_output("-") as write, closing(blocks):
         for text in texts(run, blocks):
             write(text.encode())
@@ -75,6 +82,8 @@ def command(
         tell(f"The range was not reached: {run.early_end}.")
     elif run.early_end and run.last < span.first:
         tell(f"There are no terms: {run.early_end}.")
+    elif run.timed_out:
+        tell(f"The terms end here: {run.early_end}.")
     if run.early_end and run.search_bound:
         tell(f"The search shows that {run.search_bound}.")
     return 1 if run.fell_short else 0

@@ -3,6 +3,7 @@ import click
 from oeisgen._checks.evidence import DEFAULT_TIME_LIMIT
 from oeisgen._checks.report import Report
 from oeisgen._checks.verify import Verifier
+from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
@@ -11,11 +12,16 @@ from oeisgen._errors import UsageError
 from oeisgen._runs.workforce import Workforce
 
 
-@click.command()
+@click.command(cls=SequenceCommand)
 @click.argument("sequences", nargs=-1, metavar="[SEQ]...")
-@click.option("--formula", metavar="EXPR", multiple=True, help="Test this formula instead.")
+@click.option(
+    "--formula", metavar="TEXT", multiple=True, help="Test this formula; may be repeated."
+)
 @integer_option("--n", metavar="N", help="Test the formula up to index N.")
-@time_limit_option(DEFAULT_TIME_LIMIT, "For the files at hand, for each sequence; 0 lifts it.")
+@time_limit_option(
+    DEFAULT_TIME_LIMIT,
+    f"Compute this long for each sequence: {DEFAULT_TIME_LIMIT:g} s by default, 0 for no limit.",
+)
 @jobs_option
 @correcting_option
 @sequence_options

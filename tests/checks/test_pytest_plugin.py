@@ -139,6 +139,25 @@ def test_a_bad_number_is_named(project, name):
     assert (result.ret, name in result.stderr.str()) == (pytest.ExitCode.USAGE_ERROR, True)
 
 
+@pytest.mark.parametrize(
+    ("setting", "arguments"),
+    [
+        ("oeis_oeisdata = clone", ""),
+        ("", "--oeis-oeisdata clone"),
+        ("oeis_cache = cache", ""),
+        ("", "--oeis-cache cache"),
+        ("oeis_load = A999999.py", ""),
+    ],
+)
+def test_the_copies_and_own_files_are_compared(project, setting, arguments):
+    for path in ("clone/seq/A999/A999999.seq", "cache/v1/A999999/entry.txt"):
+        (project.path / path).parent.mkdir(parents=True)
+        (project.path / path).write_text("%I A999999\n%S A999999 2\n%O A999999 1,1\n")
+    project.makepyfile(A999999="def a(n): return 2")
+    project.makeini(f"[pytest]\noeis = submissions/b999999.txt\n{setting}")
+    project.runpytest(*arguments.split()).assert_outcomes(passed=1, failed=1)
+
+
 def test_finding_no_file_is_an_error(project):
     assert project.runpytest("--oeis", project.mkdir("empty")).ret == pytest.ExitCode.USAGE_ERROR
 

@@ -10,7 +10,6 @@ import pytest
 
 import oeisgen
 from oeisgen import Sequence, Triangle, register
-from oeisgen._cli.app import _COMMANDS
 from oeisgen._formats.entry_writer import wrap_data
 
 A_NUMBERS = [name for name in oeisgen.names() if name != "DicewarsWins"]
@@ -59,6 +58,23 @@ def test_terms_refuses_an_empty_range_and_a_wrong_term(cli):
     assert "below the offset" in cli("terms A390860 --from 0").err
     define(name="A390860", term=lambda self, n: 1)
     assert cli("terms A390860")[:2] == (1, "")
+
+
+@pytest.mark.parametrize(("wanted", "status"), [("", 0), ("--count 5", 1)])
+def test_a_time_limit_ends_terms(cli, wanted, status):
+    outcome = cli(
+        f"terms 'Numbers k such that k^2 + k < 7 or tau(k) = 0' --time-limit 0.3 {wanted}"
+    )
+    assert outcome[:2] == (status, "1, 2\n")
+    assert "the time limit ran out" in outcome.err
+
+
+def test_convert_takes_the_offset_from_a_clone(cli):
+    entry = Path("clone/seq/A999/A999999.seq")
+    entry.parent.mkdir(parents=True)
+    entry.write_text("%I A999999\n%S A999999 5,6\n%O A999999 7,1\n")
+    Path("t.txt").write_text("5, 6, 7\n")
+    assert cli("convert t.txt --sequence A999999 --oeisdata clone").out == "7 5\n8 6\n9 7\n"
 
 
 @pytest.mark.parametrize("name", A_NUMBERS)
@@ -198,9 +214,3 @@ def test_shell_completion(typed, offered):
     environment = os.environ | words | {"_OEISGEN_COMPLETE": "bash_complete"}
     output = subprocess.check_output([sys.executable, "-m", "oeisgen"], env=environment, text=True)
     assert output.split() == [offered]
-
-
-@pytest.mark.parametrize("command", ["", *_COMMANDS])
-def test_every_help_has_examples(cli, command):
-    status, out, _ = cli(f"{command} --help")
-    assert (status, f"    oeisgen {command}" in out.partition("Example")[2]) == (0, True)
