@@ -54,12 +54,10 @@ class Cache:
         """The notes, unless they or their file are missing or damaged."""
         try:
             notes = json.loads(self._notes_path(name, kind).read_bytes())
-            sound = isinstance(notes, dict) and notes.get("sha256") == _digest(
-                self.path(name, kind)
-            )
+            digest = _digest(self.path(name, kind))
         except (OSError, ValueError):
             return {}
-        return notes if sound else {}
+        return notes if isinstance(notes, dict) and notes.get("sha256") == digest else {}
 
     def _notes_path(self, name: str, kind: StoredKind) -> Path:
         return self.folder / name / f"{kind}.notes.json"

@@ -162,15 +162,15 @@ def _settle(origin: _Origin, surroundings: Surroundings | None) -> _Given:
     if wishes.prove and not program.can_prove:
         raise UsageError("--prove cannot reach into a command or a list of terms")
     number = wishes.name if wishes.name and is_a_number(wishes.name) else _number_of(program)
-    choice = chosen_from(program, number, cast(Shape | None, wishes.shape))
-    function = choice.function
+    chosen = chosen_from(program, number, cast(Shape | None, wishes.shape))
+    function = chosen.function
     being_checked = surroundings.name if surroundings else None
     name = wishes.name or _name(program, function, being_checked)
     if being_checked and name and not is_a_number(name):  # a draft is of whatever file is checked
         name = being_checked
     if surroundings and name and not background:
         background = background_of(name, program.file, surroundings)
-    meant = Interpretation(choice, name, wishes, background, surroundings)
+    meant = Interpretation(chosen, name, wishes, background, surroundings)
     text = function.text if function and function.text else program.text
     description = {
         "title": _title(text) or (background.title if background else ""),
@@ -197,33 +197,25 @@ def _settle_formula(
     name = wishes.name
     if surroundings and surroundings.name and not (name and is_a_number(name)):
         name = surroundings.name
+    found = None
     if surroundings and name and not background:
         background = background_of(name, None, surroundings)
-    found = (
-        offset_of_bfile(name, None, surroundings)
-        if surroundings and name and not background
-        else None
-    )
+        found = None if background else offset_of_bfile(name, None, surroundings)
+    of_sources = origin.surroundings or surroundings
     basis = name, wishes.title, wishes.offset, wishes.shape, wishes.start, background, found
     if derived is None or derived[0] != basis:
         known = wishes._replace(name=name or DRAFT)
-        derived = (
-            basis,
-            wording.derivation(known, background, found, origin.surroundings or surroundings),
-        )
+        derived = basis, wording.derivation(known, background, found, of_sources)
     recipe, description = derived[1]
     if wishes.shape in ("term", "filter", "stream"):
-        Wishes(shape=wishes.shape).applied_to(recipe.definition())
+        Wishes(shape=wishes.shape).applied_to(recipe.definition())  # which refuses another shape
+    left = wishes._replace(name=wishes.name and name, shape=None)
     return _Given(
         name or DRAFT,
         recipe,
-        _with_settled_candidates(
-            wishes._replace(name=wishes.name and name, shape=None), surroundings
-        ),
+        _with_settled_candidates(left, surroundings),
         (*description.items(), ("is_nameless", name is None)),
-        origin._replace(
-            background=background, derived=derived, surroundings=origin.surroundings or surroundings
-        ),
+        origin._replace(background=background, derived=derived, surroundings=of_sources),
     )
 
 

@@ -109,11 +109,10 @@ class Finder:
             found += _unless_synthesized(bfile)
         return found
 
-    def entries_in_copies(self) -> list[KnownTerms]:
-        found: list[KnownTerms] = []
+    def entries_in_copies(self) -> None:
+        """Add them to the `entries`."""
         for place, copy in self._places():
-            found += self._entry(copy.path(self._name, "entry"), f"the entry in {place}")
-        return found
+            self._entry(copy.path(self._name, "entry"), f"the entry in {place}")
 
     def entries_in(self, folder: str) -> list[KnownTerms]:
         found: list[KnownTerms] = []
@@ -139,23 +138,23 @@ class Finder:
             yield "the cache", self._copies.cache
             yield from [("the clone", self._copies.clone)] if self._copies.clone else []
 
-    def _entry(self, path: Path, label: str) -> Iterator[KnownTerms]:
+    def _entry(self, path: Path, label: str) -> list[KnownTerms]:
         if not self._takes(path):
-            return
+            return []
         from oeisgen._formats.entry_reader import entry_form, read_entries
         from oeisgen._formats.text import head_of
 
         if path.name == f"{self._name}.txt" and not entry_form(head_of(path)):  # it may be anything
-            return
+            return []
         try:
             entries = [entry for entry in read_entries(path) if entry.sequence == self._name]
         except (FormatError, PathError) as error:
             self.faults.append(str(error))
-            return
+            return []
         if not entries:
             self.faults.append(f"{path} has no entry for {self._name}")
-        for entry in entries[:1]:
-            yield from self.data_of(entry, path, label)
+            return []
+        return list(self.data_of(entries[0], path, label))
 
     def _bfile(self, path: Path, label: str) -> "StoredTerms | None":
         if not self._takes(path):

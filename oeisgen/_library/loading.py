@@ -1,24 +1,21 @@
-"""Running users' files and installed packages, and finding the sequence classes in them."""
+"""Running users' files, and finding the sequence classes in them."""
 
 import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from oeisgen._errors import DefinitionError, FormatError, PathError, UsageError
+from oeisgen._errors import DefinitionError, PathError, UsageError
 from oeisgen._library.own_code import is_installed
 from oeisgen._sequence.ambient import Ambient, Helpers, ambients
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import carried_by, check_class
 from oeisgen._sequence.settings import current_settings
 from oeisgen._user_code import FAILURES, blame
-
-_GROUP = "oeisgen.sequences"
 
 _modules: dict[str, tuple[bytes, ModuleType]] = {}  # by real path, with the source that was run
 _being_run: list[str] = []  # the innermost last
@@ -93,10 +90,9 @@ def refuse_a_script(path: str) -> None:
 
 def _is_beside(file: str, module: ModuleType) -> bool:
     other = getattr(module, "__dict__", {}).get("__file__") or ""
-    is_in_folder = other.startswith(os.path.join(os.path.dirname(file), "")) and other.endswith(
-        ".py"
-    )
-    return is_in_folder and not is_installed(other) and not module.__name__.startswith("oeisgen.")
+    if not (other.endswith(".py") and other.startswith(os.path.join(os.path.dirname(file), ""))):
+        return False
+    return not is_installed(other) and not module.__name__.startswith("oeisgen.")
 
 
 def source_run_from(file: str) -> bytes | None:
@@ -137,63 +133,14 @@ def is_sequence_class(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Sequence)
 
 
-def installed_classes() -> Iterator[type[Sequence]]:
-    """Those of the entry points, each of which names a class or a module."""
-    if not any(map(_may_have_entry_points, sys.path)):
-        return
-    from importlib.metadata import entry_points
-
-    for point in entry_points(group=_GROUP):
-        culprit = f"the entry point {point.name} = {point.value} of {_GROUP}"
-        try:
-            with ambients.setdefault(point.module, Ambient()):
-                target = point.load()
-        except FAILURES as error:
-            raise blame(error, culprit)  # noqa: B904
-        if not isinstance(target, ModuleType) and not is_sequence_class(target):
-            raise DefinitionError(f"{culprit} is neither a module nor a subclass of Sequence")
-        for cls in classes_in(target) if isinstance(target, ModuleType) else [target]:
-            ambients.setdefault(cls.__module__, ambients[point.module])
-            yield cls
-
-
-def project_files(folder: Path) -> list[Path]:
-    """The `load` list of [tool.oeisgen] in the nearest pyproject.toml, from `folder` upward."""
-    candidates = (each / "pyproject.toml" for each in (folder, *folder.parents))
-    path = next(filter(os.path.isfile, candidates), None)
-    try:
-        if path is None or b"oeisgen" not in (content := path.read_bytes()):
-            return []
-        import tomllib
-
-        tools = tomllib.loads(content.decode("utf-8-sig")).get("tool", {})
-    except OSError as error:
-        raise PathError(f"cannot read {path}: {error.strerror}") from error
-    except ValueError as error:
-        raise FormatError(str(path), None, f"this is not TOML in UTF-8: {error}") from None
-    match tools.get("oeisgen", {}) if isinstance(tools, dict) else {}:
-        case {"load": [*names], **others} if not others and all(type(n) is str for n in names):
-            pass
-        case {**others} if not others:
-            names = []
-        case _:
-            reason = '[tool.oeisgen] takes one setting, a list such as load = ["sequences.py"]'
-            raise FormatError(str(path), None, reason)
-    for name in names:
-        if not os.path.isfile(path.parent / name):
-            raise PathError(f"{path}: [tool.oeisgen] loads {name}, but there is no such file")
-    return [path.parent / name for name in names]
-
-
 def _refuse_a_rival_helper(file: Path, source: bytes) -> None:
     """Python holds one module of a name, so two loaded files cannot each have their own."""
     folders = {os.path.dirname(other) for other in _modules}.intersection(sys.path)
+    folders.discard(str(file.parent))
     for name in re.findall(r"(?:import|from) +(\w+)", source.decode(errors="replace")):
-        rivals = (Path(folder, f"{name}.py") for folder in folders - {str(file.parent)})
-        if file.with_name(f"{name}.py").exists() and (
-            rival := next(filter(Path.exists, rivals), None)
-        ):
-            raise DefinitionError(f"{file} would get {rival} for its own {name}.py; rename one")
+        for rival in (Path(folder, f"{name}.py") for folder in sorted(folders)):
+            if rival.exists() and file.with_name(rival.name).exists():
+                raise DefinitionError(f"{file} would get {rival} for its own {name}.py; rename one")
 
 
 def _is_complete(cls: type[Sequence]) -> bool:
@@ -202,17 +149,3 @@ def _is_complete(cls: type[Sequence]) -> bool:
     except DefinitionError:
         return False
     return True
-
-
-def _may_have_entry_points(place: str) -> bool:
-    """A quick look, since importlib.metadata would add a third to the time of a short command."""
-    try:
-        names = os.listdir(place or ".")
-    except OSError:
-        return os.path.isfile(place) and not place.endswith(".exe")  # a zip archive
-    for name in names:
-        if name.lower().endswith((".dist-info", ".egg-info")):
-            with suppress(OSError):
-                if _GROUP.encode() in Path(place, name, "entry_points.txt").read_bytes():
-                    return True
-    return False

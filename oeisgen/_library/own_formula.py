@@ -174,18 +174,20 @@ def _refuse_if_its_letters_are_ambiguous(text: str, rule: Rule, setting: Setting
     """p(n) may be a prime or a partition number, and an expansion may be exponential."""
     meanings = {letter: each for (letter, _), each in HABITS.items() if each[1:]}
     meanings["expansion"] = "its ordinary generating function", "its exponential one"
-    for topic in meanings.keys() & setting.choices.met.keys():
-        shown = []
+    for topic in filter(meanings.__contains__, list(setting.choices.met)):
+        terms, other_terms = "no integers", None
         with suppress(UnreadError, TimeUp), cut_off(monotonic() + _TRIAL_SECONDS, may_ring=False):
             other = _rule(text, replace(setting, choices=Choices({topic: 1}, is_strict=True)))
-            shown.append(", ".join(map(str, first_terms(other, _SHOWN_TERMS))))
-            shown.insert(0, "no integers")
-            shown[0] = ", ".join(map(str, first_terms(rule, _SHOWN_TERMS)))
-        if shown and shown[0] != shown[1]:
-            first, second = (
-                f"{each} ({terms[:80]})" for each, terms in zip(meanings[topic], shown, strict=True)
-            )
+            other_terms = _opening(other)
+            terms = _opening(rule)
+        if other_terms not in (None, terms):
+            first, second = meanings[topic]
             advice = "G.f.: or E.g.f.:" if topic == "expansion" else "the name that is meant"
             raise UsageError(
-                f"the formula is ambiguous: {topic} may mean {first} or {second}; write {advice}"
+                f"the formula is ambiguous: {topic} may mean {first} ({terms:.80}) "
+                f"or {second} ({other_terms:.80}); write {advice}"
             )
+
+
+def _opening(rule: Rule) -> str:
+    return ", ".join(map(str, first_terms(rule, _SHOWN_TERMS)))

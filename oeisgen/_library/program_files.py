@@ -41,17 +41,17 @@ def in_python_file(path: str, name: str | None) -> Sequence | Program:
     module = run_file(path)
     made, value = instances_in(module), getattr(module, name or "", None)
     if isinstance(value, Sequence):
-        return named_instances(module).get(name or "", value)
+        return _named_instances(module).get(name or "", value)
     if name is None:
         meant = _main_instances(module)
     else:
         meant = [key for key, each in made.items() if each.name == name and not callable(value)]
     if len(meant) > 1:
         raise UsageError(f"name one of {', '.join(meant)}, as in {path}:{meant[0]}")
-    return named_instances(module)[meant[0]] if meant else python_file(module, path, name)
+    return _named_instances(module)[meant[0]] if meant else _python_file(module, path, name)
 
 
-def python_file(module: ModuleType, path: str, chosen: str | None = None) -> Program:
+def _python_file(module: ModuleType, path: str, chosen: str | None = None) -> Program:
     """`module` is what `run_file` made of it."""
     functions = _functions_in(module, chosen)
     if chosen not in (None, *functions):
@@ -73,9 +73,9 @@ def python_file(module: ModuleType, path: str, chosen: str | None = None) -> Pro
 
 def sequences_in(module: ModuleType, path: str) -> list[Loaded]:
     """Those of a Python file that have no class. Its functions count if nothing else does."""
-    made = [Loaded(each) for each in named_instances(module).values()]
+    made = [Loaded(each) for each in _named_instances(module).values()]
     is_explicit = classes_in(module) or _main_instances(module) or "register(" in _source(module)
-    return made if is_explicit else [*made, *sequences_of(python_file(module, path))]
+    return made if is_explicit else [*made, *sequences_of(_python_file(module, path))]
 
 
 def sequences_of(program: Program) -> list[Loaded]:
@@ -97,13 +97,13 @@ def is_numbered(path: str) -> bool:
     return is_a_number(Path(path).stem.upper())
 
 
-def named_instances(module: ModuleType) -> dict[str, Sequence]:
+def _named_instances(module: ModuleType) -> dict[str, Sequence]:
     """By variable, which names a sequence unless it has a name, or is the only one of its file."""
     number, mains = _number_of_file(module.__file__), _main_instances(module)
     sequences = {}
     for variable, sequence in instances_in(module).items():
-        is_numbered = is_a_number(variable) or is_a_number(sequence.name)
-        name = number if number and mains == [variable] and not is_numbered else variable
+        has_a_number = is_a_number(variable) or is_a_number(sequence.name)
+        name = number if number and mains == [variable] and not has_a_number else variable
         sequences[variable] = named(sequence, name, _while_loading())
     return sequences
 

@@ -23,7 +23,7 @@ _NO_ZEROS = "Vec leaves out the leading zeros of a series"
 _OFFSET_ADVICE = "--offset changes that."
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     """Without a function, the program runs as it stands."""
 
     program: Program
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
     shape: Shape
 
 
-def chosen_from(program: Program, number: str | None, shape: Shape | None) -> Choice:
+def chosen_from(program: Program, number: str | None, shape: Shape | None) -> Chosen:
     """Of several Python functions, that one is meant whose terms the program prints."""
     if (source := _python_printing(program)) and (setting := precision_set(source)):
         raise DefinitionError(
@@ -44,8 +44,8 @@ def chosen_from(program: Program, number: str | None, shape: Shape | None) -> Ch
         names = functions_shown(source)
         shown = [each for each in program.functions if each.name in names and likely_shape(each)]
         if len(shown) == 1 and (habit_of(shown[0]) or not any(map(habit_of, program.functions))):
-            return Choice(program, *choose(program._replace(chosen=shown[0].name), number, None))
-    return Choice(program, *choose(program, number, shape))
+            return Chosen(program, *choose(program._replace(chosen=shown[0].name), number, None))
+    return Chosen(program, *choose(program, number, shape))
 
 
 class Interpretation:
@@ -53,13 +53,13 @@ class Interpretation:
 
     def __init__(
         self,
-        choice: Choice,
+        chosen: Chosen,
         name: str | None,
         wishes: Wishes,
         background: Background | None,
         surroundings: Surroundings | None,
     ) -> None:
-        self._program, self._function, self._shape = choice
+        self._program, self._function, self._shape = chosen
         self._background, self.wishes = background, wishes
         self.notices: list[str] = []
         self._shown = shown_in(self._program, self._function, self._shape)

@@ -13,14 +13,13 @@ from oeisgen._builtin.shipped import topics
 from oeisgen._errors import DefinitionError, UnknownSequenceError, UsageError
 from oeisgen._formats.names import is_a_number
 from oeisgen._formats.pandas_series import is_series
+from oeisgen._library.discovery import installed_classes, project_files
 from oeisgen._library.known_terms import Surroundings
 from oeisgen._library.loading import (
     classes_in,
     file_being_run,
-    installed_classes,
     instances_in,
     is_sequence_class,
-    project_files,
     run_file,
 )
 from oeisgen._library.wishes import Wishes

@@ -79,6 +79,13 @@ def linear(tree: Expression, variable: Node) -> tuple[Fraction, Fraction] | None
     return None if slope is None or rest is None else (slope, rest)
 
 
+def solved_for(unknown: Node, residual: Expression) -> Expression | None:
+    """The value of the unknown at which the residual is 0, if that is affine in it."""
+    if (line := affine(residual, unknown)) is None:
+        return None
+    return product(negative(line[1]), node("/", line[0]))
+
+
 def uses(tree: Expression, part: Node) -> bool:
     return part in nodes_in(tree) if part.operands else part.name in symbols_in(tree)
 
@@ -99,6 +106,10 @@ def negative(tree: Expression) -> Expression:
     if name_of(tree) == "-":
         return operands_of(tree)[0]
     return tree if tree == ZERO else node("-", tree)
+
+
+def difference(left: Expression, right: Expression) -> Expression:
+    return total(left, negative(right))
 
 
 def shifted(tree: Expression, step: int) -> Expression:
@@ -141,7 +152,7 @@ def _unused(name: str, names: set[str]) -> str:
 def multiple_and_divisor(relation: Expression) -> tuple[Expression, Expression]:
     """Those of "d | m", or of a congruence."""
     first, second, *modulus = operands_of(relation)
-    return (total(first, negative(second)), modulus[0]) if modulus else (second, first)
+    return (difference(first, second), modulus[0]) if modulus else (second, first)
 
 
 def with_power_mods(tree: Expression, modulus: Expression) -> Expression:

@@ -21,7 +21,7 @@ _BITS_PER_TERM = 4  # of a continued fraction, to begin with; most numbers need 
 _PATIENCE = 2**16  # bits that give no further term
 
 
-def value_of(tree: Expression, scope: Scope) -> Real:
+def real_of(tree: Expression, scope: Scope) -> Real:
     return real(Scalar(scope).compile(tree)({}))
 
 
@@ -34,7 +34,7 @@ class Digits(Rule):
         return 4 + bool(self.scope.sources)
 
     def plan(self, name: str) -> Plan:
-        number = cache(lambda: value_of(self.value, self.scope))
+        number = cache(lambda: real_of(self.value, self.scope))
 
         def value() -> fmpq | arb:
             try:
@@ -57,7 +57,7 @@ class ContinuedFraction(Rule):
         return Plan(method, lambda: "as those that both ends of a ball around the number share")
 
     def _terms(self, count: int) -> list[int]:
-        number = value_of(self.value, self.scope)
+        number = real_of(self.value, self.scope)
         if isinstance(number, fmpq):
             return _shared_terms(number, number, count)
         bits, progress = _BITS_PER_TERM * count + 64, (0, 0)

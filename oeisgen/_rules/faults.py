@@ -6,12 +6,27 @@ from time import monotonic
 from oeisgen._errors import DefinitionError, LimitError
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.values.work import impatiently
+from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndecidedError, UndefinedError
 
 FAULTS = (UndefinedError, UndecidedError, UnreadError, LimitError, RecursionError)
 
 _CHECKED_SHARE = 0.03  # of the time
 _FIRST_SECONDS = 0.005  # besides, so that a short run is checked too
+
+
+def at_unit(unit: int) -> str:
+    """A method's `call`, for an error that is none of the `FAULTS`."""
+    return f"the formula, at {brief(unit)},"
+
+
+def at_term(n: int) -> str:
+    return f"the formula, at a({brief(n)}),"
+
+
+def scattered(seed: int, count: int) -> int:
+    """A place below `count` to check, which jumps about as the seed grows."""
+    return seed * 2654435761 % count
 
 
 def explained(error: Exception, name: str, place: str) -> Exception:

@@ -11,7 +11,7 @@ from oeisgen._formulas.tree import ONE, Expression, N, conjuncts_of, joined
 from oeisgen._formulas.values.work import patiently
 from oeisgen._numbers.integers import brief
 from oeisgen._rules.algebra import with_values
-from oeisgen._rules.faults import FAULTS, explained
+from oeisgen._rules.faults import FAULTS, at_unit, explained
 from oeisgen._rules.independent import independent_plan
 from oeisgen._rules.kinds import Condition
 from oeisgen._rules.rule import Plan, Rule
@@ -42,8 +42,9 @@ class Form(Rule):
 
     def plan(self, name: str) -> Plan:
         values = _Values(name, self)
-        common = name, lambda k: f"the formula, at {brief(k)},", None
-        method = _Search(*common, values.has, values.least, values=values, most_units=NEVER)
+        method = _Search(
+            name, at_unit, None, values.has, values.least, values=values, most_units=NEVER
+        )
         method.settings = patiently
         return Plan(method, values.explain)
 
@@ -95,12 +96,10 @@ class _Values:
         try:
             if self._is_single:
                 found = self._of_one_variable(start, stop)
+            elif self._rule.quadratic:
+                found = self._of_quadratic(start, stop)
             else:
-                found = (
-                    self._of_quadratic(start, stop)
-                    if self._rule.quadratic
-                    else self._of_several((), start, stop)
-                )
+                found = self._of_several((), start, stop)
             values = sorted(dict.fromkeys(int(each) for each in found if each.denominator == 1))
         except FAULTS as error:
             raise explained(error, self._name, f"values below {brief(stop)}") from None
@@ -126,9 +125,8 @@ class _Values:
                 yield from map(value, self._passing(Order(k, k + 1)))
         low = _first_reaching(value, steady, start)
         hits = self._passing(Order(low, _first_reaching(value, low, stop)))
-        yield from (self._on_blocks(hits) if len(hits) > _WORTH_A_BLOCK else None) or map(
-            value, hits
-        )
+        on_blocks = self._on_blocks(hits) if len(hits) > _WORTH_A_BLOCK else None
+        yield from on_blocks or map(value, hits)
 
     def _on_blocks(self, hits: list[int]) -> Sequence[int] | None:
         from oeisgen._rules.blocks.kernels import values_at

@@ -5,13 +5,13 @@ a kernel for a whole order, a tight function, or the plain evaluator.
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from time import monotonic
 from typing import Any
 
 from oeisgen._formulas.values.work import patiently
 from oeisgen._numbers.integers import brief
-from oeisgen._rules.faults import FAULTS, SpotCheck, explained
+from oeisgen._rules.faults import FAULTS, SpotCheck, at_unit, explained, scattered
 from oeisgen._rules.kinds import Condition, Term
 from oeisgen._rules.reference import PlainTerms, verdict_of
 from oeisgen._rules.rule import Plan
@@ -91,17 +91,17 @@ class _Means:
     def _spot_check(self, check: SpotCheck, order: Order, found: Any, stop: int) -> None:
         """The last unit, one that differs from batch to batch, and a hit if it is a search."""
         units = order.units[: bisect_left(order.units, stop)]
-        is_search, scatter = self._begins is None, stop * 2654435761
-        chosen = {units[-1], units[scatter % len(units)]} if units else set()
+        is_search = self._begins is None
+        chosen = {units[-1], units[scattered(stop, len(units))]} if units else set()
         if is_search and len(found):
-            chosen.add(found[scatter % len(found)])
+            chosen.add(found[scattered(stop, len(found))])
         for unit in chosen:
             if is_search:
                 place = bisect_left(found, unit)
                 fast = place < len(found) and found[place] == unit
             else:
                 fast = found[unit - order.start]
-            check.compare(self._place(unit), fast, lambda unit=unit: self._plain(unit))  # type: ignore[misc]
+            check.compare(self._place(unit), fast, partial(self._plain, unit))
 
     def _is_by_body(self, unit: int) -> bool:
         return self._begins is None or unit >= self._begins
@@ -128,7 +128,7 @@ class _Search(Searched):
 
 def independent_plan(name: str, rule: Term | Condition) -> Plan:
     means = _Means(name, rule)
-    common = name, lambda unit: f"the formula, at {brief(unit)},", None, means.one
+    common = name, at_unit, None, means.one
     method: Indexed | Searched
     if isinstance(rule, Term):
         method = _Terms(*common, means=means)

@@ -10,7 +10,7 @@ from flint import fmpq_mpoly
 
 from oeisgen._formulas.tree import Expression, name_of, operands_of, symbols_in
 from oeisgen._rules.algebra import constant
-from oeisgen._rules.polynomials import polynomial, rational, unknowns
+from oeisgen._rules.polynomials import as_fmpq, polynomial, unknowns
 
 End = Fraction | int | float  # a float is infinite
 
@@ -86,7 +86,7 @@ def interval_of(tree: Expression, ranges: Ranges) -> Interval:
         return ranges.get(name, ANY)
     if (shifted := _from_the_ends(tree, ranges)) is not None:
         coefficients = {powers: c for powers, c in shifted.terms() if any(powers)}
-        at_ends = shifted(*[rational(0)] * shifted.context().nvars())
+        at_ends = shifted(*[as_fmpq(0)] * shifted.context().nvars())
         if all(c > 0 for c in coefficients.values()):
             least = Fraction(int(at_ends.p), int(at_ends.q))
             return _tamed(least, inf) if coefficients else exactly(least)
@@ -117,7 +117,7 @@ def _from_the_ends(tree: Expression, ranges: Ranges) -> fmpq_mpoly | None:
     values = unknowns(used)
     for name, (low, high) in used.items():
         direction = -1 if low == -inf else low != high
-        values[name] = rational(Fraction(high if low == -inf else low)) + direction * values[name]
+        values[name] = as_fmpq(Fraction(high if low == -inf else low)) + direction * values[name]
     return polynomial(tree, values)
 
 

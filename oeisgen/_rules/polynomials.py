@@ -15,7 +15,7 @@ _HIGHEST_POWER, _MOST_MONOMIALS = 64, 1000
 _HIGHEST_DEGREE = 3000  # in a ratio
 
 
-def rational(value: Fraction | int) -> fmpq:
+def as_fmpq(value: Fraction | int) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
@@ -29,7 +29,7 @@ def polynomial(tree: Expression, values: Mapping[str, fmpq_mpoly]) -> fmpq_mpoly
     """With these values, of which there is at least one, for all its variables."""
     zero = next(iter(values.values())) * 0
     if (number := constant(tree)) is not None:
-        return zero + rational(number)
+        return zero + as_fmpq(number)
     name, operands = name_of(tree), operands_of(tree)
     if not operands:
         return values.get(name)
@@ -60,7 +60,7 @@ def ratio(tree: Expression, variable: Node) -> Ratio | None:
     if tree == variable:
         return fmpq_poly([0, 1]), one
     if isinstance(tree, Fraction):
-        return one * rational(tree), one
+        return one * as_fmpq(tree), one
     count = whole(tree.operands[1]) if tree.name == "^" else None
     if count is None and (tree.name not in ("+", "-", "*", "/") or not tree.operands):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from oeisgen._formulas.values.work import patiently
 from oeisgen._numbers.integers import brief
-from oeisgen._rules.faults import FAULTS, SpotCheck, explained
+from oeisgen._rules.faults import FAULTS, SpotCheck, at_term, explained
 from oeisgen._sequence.derived import Prefixes
 
 First = Callable[[int], list[int]]
@@ -28,6 +28,6 @@ def prefix_method(name: str, offset: int, quick: First, plain: First | None = No
             SpotCheck(name).compare(place, terms[:_CHECKED], lambda: again(_CHECKED)[:_CHECKED])
         return terms
 
-    method = Prefixes(name, lambda n: f"the formula, at a({brief(n)}),", None, first, offset)
+    method = Prefixes(name, at_term, None, first, offset)
     method.settings = patiently
     return method

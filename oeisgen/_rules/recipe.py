@@ -13,7 +13,7 @@ from oeisgen._sequence.derived import Derived, Source
 from oeisgen._sequence.method import Independent, Indexed, IndexedRows, Searched
 
 
-def plan_of(name: str, rule: Rule) -> Plan:
+def _plan_of(name: str, rule: Rule) -> Plan:
     if isinstance(rule, Cell):
         return table_plan(name, rule)
     if isinstance(rule, Term) and rule.is_recursive:
@@ -39,7 +39,7 @@ class RuleRecipe(Derived):
         return "formula", self.wording, self.rule.offset, self.rule.seeds, self.essences()
 
     def definition(self) -> Definition:
-        plan = plan_of(self.name, self.rule)
+        plan = _plan_of(self.name, self.rule)
         method = plan.method
         is_of_shape = isinstance(method, Searched | IndexedRows) or plan.layout is not None
         return Definition(

@@ -11,7 +11,7 @@ from typing import Any
 from oeisgen._formulas.values.work import patiently
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.packed import Words
-from oeisgen._rules.faults import FAULTS, SpotCheck, explained
+from oeisgen._rules.faults import FAULTS, SpotCheck, at_term, explained
 from oeisgen._rules.independent import PLAINLY
 from oeisgen._rules.kinds import Term
 from oeisgen._rules.reference import History, PlainTerms
@@ -104,6 +104,6 @@ def recurrence_plan(name: str, rule: Term) -> Plan:
         found = extender(rule, History(rule.offset, list(rule.first)))
         return found.words if found else f"in order, {PLAINLY}"
 
-    method = _Recurrence(name, lambda n: f"the formula, at a({brief(n)}),", None, rule)
+    method = _Recurrence(name, at_term, None, rule)
     method.settings = patiently
     return Plan(method, explain)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Claim
 from oeisgen._formulas.terms import Terms
-from oeisgen._rules.sources import terms_of
+from oeisgen._rules.sources import growing_terms
 from oeisgen._sequence.derived import Source
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.layout import Layout
@@ -25,7 +25,7 @@ class Scope:
         """A fresh view of a source, which computes its terms as they are wanted."""
         if (source := self.sources.get(name)) is None:
             raise UnreadError(f"it does not say what {name} is")
-        return terms_of(definition_of(source))
+        return growing_terms(definition_of(source))
 
 
 class Plan(NamedTuple):

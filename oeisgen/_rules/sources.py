@@ -18,7 +18,7 @@ _QUICK = 2e-4  # seconds for a term
 _MOST_BITS = 2**30  # of the terms that are kept, if others can be had singly
 
 
-def terms_of(source: Definition) -> Terms:
+def growing_terms(source: Definition) -> Terms:
     """Its `values` grow as later terms are wanted."""
     store = _Store(source)
     return replace(Terms.computed(source, []), values=store.values, later=store.term)

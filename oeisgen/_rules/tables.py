@@ -8,7 +8,7 @@ from oeisgen._formulas.tree import N
 from oeisgen._formulas.values.work import patiently
 from oeisgen._numbers.integers import brief
 from oeisgen._rules.algebra import linear
-from oeisgen._rules.faults import FAULTS, SpotCheck, explained
+from oeisgen._rules.faults import FAULTS, SpotCheck, at_unit, explained, scattered
 from oeisgen._rules.independent import PLAINLY
 from oeisgen._rules.kinds import Cell, Grid
 from oeisgen._rules.reference import PlainCells
@@ -64,7 +64,7 @@ class _Cells:
         except FAULTS as error:
             raise explained(error, self._name, _in_words(n, k)) from None
         if terms and self._words != PLAINLY and self._check.is_due(monotonic() - began):
-            chosen = n * 2654435761 % len(places)
+            chosen = scattered(n, len(places))
             again = partial(self._cells.again, *places[chosen])
             self._check.compare(_in_words(*places[chosen]), terms[chosen], again)
         return terms
@@ -85,11 +85,10 @@ def layout_of(offset: int, grid: Grid) -> Layout:
 
 def table_plan(name: str, rule: Cell) -> Plan:
     cells = _Cells(name, rule)
-    common = name, lambda unit: f"the formula, at {brief(unit)},", None
     method: Indexed | IndexedRows
     if cells.layout.is_array:
-        method = Indexed(*common, cells.at, cells.layout.cell_at)
+        method = Indexed(name, at_unit, None, cells.at, cells.layout.cell_at)
     else:
-        method = IndexedRows(*common, cells.row, rule.offset)
+        method = IndexedRows(name, at_unit, None, cells.row, rule.offset)
     method.settings = patiently
     return Plan(method, cells.explain, layout=cells.layout)

@@ -224,9 +224,8 @@ def _in_turn(is_and: bool, tests: list[Test], at: Frame) -> Flags:
     places = places_of(tests[0](at) == is_and, shape)  # those that are still open
     for test in tests[1:]:
         if len(places):
-            places = places[
-                np.broadcast_to(test(at_places(at, places, shape)) == is_and, places.shape)
-            ]
+            is_open = test(at_places(at, places, shape)) == is_and
+            places = places[np.broadcast_to(is_open, places.shape)]
     flags = np.full(shape, not is_and)
     flags.put(places, is_and)
     return flags

@@ -94,9 +94,8 @@ def _valuation(numbers: Column, base: Column) -> Column:
 def _binomial(upper: Column, lower: Column) -> Column:
     if not 0 <= (count := _single(lower)) <= _MOST_FACTORS:
         raise ArithmeticError
-    return reduce(Column.__mul__, [upper - i for i in range(count)], Column.of(1)) // factorial(
-        count
-    )
+    falling = reduce(Column.__mul__, [upper - i for i in range(count)], Column.of(1))
+    return falling // factorial(count)
 
 
 def _power_mod(base: Column, exponent: Column, modulus: Column) -> Column:
@@ -187,6 +186,13 @@ _FUNCTIONS: dict[str, Function] = {
 }
 
 
+def _sieve_of(name: str, power: int, k: int) -> Sieve:
+    if name in ("gpf", "lpf"):
+        return Sieve(lambda p, e: p, np.maximum if name == "gpf" else np.minimum)
+    local = partial(sigma_at, k=k) if name == "sigma" else (MULTIPLICATIVE | ADDITIVE)[name]
+    return Sieve(lambda p, e: local(p, e * power), np.add if name in ADDITIVE else np.multiply)
+
+
 class Functions:
     """Those of one rule, whose sieves share their work."""
 
@@ -205,15 +211,7 @@ class Functions:
         """At this power of the numbers. Only sigma has a k."""
         key = name, power, 1 if k is None else _single(k.at_least(0))
         if key not in self._sieves:
-            local = (
-                partial(sigma_at, k=key[2])
-                if name == "sigma"
-                else (MULTIPLICATIVE | ADDITIVE).get(name)
-            )
-            combine = {"gpf": np.maximum, "lpf": np.minimum}.get(
-                name, np.add if name in ADDITIVE else np.multiply
-            )
-            self._sieves[key] = Sieve(lambda p, e: local(p, e * power) if local else p, combine)
+            self._sieves[key] = _sieve_of(*key)
         values = self._sieves[key].at(numbers)
         return Column.of(np.minimum(values.values, numbers.values)) if name == "lpf" else values
 

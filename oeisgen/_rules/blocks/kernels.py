@@ -6,12 +6,11 @@ from time import monotonic
 
 import numpy as np
 
-from oeisgen._formulas.tree import Expression, N, nodes_in
+from oeisgen._formulas.tree import Expression, N, symbols_in
 from oeisgen._formulas.values.functions import CONSTANTS
 from oeisgen._numbers.columns import Column, Values
 from oeisgen._numbers.packed import Words
 from oeisgen._numbers.sieves import SEGMENT
-from oeisgen._rules.algebra import uses
 from oeisgen._rules.blocks.compiler import BlockCompiler
 from oeisgen._rules.blocks.frames import UnknownError, flat, places_of
 from oeisgen._rules.kinds import Condition, Term
@@ -32,9 +31,8 @@ def block_kernel(rule: Term | Condition) -> Kernel | None:
         due, parts, stop = monotonic() + order.seconds, list[Values](), order.start
         with suppress(ArithmeticError):
             if order.candidates is not None:
-                return Part(
-                    Words(of_block(Column.of(np.array(order.candidates, np.int64)))), order.stop
-                )
+                candidates = Column.of(np.array(order.candidates, np.int64))
+                return Part(Words(of_block(candidates)), order.stop)
             while stop < order.stop and sum(map(len, parts)) < order.wanted:
                 end = order.stop if order.stop - stop < SEGMENT * 3 // 2 else stop + SEGMENT
                 parts.append(of_block(Column.range(stop, end)))
@@ -66,9 +64,7 @@ def values_at(body: Expression, units: list[int], scope: Scope) -> Sequence[int]
 
 
 def on_blocks(body: Expression, is_search: bool, compiler: BlockCompiler) -> OfBlock | None:
-    if any(
-        not each.operands and each.name in CONSTANTS and uses(body, each) for each in nodes_in(body)
-    ):
+    if not CONSTANTS.keys().isdisjoint(symbols_in(body)):
         return None
     try:
         if is_search:

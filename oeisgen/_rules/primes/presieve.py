@@ -45,10 +45,8 @@ class Presieve:
         inverses, rows = _inverses(wheel, primes), [np.empty(0, np.int64)]
         for first in (start + c for c in residues if start + c < stop):
             check_clock()
-            places = _unstruck(
-                len(range(first, stop, wheel)), primes, (roots - first) % primes * inverses % primes
-            )
-            rows.append(first + wheel * places)
+            starts = (roots - first) % primes * inverses % primes
+            rows.append(first + wheel * _unstruck(len(range(first, stop, wheel)), primes, starts))
         return np.sort(np.concatenate(rows)) if rows[2:] else rows[-1]
 
     def _vanishes(self, k: int, p: int) -> bool:
@@ -110,16 +108,9 @@ def roots_modulo(polynomial: fmpz_poly, primes: Integers) -> tuple[Integers, Int
     found = [np.array(pairs, np.int64).reshape(-1, 2).T]
     primes = primes[is_plain]
     if len(coefficients) == 2:
-        found.append(
-            np.stack(
-                [
-                    primes,
-                    _residues(-coefficients[0], primes)
-                    * _inverses(coefficients[1], primes)
-                    % primes,
-                ]
-            )
-        )
+        b, a = coefficients
+        roots = _residues(-b, primes) * _inverses(a, primes) % primes
+        found.append(np.stack([primes, roots]))
     elif len(coefficients) == 3:
         c, b, a = coefficients
         primes, roots = _square_roots(b * b - 4 * a * c, primes)

@@ -1,7 +1,7 @@
 """Where a rule for a(n) takes over from its first terms, which may have to come from DATA."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor
@@ -13,7 +13,7 @@ from oeisgen._formulas.tree import Expression, N, Node, conjuncts_of, joined, na
 from oeisgen._formulas.values.work import impatiently
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.reals import UndecidedError, UndefinedError
-from oeisgen._rules.algebra import linear, negative, total
+from oeisgen._rules.algebra import difference, linear
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Term
 from oeisgen._rules.reading.setting import Setting
@@ -27,12 +27,8 @@ _TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.
 
 def begun(rule: Term, setting: Setting) -> Term:
     """With the first terms that it lacks, and without the cases that those make needless."""
-    entry = setting.entry
-    if (
-        entry
-        and entry.offset == rule.offset
-        and (rule.is_recursive or not setting.choices.is_strict)
-    ):
+    entry, is_own = setting.entry, setting.choices.is_strict
+    if entry and entry.offset == rule.offset and (rule.is_recursive or not is_own):
         seeds = tuple(entry.values[: _count_of_seeds(rule, entry.values)])
         if len(seeds) > len(rule.first):
             rule = replace(rule, first=seeds, seeds=seeds)
@@ -43,17 +39,22 @@ def from_its_first_value(rule: Term, setting: Setting) -> Term:
     """If its offset was only assumed, and lies before that."""
     if rule.is_recursive or rule.first or setting.found_offset:
         return rule
-    plain = PlainTerms(rule)
-    for n in range(rule.offset, rule.offset + _MOST_UNDEFINED):
+    n = first_with_a_value(PlainTerms(rule).term, range(rule.offset, rule.offset + _MOST_UNDEFINED))
+    notice = f"n starts at {n}, as the formula has no value before that."
+    return replace(rule, offset=n, notices=(notice,)) if n > rule.offset else rule
+
+
+def first_with_a_value(value_at: Callable[[int], object], places: range) -> int:
+    """The first place if none has one. That fault, like any other, is left for the run to tell."""
+    for place in places:
         try:
             with impatiently():
-                plain.term(n)
+                value_at(place)
         except FAULTS as error:
             if isinstance(error, UndefinedError) and not isinstance(error, NoIntegerError):
                 continue
-        notice = f"n starts at {n}, as the formula has no value before that."
-        return replace(rule, offset=n, notices=(notice,)) if n > rule.offset else rule
-    return rule
+        return place
+    return places.start
 
 
 def _count_of_seeds(rule: Term, data: list[int]) -> int:
@@ -71,12 +72,10 @@ def _count_of_seeds(rule: Term, data: list[int]) -> int:
             break
         except UndefinedError:
             count = place + 1
-    for place, value in wrong[:1]:
-        if place < count:
-            n = rule.offset + place
-            raise UnreadError(
-                f"it gives a({n}) = {brief(value)}, but DATA has {brief(data[place])}"
-            )
+    if wrong and wrong[0][0] < count:
+        place, value = wrong[0]
+        n = rule.offset + place
+        raise UnreadError(f"it gives a({n}) = {brief(value)}, but DATA has {brief(data[place])}")
     return count
 
 
@@ -84,7 +83,7 @@ def least_n(tests: Iterable[Expression], variable: Node = N) -> int | None:
     """The greatest lower bound that these conditions state in numbers."""
     bounds = []
     for test in map(ascending, tests):
-        if name_of(test) in ("<", "<=", "=") and (line := _difference(test, variable)):
+        if name_of(test) in ("<", "<=", "=") and (line := _as_line(test, variable)):
             slope, rest = line
             if slope < 0 or (slope and name_of(test) == "="):
                 root = -rest / slope
@@ -92,9 +91,9 @@ def least_n(tests: Iterable[Expression], variable: Node = N) -> int | None:
     return max(bounds, default=None)
 
 
-def _difference(test: Expression, variable: Node) -> tuple[Fraction, Fraction] | None:
+def _as_line(test: Expression, variable: Node) -> tuple[Fraction, Fraction] | None:
     left, right, *others = operands_of(test)
-    return None if others else linear(total(left, negative(right)), variable)
+    return None if others else linear(difference(left, right), variable)
 
 
 def _from_n_on(tree: Expression, least: int) -> Expression:
@@ -112,7 +111,7 @@ def _from_n_on(tree: Expression, least: int) -> Expression:
 def _truth_from(test: Expression, least: int) -> bool | None:
     """If it is the same for all n from there on."""
     test = ascending(test)
-    if name_of(test) not in _TESTS or (line := _difference(test, N)) is None:
+    if name_of(test) not in _TESTS or (line := _as_line(test, N)) is None:
         return None
     slope, at_first = line[0], line[0] * least + line[1]
     truth = _TESTS[name_of(test)](at_first, 0)

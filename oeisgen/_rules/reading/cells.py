@@ -15,6 +15,7 @@ from oeisgen._formulas.tree import (
     Expression,
     K,
     N,
+    Node,
     name_of,
     node,
     number,
@@ -69,18 +70,14 @@ def grid_of(tests: list[list[Expression]], setting: Setting) -> tuple[int, tuple
 
 def _own_grid(tests: list[list[Expression]], setting: Setting) -> tuple[int, tuple[str, ...], Grid]:
     """A range on the only case is that of the table. Among several, it is only that case's."""
-    rows, columns = ([least_n(each, variable) for each in tests] for variable in (N, K))
-    row, column = (
-        min((n for n in each if n is not None), default=None) for each in (rows, columns)
-    )
-    if tests[1:]:
+    row, column = _least_stated(tests, N), _least_stated(tests, K)
+    lasts: list[Expression] = []
+    if len(tests) == 1:
+        _refuse_a_varying_first_column(tests[0])
+        lasts = _last_columns(tests[0])
+    else:
         row = row if row is not None and row <= 1 and _has_corner(tests, row) else None
         column = column if column is not None and column <= 1 else None
-    lasts = [] if tests[1:] else _last_columns(tests[0])
-    for test in map(ascending, [] if tests[1:] else tests[0]):
-        low, *others = operands_of(test)
-        if name_of(test) in ("<", "<=") and others == [K] and symbols_in(low):
-            raise UnreadError("its rows must begin with one and the same column")
     implied = column if row is None else row
     if row is None and column is not None and lasts:  # the first row that has a cell
         implied = least_n([node("<=", number(column), lasts[0])])
@@ -89,6 +86,19 @@ def _own_grid(tests: list[list[Expression]], setting: Setting) -> tuple[int, tup
     if setting.shape == "array":
         return offset, notices, Grid(setting.order, offset, column)
     return offset, notices, Grid("rows", offset, column, next(iter(lasts), N))
+
+
+def _least_stated(tests: list[list[Expression]], variable: Node) -> int | None:
+    bounds = (least_n(each, variable) for each in tests)
+    return min((each for each in bounds if each is not None), default=None)
+
+
+def _refuse_a_varying_first_column(tests: list[Expression]) -> None:
+    for test in map(ascending, tests):
+        if name_of(test) in ("<", "<="):
+            low, *others = operands_of(test)
+            if others == [K] and symbols_in(low):
+                raise UnreadError("its rows must begin with one and the same column")
 
 
 def _has_corner(tests: list[list[Expression]], row: int) -> bool:

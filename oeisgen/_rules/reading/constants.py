@@ -13,7 +13,7 @@ from oeisgen._formulas.tree import Expression, name_of, node, nodes_in, operands
 from oeisgen._formulas.values import analysis
 from oeisgen._formulas.values import operations as op
 from oeisgen._numbers.reals import Real, settle
-from oeisgen._rules.constants import ContinuedFraction, Digits, value_of
+from oeisgen._rules.constants import ContinuedFraction, Digits, real_of
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.reading.claims import claims_in
 from oeisgen._rules.reading.setting import Setting
@@ -41,7 +41,7 @@ def digit_rules(formula: Formula, setting: Setting) -> Iterator[Rule]:
         offset = setting.offset
         if offset is None:
             try:
-                offset = _digits_before_the_point(value_of(value, scope))
+                offset = _digits_before_the_point(real_of(value, scope))
             except FAULTS as error:
                 raise UnreadError(getattr(error, "reason", str(error))) from None
         yield Digits(offset=offset, scope=scope, value=value)

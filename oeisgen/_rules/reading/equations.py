@@ -15,7 +15,7 @@ from oeisgen._formulas.tree import (
     operands_of,
     symbols_in,
 )
-from oeisgen._rules.algebra import affine, linear, negative, product, total
+from oeisgen._rules.algebra import difference, linear, solved_for
 
 _LOWER_BOUNDS = (">", ">=", "is_integer", "is_positive")
 
@@ -42,9 +42,8 @@ def _solved(link: Claim) -> Claim | None:
             return link
         if places[latest][0] != places[left][0]:  # it recurses upward, as a(3*n + 1) does
             return link
-    if latest is None or (line := affine(total(left, negative(right)), latest)) is None:
+    if latest is None or (value := solved_for(latest, difference(left, right))) is None:
         return None
-    value = product(negative(line[1]), node("/", line[0]))
     return link._replace(statement=node("=", latest, value))
 
 
@@ -114,9 +113,8 @@ def selections(cases: list[Claim]) -> list[list[Claim]]:
     chains: dict[object, list[Claim]] = {}
     for each in cases:
         if each not in general:
-            chains.setdefault((indices_of(each), each.condition, each.is_otherwise), []).append(
-                each
-            )
+            scope = indices_of(each), each.condition, each.is_otherwise
+            chains.setdefault(scope, []).append(each)
     first, last = ([chain[end] for chain in chains.values()] for end in (0, -1))
     fixed = [each for each in last if is_fixed(each)]
     found = [[*others, each] for others in (first, last, fixed) for each in general]

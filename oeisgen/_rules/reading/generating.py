@@ -27,11 +27,11 @@ from oeisgen._formulas.tree import (
 from oeisgen._formulas.values.operations import integer
 from oeisgen._formulas.values.series import Series
 from oeisgen._rules.algebra import (
-    affine,
-    negative,
+    difference,
     product,
     rewritten,
     shifted,
+    solved_for,
     total,
     whole,
     with_values,
@@ -73,21 +73,20 @@ def _own_calls(tree: Expression) -> list[Node]:
 
 def _rule(link: Claim, calls: list[Node], formula: Formula, setting: Setting) -> Rule:
     left, right = operands_of(link.statement)
-    residual = total(left, negative(right))
+    residual = difference(left, right)
     if len({(each.name, len(each.operands)) for each in calls}) > 1:
         raise UnreadError("it has generating functions of several kinds")
     if any(each.name == "a" and each.operands for each in nodes_in(residual)):
         raise UnreadError("its generating function is given in terms of a(n)")
     kind, (_, *arguments) = calls[0]
-    value = None if calls[1:] else _solved_for(calls[0], residual)
+    value = None if calls[1:] else solved_for(calls[0], residual)
     is_plain = all(map(is_symbol, arguments)) and len(set(arguments)) == len(arguments)
     if kind in OF_LINES or kind == "dgf":
         if value is None or not is_plain:
             raise UnreadError("it gives that generating function only through an equation")
         if kind == "dgf":
-            return _dirichlet_rule(
-                with_values(value, {name_of(arguments[0]): Node("s")}), formula, setting
-            )
+            in_s = with_values(value, {name_of(arguments[0]): Node("s")})
+            return _dirichlet_rule(in_s, formula, setting)
         return _line_rule(link, calls[0], value, formula, setting)
     if link.condition is not None:
         raise UnreadError("its generating function holds only under a condition")
@@ -100,12 +99,6 @@ def _rule(link: Claim, calls: list[Node], formula: Formula, setting: Setting) ->
     if value is not None and is_plain:
         return reading.explicit(value)
     return reading.equation(residual, right if left == bare else left if right == bare else None)
-
-
-def _solved_for(call: Node, residual: Expression) -> Expression | None:
-    if (line := affine(residual, call)) is None:
-        return None
-    return product(negative(line[1]), node("/", line[0]))
 
 
 def _dirichlet_rule(value: Expression, formula: Formula, setting: Setting) -> Rule:
@@ -129,7 +122,7 @@ def _line_rule(
     value = with_values(value, {name_of(line): own})
     exponent: Expression = running
     if own == K and not setting.choices.is_strict and setting.choices.pick("first power of a line"):
-        exponent = total(N, negative(K))
+        exponent = difference(N, K)
     weight = node("!", exponent) if call.name.endswith("egf") else ONE
     cell = product(weight, node("[^]", x, exponent, value))
     return cell_rule([Claim(node("=", node("a", N, K), cell))], formula, setting)
@@ -170,17 +163,16 @@ class _Reading:
         body = self._standard(residual)
         rule = replace(self._rule, scope=self._standardizer.scope(body), body=body)
         rule = replace(rule, image=None if image is None else self._standard(image))
-        first, *others = self._beginnings(rule)
-        reason = None
-        for each in (first, *others) if others else ():
+        beginnings, reasons = list(self._beginnings(rule)), list[UnreadError]()
+        if len(beginnings) == 1:  # a fault is left for the run to tell
+            return beginnings[0]
+        for each in beginnings:
             try:
                 first_terms(each, _TRIED)
                 return each
             except UnreadError as error:
-                reason = reason or error
-        if reason:
-            raise reason
-        return first
+                reasons.append(error)
+        raise reasons[0]
 
     def _beginnings(self, rule: SeriesRule) -> Iterator[SeriesRule]:
         """With as few first terms as may do."""

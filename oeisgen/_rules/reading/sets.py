@@ -15,10 +15,10 @@ from oeisgen._formulas.syntax.conditions import requirements
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.tree import Expression, N, Node, joined, node, number
 from oeisgen._formulas.values.work import impatiently
-from oeisgen._numbers.reals import UndefinedError
 from oeisgen._rules.algebra import with_values
 from oeisgen._rules.faults import FAULTS
 from oeisgen._rules.kinds import Condition
+from oeisgen._rules.reading.beginnings import first_with_a_value
 from oeisgen._rules.reading.claims import claims_in
 from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reading.standard import Standardizer
@@ -36,6 +36,10 @@ _SUBJECT = in_any_case(rf"""
 """)
 _LINKS = "such that, for which, with the property that, with property that, where, with, satisfying"
 _SUCH_THAT = rf"{any_of(_LINKS)} \b :?"
+_OF_THE_FORM = in_any_case(r"(?:(?:that|which)\s+are\s+)? of \s+ (?:the\s+)? form \b :?")
+_BEFORE_CONDITIONS = in_any_case(
+    rf",? \s* (?: {_SUCH_THAT} | for (?:\s+some)? \b | (?=[a-z]\s*>) )"
+)
 _POSITIONS = in_any_case(r"""
     (?:positions|indices) \s+ of \s+ (?:the\s+)?
     (?: (?P<value>-?[0-9]{1,30}) (?:'?s)? | (?P<word>zeros|ones) | (?P<primes>primes) )
@@ -70,18 +74,8 @@ def _positions(p: Parser, words: re.Match[str], setting: Setting) -> Rule:
 
 def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
     variable, tests = Node(subject["variable"] or "n"), _qualities(subject)
-    if p.phrase(in_any_case(r"(?:(?:that|which)\s+are\s+)? of \s+ (?:the\s+)? form \b :?")):
-        if p.ahead(1) == "=":
-            p.position += 2
-        value, conditions = p.expression(), list[Expression]()
-        if p.phrase(
-            in_any_case(rf",? \s* (?: {_SUCH_THAT} | for (?:\s+some)? \b | (?=[a-z]\s*>) )")
-        ):
-            conditions = requirements(p)
-        from oeisgen._rules.reading.forms import form_rule
-
-        has_any_sign = re.search(r"integer|\bin +Z\b", p.text[subject.end() :]) is not None
-        return form_rule(value, conditions, tests, has_any_sign, _rest(p, setting), setting)
+    if p.phrase(_OF_THE_FORM):
+        return _form(p, subject, tests, setting)
     if p.phrase(in_any_case(_SUCH_THAT)):
         stated = requirements(p)
     elif p.next in ("", "."):
@@ -100,6 +94,17 @@ def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
     elif setting.start is None and not re.search("(?i)positive|natural|nonneg", subject[0]):
         return _with_a_notice_of_0(_filter(tests, start, standardizer, setting))
     return _filter(tests, start, standardizer, setting)
+
+
+def _form(p: Parser, subject: re.Match[str], tests: list[Expression], setting: Setting) -> Rule:
+    from oeisgen._rules.reading.forms import form_rule
+
+    if p.ahead(1) == "=":  # the value is named, as in "p = k^2 + 1"
+        p.position += 2
+    value = p.expression()
+    conditions = requirements(p) if p.phrase(_BEFORE_CONDITIONS) else []
+    has_any_sign = re.search(r"integer|\bin +Z\b", p.text[subject.end() :]) is not None
+    return form_rule(value, conditions, tests, has_any_sign, _rest(p, setting), setting)
 
 
 def _with_a_notice_of_0(rule: Condition) -> Condition:
@@ -137,15 +142,6 @@ def _filter(
     body = joined("and", tests or [Fraction(1)])
     offset, scope = setting.offset_or(1, 1)[0], standardizer.scope(body)
     rule = Condition(offset=offset, scope=scope, body=body, start=start)
-    verdict = verdict_of(rule)
-    for k in range(start, start + _MOST_UNDEFINED):
-        try:
-            with impatiently():
-                verdict(k)
-        except UndefinedError:
-            continue
-        except FAULTS:
-            pass
-        notice = f"The candidates start at {k}, as the test has no value before that."
-        return replace(rule, start=k, notices=(notice,)) if k > start else rule
-    return rule
+    k = first_with_a_value(verdict_of(rule), range(start, start + _MOST_UNDEFINED))
+    notice = f"The candidates start at {k}, as the test has no value before that."
+    return replace(rule, start=k, notices=(notice,)) if k > start else rule

@@ -27,7 +27,7 @@ from oeisgen._formulas.values.functions import CONSTANTS, HABITS, function_named
 from oeisgen._formulas.values.operators import OPERATORS
 from oeisgen._formulas.well_known import FORMULAS
 from oeisgen._numbers.integers import counted
-from oeisgen._rules.algebra import negative, rewritten, size_of, total, with_values
+from oeisgen._rules.algebra import difference, rewritten, size_of, with_values
 from oeisgen._rules.kinds import UNDEFINED
 from oeisgen._rules.reading.cases import merged, without_settled_case
 from oeisgen._rules.reading.setting import Setting
@@ -160,7 +160,7 @@ def _binomial(upper: Expression, lower: Expression, convention: int) -> Expressi
     """Authors differ on a negative top."""
     usual, is_negative = node("binomial", upper, lower), node("<", upper, ZERO)
     if convention == 2:
-        mirrored = node("binomial", upper, total(upper, negative(lower)))
+        mirrored = node("binomial", upper, difference(upper, lower))
         return node("if", node("and", is_negative, node("<", lower, ZERO)), mirrored, usual)
     return node("if", is_negative, ZERO, usual) if convention else usual
 

@@ -25,14 +25,11 @@ from oeisgen._rules.reading.setting import Setting
 from oeisgen._rules.reading.standard import Standardizer
 from oeisgen._rules.rule import Rule
 
-ONLY_A_RANGE = "it is stated only for a range of n"
-
 
 def term_rules(formula: Formula, setting: Setting) -> Iterator[Rule]:
     cases, at_prime_powers = with_prime_powers(list(cases_in(formula)))
     formula = replace(formula, definitions=[*formula.definitions, *at_prime_powers])
     reasons: list[UnreadError] = []
-    has_yielded = False
     for count in (2, 1):
         usable = [each for each in cases if len(indices_of(each)) == count]
         if not setting.choices.is_strict:  # an entry's line may say more than defines the terms
@@ -40,12 +37,11 @@ def term_rules(formula: Formula, setting: Setting) -> Iterator[Rule]:
         for selection in selections(usable):
             try:
                 if all(map(has_an_end, selection)):
-                    raise UnreadError(ONLY_A_RANGE)
+                    raise UnreadError("it is stated only for a range of n")
                 yield (cell_rule if count == 2 else _term_rule)(selection, formula, setting)
-                has_yielded = True
             except UnreadError as error:
                 reasons.append(error)
-    if reasons and not has_yielded:
+    if reasons:  # which counts only if the line has no rule at all
         raise reasons[0]
 
 

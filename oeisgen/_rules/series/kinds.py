@@ -181,7 +181,7 @@ class DirichletRule(Rule):
         return Plan(method, lambda: "as the coefficients of a Dirichlet series")
 
     def _terms(self, count: int) -> list[int]:
-        body, terms = Scalar(self.scope).compile(self.body), []
+        body = Scalar(self.scope).compile(self.body)
         for size in (count, 16 * count):
             series: Value = body({"s": Abscissa(fmpq(1), fmpq(0), size)})
             if isinstance(series, Dirichlet) and series.size * series.scale >= count:

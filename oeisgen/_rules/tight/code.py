@@ -142,17 +142,17 @@ class Coder:
             return self.plainly(tree if is_condition(tree) else node("!=", tree, ZERO), names).text
 
     def plainly(self, tree: Expression, names: Names) -> Code:
-        compiled, used = (
-            self._plain.compile(tree),
-            [each for each in self._plain.symbols_of(tree) if each in names],
-        )
+        compiled = self._plain.compile(tree)
+        used = [each for each in self.symbols_of(tree) if each in names]
 
         def value(*numbers: runtime.Number) -> runtime.Number:
-            return runtime.from_plain(
-                compiled(dict(zip(used, map(runtime.to_plain, numbers), strict=True)))
-            )
+            variables = dict(zip(used, map(runtime.to_plain, numbers), strict=True))
+            return runtime.from_plain(compiled(variables))
 
         return Code(self.call(value, *(names[each] for each in used)), False)
+
+    def _wholes(self, trees: tuple[Expression, ...], names: Names) -> list[str]:
+        return [self.whole(each, names) for each in trees]
 
     def _constant(self, value: Fraction) -> Code:
         if value.denominator != 1:
@@ -221,20 +221,17 @@ class Coder:
     def _floor_of_irrational(self, tree: Expression, names: Names) -> Code:
         """That of u*c + v, for a constant c, is the same at both ends of a ball around c."""
         for part in nodes_in(tree):
-            is_constant = self.symbols_of(part).keys().isdisjoint(names) and constant(part) is None
-            if (
-                is_constant
-                and "a" not in map(name_of, nodes_in(part))
-                and (pair := affine(tree, part))
-            ):
+            if self._is_named_constant(part, names) and (pair := affine(tree, part)):
                 with suppress(IrrationalError, *FAULTS):
                     u, v = (self.number(each, names).text for each in pair)
-                    return Code(
-                        self.call(
-                            runtime.floor_of_multiple(real(self._plain.compile(part)({}))), u, v
-                        )
-                    )
+                    floor = runtime.floor_of_multiple(real(self._plain.compile(part)({})))
+                    return Code(self.call(floor, u, v))
         return Code(self.plainly(node("floor", tree), names).text)
+
+    def _is_named_constant(self, tree: Node, names: Names) -> bool:
+        """As Pi and sqrt(2) are: it depends on nothing, but is no plain arithmetic on numbers."""
+        is_fixed = self.symbols_of(tree).keys().isdisjoint(names)
+        return is_fixed and constant(tree) is None and "a" not in map(name_of, nodes_in(tree))
 
     def _relation(self, tree: Expression, names: Names) -> str:
         name, operands = name_of(tree), operands_of(tree)
@@ -266,18 +263,13 @@ class Coder:
         if name in _IRRATIONAL.split() or not operands:
             raise IrrationalError
         if name in _BITWISE:
-            return Code(
-                f"({f' {_BITWISE[name]} '.join(self.whole(each, names) for each in operands)})"
-            )
+            return Code(f"({f' {_BITWISE[name]} '.join(self._wholes(operands, names))})")
         may_be_of_a_fraction = name == "binomial" and not self.number(operands[0], names).is_whole
         if name in _OF_INTEGERS and not may_be_of_a_fraction:
-            return Code(
-                self.call(_OF_INTEGERS[name], *(self.whole(each, names) for each in operands))
-            )
+            return Code(self.call(_OF_INTEGERS[name], *self._wholes(operands, names)))
         if self._plain.is_source(name) and len(operands) == 1:
-            return Code(
-                self.call(self._plain.sequence(name).term, f"int({self.whole(operands[0], names)})")
-            )
+            index = f"int({self.whole(operands[0], names)})"
+            return Code(self.call(self._plain.sequence(name).term, index))
         function = function_named(name, len(operands))
         if function is None or name == "hypergeom":
             return self.plainly(call, names)

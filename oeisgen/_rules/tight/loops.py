@@ -3,7 +3,6 @@
 import gmpy2
 
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.domains import Extent
 from oeisgen._formulas.loops import Loop, PrimePowerLoop, parts_of
 from oeisgen._formulas.tree import Expression, Node, joined, node, nodes_in, symbols_in
 from oeisgen._rules.algebra import product, whole
@@ -62,7 +61,7 @@ class _OverOneVariable:
             tests = [*[node("is_prime", self._variable)] * extent.is_prime, *extent.tests]
             with coder.in_iterable():
                 low, high = self._end("max", extent.lows) or "2", self._end("min", extent.highs)
-            if high and loop.kind in ("Sum", "Product") and self._is_running(extent):
+            if high and loop.kind in ("Sum", "Product") and self._is_running():
                 coder.methods["a running total"] = None
                 return self._with_ends(runtime.Running(loop.kind == "Sum"), low, high, tests)
             parts = hypergeometric(loop.body, self._variable) if loop.kind == "Sum" else None
@@ -98,12 +97,12 @@ class _OverOneVariable:
             return self._terms(coder.call(coder.unused.from_, low), others)
         return self._terms(coder.call(runtime.span, low, high or "None"), tests)
 
-    def _is_running(self, extent: Extent) -> bool:
+    def _is_running(self) -> bool:
+        extent = self._extent
         trees = [self._loop.body, *extent.tests, *extent.lows]
         has_own_state = any(each.name == "is_unused" for tree in trees for each in nodes_in(tree))
-        others = {name for tree in trees for name in self._coder.symbols_of(tree)} - {
-            extent.variable
-        }
+        symbols = {name for tree in trees for name in self._coder.symbols_of(tree)}
+        others = symbols - {extent.variable}
         return not (has_own_state or others or any(map(symbols_in, extent.lows)))
 
     def _with_ends(

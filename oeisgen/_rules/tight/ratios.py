@@ -4,7 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from oeisgen._formulas.tree import ONE, Expression, Node, name_of, node, number, operands_of
-from oeisgen._rules.algebra import affine, negative, product, shifted, total, uses, whole
+from oeisgen._rules.algebra import (
+    affine,
+    difference,
+    product,
+    shifted,
+    total,
+    uses,
+    whole,
+)
 
 Line = tuple[int, Expression]  # the a and b of a*k + b
 
@@ -81,7 +89,7 @@ def _as_factorials(name: str, operands: tuple[Expression, ...]) -> list[tuple[Ex
         return [(operands[0], 1)]
     if name == "binomial":
         upper, lower = operands
-        return [(upper, 1), (lower, -1), (total(upper, negative(lower)), -1)]
+        return [(upper, 1), (lower, -1), (difference(upper, lower), -1)]
     if name == "catalan":
         n = operands[0]
         return [(product(number(2), n), 1), (n, -1), (total(n, ONE), -1)]

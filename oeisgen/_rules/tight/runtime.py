@@ -127,7 +127,7 @@ def _chunks(low: int, high: Number | None) -> Iterator[range]:
 
 
 def divisors(n: Number) -> list[int]:
-    return number_theory.divisors(abs(int(n)))
+    return number_theory.divisors(int(n))
 
 
 def factors(n: Number) -> dict[int, int]:
