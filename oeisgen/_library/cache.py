@@ -40,7 +40,10 @@ class Cache:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise PathError(f"cannot write the cache {folder}: {error.strerror}") from error
+            raise PathError(
+                f"cannot write the cache {folder}: {error.strerror}; "
+                "--cache or OEISGEN_CACHE names another folder"
+            ) from error
         return folder
 
     def store(self, name: str, kind: StoredKind, content: Path, notes: dict[str, Any]) -> None:

@@ -27,8 +27,9 @@ _ATTEMPTS = 3
 _LONGEST_WAIT = 120.0  # seconds that a Retry-After may ask for
 _PATIENCE = 20  # time-outs that one whole body may take, however steadily it drips
 _MAX_BODY = 200 * 10**6  # bytes
+_OTHER_WAY = "try again later, or read a clone with --oeisdata"
 _REASONS = {
-    403: "the server refuses access",
+    403: f"the server refuses access; {_OTHER_WAY}",
     404: "the server has no such file",
     407: "the proxy in HTTP_PROXY or ALL_PROXY wants a password",
 }
@@ -66,7 +67,9 @@ class Client:
         if url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
             raise UsageError(f"the base URL must be like https://oeis.org, not {base_url!r}")
         if not delay >= _CRAWL_DELAY and f".{url.host.rstrip('.')}".endswith(".oeis.org"):
-            raise UsageError(f"oeis.org asks for {_CRAWL_DELAY:.0f} seconds between requests")
+            raise UsageError(
+                f"oeis.org asks for {_CRAWL_DELAY:.0f} seconds between requests; leave out --delay"
+            )
         if math.isnan(delay + timeout):
             raise UsageError("the delay and the time-out must be numbers")
         self.base_url = base_url.rstrip("/")
@@ -104,7 +107,8 @@ class Client:
                         self._tell(f"{url}: {reason}; trying again")
                 finally:
                     self._stamp.write_text(repr(time.time()))
-        raise FetchError(f"{url}: {reason}, in each of {_ATTEMPTS} attempts{self._suspects}")
+        advice = self._suspects or f"; {_OTHER_WAY}"
+        raise FetchError(f"{url}: {reason}, in each of {_ATTEMPTS} attempts{advice}")
 
     def _wait_for(self, gap: float) -> None:
         remaining = 0.0
@@ -139,14 +143,15 @@ class Client:
         )
 
     def _save(self, url: str, response: httpx.Response, target: Path) -> None:
-        deadline = time.monotonic() + _PATIENCE * self._timeout
+        seconds = _PATIENCE * self._timeout
+        deadline = time.monotonic() + seconds
         with naming(str(target)), target.open("wb") as file:
             for chunk in _unpacked(response):
                 file.write(chunk)
                 if file.tell() > _MAX_BODY:
                     raise FetchError(f"{url}: the body is over the limit of {_MAX_BODY} bytes")
                 if time.monotonic() > deadline:
-                    raise FetchError(f"{url}: the body took over {_PATIENCE * self._timeout:g} s")
+                    raise FetchError(f"{url}: the body took over {seconds:g} s; raise --timeout")
 
 
 def _advice(*patterns: str) -> str:
@@ -179,11 +184,16 @@ def _require_success(url: str, response: httpx.Response) -> None:
         raise _PassingError(f"HTTP {status}, the server is busy or failing", wait)
     if 300 <= status < 400 and "Location" in response.headers:
         where = one_line(response.headers["Location"][:200])
-        raise FetchError(f"{url}: HTTP {status}, a redirect to {where}, which is not followed")
+        raise FetchError(
+            f"{url}: HTTP {status}, a redirect to {where}, which is not followed; "
+            "if the server has moved, give --base-url"
+        )
     if status != 200:
         raise FetchError(f"{url}: HTTP {status}, {_REASONS.get(status, 'an unexpected status')}")
     if "html" in response.headers.get("Content-Type", "").lower():
-        raise FetchError(f"{url}: the server sent an HTML page, perhaps a challenge, and no data")
+        raise FetchError(
+            f"{url}: the server sent an HTML page, perhaps a challenge, and no data; {_OTHER_WAY}"
+        )
 
 
 def _seconds_until(retry_after: str) -> float:

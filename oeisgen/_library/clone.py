@@ -12,7 +12,10 @@ class Clone:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
         if not (self.folder / "seq").is_dir():
-            raise PathError(f"{folder} is not a clone of oeis/oeisdata: it has no folder seq")
+            raise PathError(
+                f"{folder} is not a clone of oeis/oeisdata: it has no folder seq; "
+                "--oeisdata or OEISGEN_OEISDATA must name the clone's top folder"
+            )
 
     def path(self, name: str, kind: Kind) -> Path:
         if kind == "entry":

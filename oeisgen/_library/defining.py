@@ -143,7 +143,7 @@ def _inherited_name(name: str, listed: BFile, copies: Copies) -> str | None:
 
 def _program_of(source: object) -> Program:
     if isinstance(source, Sequence) or is_sequence_class(source):
-        raise DefinitionError(f"{source!r} is a sequence already")
+        raise DefinitionError(f"{source!r} is a sequence already; use it without define()")
     if isinstance(source, bytes):
         raise DefinitionError("define takes a formula as a string, not as bytes")
     if isinstance(source, BFile):

@@ -37,7 +37,10 @@ class Wording(Derivable):
 def of_entry(entry: Entry, file: str | None, surroundings: Surroundings) -> Sequence:
     """Raises UndefinedEntryError if no line of the entry can extend it."""
     if not entry.sequence.isidentifier():
-        raise UsageError(f"the entry has no A-number or name, but {entry.sequence!r}")
+        raise UsageError(
+            f"the entry has no A-number or name, but {entry.sequence!r}; "
+            "put one, such as Draft, after each line's tag"
+        )
     try:
         choice, second_opinion = Shelf(surroundings, file).choose(entry)
     except UsageError as error:

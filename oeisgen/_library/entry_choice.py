@@ -211,7 +211,8 @@ class Chooser:
 
     def _refusal(self) -> Iterator[str]:
         terms = counted(len(self._subject.values), "term")
-        yield f"no line of {self._entry.sequence} can extend its {terms}:"
+        name, need = self._entry.sequence, "a formula or a program of your own"
+        yield f"no line of {name} can extend its {terms}, so it needs {need}:"
         for task in self._queue:
             self._reasons.setdefault(task.place, (0, "no time was left to try it"))
         for place, (_, reason) in sorted(self._reasons.items()):

@@ -49,7 +49,7 @@ def from_server(name: str, client: "Client", cache: Cache) -> Iterator[Fetched]:
             if download:
                 # With no length from the server, the content must vouch for its own end.
                 if kind == "b-file" and not download.length_known and (remark or _is_torn(body)):
-                    raise FetchError(f"{url}: the reply was truncated")
+                    raise FetchError(f"{url}: the reply was truncated; try again")
                 notes = {"url": url, "validators": download.validators}
                 cache.store(name, kind, body, notes | {"synthesized": content.synthesized})
         yield Fetched(cached, content.description + remark)
@@ -83,7 +83,7 @@ def from_clone(name: str, clone: Clone, cache: Cache) -> Iterator[Fetched]:
             cache.store(name, kind, path, {"synthesized": content.synthesized})
             yield Fetched(cache.path(name, kind), content.description)
         elif kind == "entry":
-            raise FetchError(f"{name} is not in the clone: there is no {path}")
+            raise FetchError(f"{name} is not in the clone: there is no {path}; update it")
         else:
             yield Fetched(None, "the clone has no b-file")
 

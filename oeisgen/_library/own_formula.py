@@ -36,7 +36,14 @@ _CELL = r"\b([TAat]) ?\((?! *[qt-z] *,)[^(),]*(?:\([^()]*\)[^(),]*)*,"
 _OF_A_TABLE = r"(?i)\b(?:column|row) [a-z]\b|\briordan\b"
 _OF_A_LAYOUT = r"(?i)triangle|\barray\b|by rows|diagonals"
 _OF_A_SERIES = r"(?i)g\.f\b|generating function|expansion of"
-_RISKY_GUESS = "^my is|an iterate|other order|not clear|without its label"
+# The guesses that only DATA could confirm, and what a user can write instead
+_RISKY_GUESSES = {
+    "^my is": "write a product with *",
+    "an iterate": "write a power as f(n)^2, and an iterate as f(f(n))",
+    "other order": "use a subscript, as in sigma_k(n) or log_b(n)",
+    "without its label": 'begin it with "G.f.:" or with "a(n) ="',
+    "not clear": "write that out",
+}
 _BOTH_SIGNS = r"\+/?-|-/?\+|\u00b1"
 _SHOWN_TERMS, _TRIAL_SECONDS = 8, 2.0
 
@@ -108,9 +115,9 @@ def _refuse_if_a_scope_is_open(text: str, setting: Setting) -> None:
 
 
 def _as_notice(guess: str) -> str:
-    """Where DATA would have to confirm a guess, the formula is refused."""
-    if re.search(_RISKY_GUESS, guess):
-        raise UsageError(f"the formula is ambiguous: {guess}")
+    for words, advice in _RISKY_GUESSES.items():
+        if re.search(words, guess):
+            raise UsageError(f"the formula is ambiguous: {guess}; {advice}")
     if guess.startswith("a remark"):
         raise UsageError(
             f"the formula is ambiguous: {guess.removesuffix(' is passed over')} may change its "

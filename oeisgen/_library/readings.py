@@ -82,7 +82,10 @@ class Interpretation:
         program, wished = self._program, self.wishes.offset
         if program.listed_from is not None:
             if wished not in (None, program.listed_from):
-                raise UsageError(f"the terms have indices of their own, from {program.listed_from}")
+                raise UsageError(
+                    f"the terms have indices of their own, from {program.listed_from}; "
+                    "leave out the offset"
+                )
             return program.listed_from
         if wished is not None:
             return wished

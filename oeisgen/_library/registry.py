@@ -194,7 +194,7 @@ def find_definition(name: str | None) -> Definition | None:
 def resolve(sequence: SequenceLike) -> Sequence:
     if isinstance(sequence, Sequence):
         return sequence
-    if isinstance(sequence, type):
+    if isinstance(sequence, type) and issubclass(sequence, Sequence):
         return sequence()
     if callable(sequence) or isinstance(sequence, list | tuple) or is_series(sequence):
         raise UnknownSequenceError(_NEEDS_DEFINE)
@@ -210,7 +210,7 @@ def _claim(sequence: type[Sequence] | Sequence, file: str | None = None) -> str:
     if (rival := _registered.get(name)) is not None:
         claimed = _origin(rival) if isinstance(rival, type) else _origins.get(name)
         if claimed not in (None, origin):
-            raise DefinitionError(f"both {claimed} and {origin} define {name}")
+            raise DefinitionError(f"both {claimed} and {origin} define {name}; rename one")
     _registered[name], _origins[name] = sequence, origin
     return name
 

@@ -26,7 +26,10 @@ if TYPE_CHECKING:  # a formula that names no entry need not wait for them
     from oeisgen._library.related import Sequences
 
 _DEEPEST = 6  # entries that wait for one another
-_COMPLETE = {"dead": "is withdrawn", "full": "lists all its terms, so there are no more"}
+_COMPLETE = {
+    "dead": "is withdrawn (keyword dead); its name may tell which entry replaces it",
+    "full": "lists all its terms (keyword full); `oeisgen convert` makes a b-file of them",
+}
 
 
 class Shelf:
@@ -70,10 +73,14 @@ class Shelf:
         from oeisgen._library.entry_choice import Chooser
 
         name = entry.sequence
-        for keyword in _COMPLETE.keys() & entry.keywords:
-            raise UsageError(f"the entry {name} {_COMPLETE[keyword]} (keyword {keyword})")
+        for keyword, reason in _COMPLETE.items():
+            if keyword in entry.keywords:
+                raise UsageError(f"the entry {name} {reason}")
         if entry.offset is None or not entry.terms:
-            raise UsageError(f"the entry {name} has no terms or no offset to test a line on")
+            raise UsageError(
+                f"the entry {name} has no terms or no offset to test a line on; "
+                "add them, or give the formula itself"
+            )
         self._waiting.append(name)
         try:
             chooser = Chooser(entry, self.sequences, self.source, self.is_standard)

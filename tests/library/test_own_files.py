@@ -143,6 +143,11 @@ def test_a_wrong_name_is_one_line(cli, arguments, status, words):
     assert (outcome.status, outcome.err.count("\n"), words in outcome.err) == (status, 1, True)
 
 
+def test_a_class_that_is_no_sequence_is_refused():
+    with pytest.raises(oeisgen.UnknownSequenceError, match=r"with define\(\)"):
+        oeisgen.write_bfile(int, n=3)
+
+
 def test_two_files_cannot_have_helpers_of_one_name(cli):
     for folder in ("p", "q"):
         Path(folder).mkdir()

@@ -96,7 +96,8 @@ def test_first_terms_come_from_data(cli):
 )
 def test_each_line_gets_its_reason(lines, reason):
     message = refusal(entry(*lines))
-    assert message.startswith("no line of A999001 can extend its 12 terms:\n  the name, ")
+    assert message.startswith("no line of A999001 can extend its 12 terms, so it needs a formula ")
+    assert message.splitlines()[1].startswith("  the name, ")
     assert reason in message
 
 
