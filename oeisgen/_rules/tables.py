@@ -49,7 +49,11 @@ class _Cells:
 
     def row(self, row: int) -> list[int]:
         n = row - self._rule.offset + self._rule.grid.row
-        return self._checked([(n, k) for k in self._cells.columns(n)])
+        try:
+            columns = self._cells.columns(n)
+        except FAULTS as error:
+            raise explained(error, self._name, f"the end of row {brief(n)}") from None
+        return self._checked([(n, k) for k in columns])
 
     def at(self, index: int) -> int:
         offset, grid = self._rule.offset, self._rule.grid

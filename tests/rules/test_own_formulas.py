@@ -185,6 +185,9 @@ def test_the_terms(formula):
         ("Primes of the form x^2 - 2*y^2", "not known to rise"),
         ("Decimal expansion of Sum_{k>=1} 1/k^2", "can only be estimated"),
         ("Continued fraction of sin(1)^2 + cos(1)^2", "is undecided"),
+        ("T(n,k) = n, 0 <= k <= 1/(2 - n)", "gives no term at the end of row 2: it divides by 0"),
+        ("a(n) = u + v + w + y + z", "it does not say what u is"),
+        ("a(n) = sigma(2, n)", "may be meant in the other order; use a subscript"),
         ("gp:a(n) = n", "define runs no program"),
     ],
 )
@@ -217,6 +220,7 @@ def test_refusals(formula, words):
         ("a(1) = 2; a(n) is the smallest prime > 2*a(n-1)", 1, [2, 5, 11, 23, 47, 97]),
         ("Number of divisors d of n such that d+1 is prime", 1, [1, 2, 1, 3, 1, 3]),
         ("Primes of the form prime(k) + 2", 1, [5, 7, 13, 19, 31, 43]),
+        ("Decimal expansion of 1 - 1", 0, [0] * 6),
         ("Expansion of 1/eta(q)^24", -1, [1, 24, 324, 3200, 25650, 176256]),
         ("a(n) = n^2, except a(3) = 5", 1, [1, 4, 5, 16, 25, 36]),
     ],
@@ -235,6 +239,33 @@ def test_the_words_are_heeded(formula, offset, terms):
 )
 def test_a_notice(cli, arguments, notice):
     assert notice in cli(f"terms {arguments}").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "notices"),
+    [
+        ("", ["The candidates start at 2, as the test has no value before that."]),
+        ("--start 3", []),
+    ],
+)
+def test_a_notice_names_the_first_candidate_that_is_tested(cli, arguments, notices):
+    """The test holds at 0, and has no value at 1."""
+    outcome = cli(f"terms 'Numbers k such that (k^2 + 1)/(k - 1) is odd' --count 1 {arguments}")
+    assert (outcome.out, outcome.err.splitlines()) == ("3\n" if arguments else "2\n", notices)
+
+
+@pytest.mark.parametrize(
+    ("subject", "start", "terms"),
+    [
+        ("Numbers k > 5", 0, [6, 8]),
+        ("Numbers k > 5", 7, [8, 10]),
+        ("Positive integers k", -4, [2, 4]),
+        ("Nonnegative integers k", -4, [0, 2]),
+        ("Integers k", -4, [-4, -2]),
+    ],
+)
+def test_a_start_does_not_overrule_the_words(subject, start, terms):
+    assert define(f"{subject} such that k is even", start=start).first(2) == terms
 
 
 def test_a_late_term_of_an_endless_sum_is_not_missed():

@@ -67,7 +67,7 @@ def _values(formula: Formula, setting: Setting) -> Iterator[tuple[Expression, Sc
 def _digits_before_the_point(number: Real) -> int:
     """It is negative for 0.01, so that the terms begin with the first digit other than 0."""
     if not op.sign(number):
-        return 1
+        return 0
     size = op.real(analysis.absolute(number))
     rough = abs(size) if isinstance(size, fmpq) else settle(size, _if_sharp, "the size of a value")
     places = int((arb(rough).log() / arb(10).log()).mid().floor().unique_fmpz() or 0) - 1

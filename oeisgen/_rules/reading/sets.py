@@ -86,14 +86,22 @@ def _set(p: Parser, subject: re.Match[str], setting: Setting) -> Rule:
     standardizer = _rest(p, setting)
     for test in stated:
         tests.append(with_values(standardizer.tree(test, [variable.name]), {variable.name: N}))
-    start = 0 if "nonnegative" in subject["qualities"].lower() else 1
+    stated_start = _stated_start(subject)
+    if setting.start is not None and stated_start is not None and setting.start < stated_start:
+        tests.insert(0, node(">=", N, number(stated_start)))  # an earlier start overrules no word
+    start = 1 if stated_start is None else stated_start
+    if setting.entry and setting.entry.values and not subject["bound"]:
+        return _filter(tests, min(1, setting.entry.values[0]), standardizer, setting)
+    rule = _filter(tests, start, standardizer, setting)
+    is_assumed = stated_start is None and setting.start is None and rule.start == 1
+    return _with_a_notice_of_0(rule) if is_assumed and "natural" not in subject[0].lower() else rule
+
+
+def _stated_start(subject: re.Match[str]) -> int | None:
     if subject["bound"]:
-        start = int(subject["bound"]) + (subject["sign"] == ">")
-    elif setting.entry and setting.entry.values:
-        start = min(1, setting.entry.values[0])
-    elif setting.start is None and not re.search("(?i)positive|natural|nonneg", subject[0]):
-        return _with_a_notice_of_0(_filter(tests, start, standardizer, setting))
-    return _filter(tests, start, standardizer, setting)
+        return int(subject["bound"]) + (subject["sign"] == ">")
+    qualities = subject["qualities"].lower()
+    return 0 if "nonnegative" in qualities else 1 if "positive" in qualities else None
 
 
 def _form(p: Parser, subject: re.Match[str], tests: list[Expression], setting: Setting) -> Rule:
@@ -144,4 +152,4 @@ def _filter(
     rule = Condition(offset=offset, scope=scope, body=body, start=start)
     k = first_with_a_value(verdict_of(rule), range(start, start + _MOST_UNDEFINED))
     notice = f"The candidates start at {k}, as the test has no value before that."
-    return replace(rule, start=k, notices=(notice,)) if k > start else rule
+    return replace(rule, start=k, notices=(notice,) * (k > start and setting.start is None))

@@ -65,8 +65,8 @@ class Standardizer:
         known = {*variables, *CONSTANTS.keys() - self._described, "oo", UNDEFINED.name}
         known |= {name for name, count in self._cases if not count}
         known |= {name_of(each.operands[0]) for each in nodes_in(standard) if _is_of_whole(each)}
-        for name in symbols_in(standard).keys() - known:
-            raise UnreadError(f"it does not say what {name} is")
+        if unknown := [name for name in symbols_in(standard) if name not in known]:
+            raise UnreadError(f"it does not say what {unknown[0]} is")
         return standard
 
     def scope(self, *trees: Expression) -> Scope:
