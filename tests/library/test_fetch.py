@@ -6,11 +6,13 @@ import os
 import re
 import shutil
 import socket
+import ssl
 import sys
 import threading
 import time
 import zlib
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -49,6 +51,7 @@ class Handler(BaseHTTPRequestHandler):
         replies = server.routes.get(self.path, [reply(b"<html>", 404)])
         answer = replies.pop(0) if replies[1:] else replies[0]
         if answer == "silence":
+            server.silences.release()
             server.finished.wait()
             return
         status, headers, body = answer
@@ -73,15 +76,21 @@ def server(cli, monkeypatch):
         time=lambda: now[-1], sleep=lambda s: now.append(now[-1] + s), monotonic=time.monotonic
     )
     monkeypatch.setattr(client, "time", clock)
+    # Loading the certificates would take longer than the requests, which need none.
+    no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    monkeypatch.setattr(
+        client.httpx, "Client", partial(client.httpx.Client, verify=no_certificates)
+    )
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.seen, server.clock, server.finished = [], clock.time, threading.Event()
+        server.silences = threading.Semaphore(0)
         server.routes = {
             ENTRY_ROUTE: [reply(ENTRY, Last_Modified=MODIFIED)],
             BFILE_ROUTE: [reply(BFILE, ETag='"one"')],
         }
         server.url = url = f"http://127.0.0.1:{server.server_port}"
         server.fetch = lambda more="": cli(f"fetch a999999 --base-url {url} {more}")
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        threading.Thread(target=server.serve_forever, args=(0.002,)).start()
         yield server
         server.finished.set()
         server.shutdown()
@@ -187,7 +196,6 @@ def test_a_synthesized_b_file_is_marked_and_is_no_evidence(server):
         (BFILE_ROUTE, reply(b"", 301, Location="/search"), "not followed", 1),
         (BFILE_ROUTE, reply(b"", 503), "HTTP 503", 3),
         (BFILE_ROUTE, reply(b"", 429, Retry_After=9999), "try in 9999 seconds", 1),
-        (BFILE_ROUTE, "silence", "no answer within 0.3 seconds", 3),
         (ENTRY_ROUTE, reply(ENTRY[:-9]), "broken or truncated", 1),
         (ENTRY_ROUTE, reply(b"%I A999999\n%S A999999 3,4"), "truncated", 1),
         (BFILE_ROUTE, reply(b"", 503, Retry_After=MODIFIED), "try in", 1),
@@ -199,10 +207,20 @@ def test_a_bad_reply_is_named_and_never_cached(server, route, answer, words, att
     server.fetch()
     server.seen.clear()
     server.routes[route] = [answer]
-    status, _, err = server.fetch("--timeout 0.3" if answer == "silence" else "")
+    status, _, err = server.fetch()
     assert (status, cached("entry"), cached("b-file")) == (1, ENTRY, BFILE)
     assert words in err.splitlines()[-1]
     assert sum(request.path == route for request in server.seen) == attempts
+
+
+def test_a_silent_server_is_asked_three_times_and_leaves_the_cache_as_it_was(server):
+    server.fetch()
+    server.routes[ENTRY_ROUTE] = ["silence"]
+    status, _, err = server.fetch("--timeout 0.02")
+    assert (status, cached("entry"), cached("b-file")) == (1, ENTRY, BFILE)
+    assert "no answer within 0.02 seconds" in err.splitlines()[-1]
+    assert all(server.silences.acquire(timeout=30) for _ in range(3))  # it may lag behind
+    assert [request.path for request in server.seen[2:]] == [ENTRY_ROUTE] * 3
 
 
 def test_retries_wait_longer_each_time_and_heed_retry_after(server):

@@ -109,22 +109,30 @@ def test_a_faulty_pyproject(cli, toml, words):
     assert (status > 0, "pyproject.toml" in err, words in err) == (True, True, True)
 
 
-@pytest.mark.parametrize(
-    ("target", "output"),
-    [
-        ("mine", "1, 3\n"),
-        ("mine:Odd", "1, 3\n"),
-        ("mine:Fraction", "is neither"),
-        ("gone", "raised"),
-    ],
-)
-def test_an_entry_point(target, output):
+def install(target):
     Path("extra-1.dist-info").mkdir()
     Path("extra-1.dist-info/METADATA").write_text("Name: extra\nVersion: 1\n")
     Path("extra-1.dist-info/entry_points.txt").write_text(f"[oeisgen.sequences]\nx = {target}\n")
+
+
+def test_a_fresh_process_finds_an_entry_point():
+    install("mine")
     command = [sys.executable, "-m", "oeisgen", "terms", "Odd", "--n", "2"]
-    outcome = subprocess.run(command, capture_output=True, text=True)
-    assert output in outcome.stdout + outcome.stderr
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "1, 3\n"
+
+
+@pytest.mark.parametrize(
+    ("target", "output"),
+    [("listed:Odd", "1, 3\n"), ("listed:Fraction", "is neither"), ("gone", "raised")],
+)
+def test_an_entry_point(cli, monkeypatch, request, target, output):
+    install(target)
+    Path("listed.py").write_text(MINE)
+    request.addfinalizer(lambda: sys.modules.pop("listed", None))
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.setattr("oeisgen._library.registry._installed_are_known", False)
+    _, out, err = cli("terms Odd --n 2")
+    assert output in out + err
 
 
 @pytest.mark.parametrize(

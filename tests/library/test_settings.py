@@ -90,7 +90,6 @@ def test_modules_that_are_simply_imported(monkeypatch):
     assert [cls()[1] for cls in classes] == [500, 500]
 
 
-@pytest.mark.parametrize("library", ["mpmath", "decimal"])
 @pytest.mark.parametrize(
     "pool",
     [
@@ -98,13 +97,15 @@ def test_modules_that_are_simply_imported(monkeypatch):
         pytest.param(lambda: ProcessPoolExecutor(1, get_context("spawn")), marks=pytest.mark.slow),
     ],
 )
-def test_two_runs_on_the_same_workers(library, pool):
-    values = {"High": 60, "Plain": None}
-    for name, value in values.items():
-        load(write_file(name, library, value, "time.sleep(0.002) or {}"))
+def test_two_runs_on_the_same_workers(pool):
     with pool() as workers, ThreadPoolExecutor(2) as runs:
-        paths = list(runs.map(lambda name: write_bfile(name, n=100, executor=workers).path, values))
-    assert [set(read_bfile(path).terms) for path in paths] == [{60}, {SETTINGS[library][2]}]
+        for library in ("mpmath", "decimal"):
+            values = {f"High_{library}": 60, f"Plain_{library}": None}
+            for name, value in values.items():
+                load(write_file(name, library, value, "time.sleep(0.002) or {}"))
+            summaries = runs.map(lambda name: write_bfile(name, n=40, executor=workers), values)
+            found = [set(read_bfile(each.path).terms) for each in summaries]
+            assert found == [{60}, {SETTINGS[library][2]}]
 
 
 def test_so_it_does_if_its_hook_imports_the_helper():

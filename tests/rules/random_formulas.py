@@ -1,7 +1,9 @@
 """Seeded random formulas, whose values cross 2^31, 2^53 and 2^63."""
 
+import os
 import random
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 EDGES = [2**31 - 1, 2**31, 3037000499, 3037000500, 2**53 - 1, 2**53 + 1, 2**62, 2**63 - 1, 2**63]
 ARITHMETIC = "phi psi sigma usigma tau mu liouville rad core omega bigomega sopf sopfr gpf lpf"
 PROPERTIES = "prime composite semiprime squarefree square triangular palindrome odd even positive"
@@ -9,10 +11,14 @@ PROPERTIES = "prime composite semiprime squarefree square triangular palindrome 
 
 class Formulas:
     def __init__(self, seed):
-        self.chance = random.Random(seed)
+        self.seed, self.chance = seed, random.Random(seed)
 
     def pick(self, *options):
         return self.chance.choice(options)
+
+    def in_turn(self, *options):
+        """So that a few seeds in a row leave none out."""
+        return options[self.seed % len(options)]
 
     def small(self, low=1, high=9):
         return self.chance.randint(low, high)
@@ -60,7 +66,7 @@ class Formulas:
 
     def loop(self):
         function, other = (self.pick(*ARITHMETIC.split()) for _ in range(2))
-        template, letters = self.pick(
+        template, letters = self.in_turn(
             ("Sum_{k=1..n} $", "nk"),
             ("Sum_{k=floor(n/@)+1..2*n} $", "nk"),
             ("Sum_{k=@..n, ?} $", "nk"),
@@ -105,7 +111,7 @@ class Formulas:
         return f"Sum_{{k={self.small(0, 1)}..n}} {'*'.join(factors)}"
 
     def recurrence(self):
-        template = self.pick(
+        template = self.in_turn(
             "@*a(n-1) - @*a(n-2) + $",
             "a(n-1) + a(n-3) - a(n-5) + n",
             "((a(n-1)*a(n-2) + $) mod 1000003)",
@@ -124,7 +130,7 @@ class Formulas:
         return f"{first}; a(n) = {self.filled(template, 'n', 2)}"
 
     def cell(self):
-        template = self.pick(
+        template = self.in_turn(
             "T(n,k) = $",
             "T(0,0) = 1; T(n,k) = $*T(n-1,k) + @*T(n-1,k-1)",
             "T(n,0) = @; T(n,k) = T(n,k-1) + Sum_{j=0..k} T(n-1,j)",
@@ -140,7 +146,7 @@ class Formulas:
 
     def series(self):
         power = self.pick("k", "(2*k)", "(2*k - 1)", "(k^2)", "prime(k)", "(k*(k + 1)/2)")
-        template = self.pick(
+        template = self.in_turn(
             f"G.f.: Product_{{k>=1}} (1 + @*x^{power})^{self.pick('k', '@', '(-@)', '(-1)^k')}",
             f"G.f.: Product_{{k>=1}} (1 + x^k + @*x^(2*k))/(1 - k*x^{power})",
             f"G.f.: Product_{{k>=1}} (1 + @*x^{power} - (x^{power})^@)^{self.pick('k', '(-@)')}",

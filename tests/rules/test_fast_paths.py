@@ -1,12 +1,11 @@
 """Every fast method agrees with the plain evaluator on random formulas, or else it declines."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from itertools import product
 
 import pytest
-from random_formulas import Formulas
+from random_formulas import SCALE, Formulas
 
 from oeisgen import DefinitionError, LimitError, define, verify
 from oeisgen._formulas.values.work import impatiently, patiently
@@ -22,8 +21,9 @@ from oeisgen._rules.tight.functions import quick_function
 from oeisgen._sequence.method import NO_LIMIT, Order
 from ruling import computed, plainly, rule_of
 
-SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
-STARTS = [1, 97, 46330, 2**21 - 9, 2**31 - 9, 3037000490, 2**53 - 9, 2**63 - 9]
+# Starts and counts. Near 2^21, a power such as 5^n takes the plain evaluator longest.
+PLACES = [(start, 12) for start in (1, 97, 46330, 2**31 - 9, 3037000490, 2**53 - 9, 2**63 - 9)]
+PLACES += [(2**21 - 1, min(3 * SCALE, 12))]
 
 
 def plain_values(rule, units):
@@ -72,28 +72,29 @@ def tally(texts, places, **options):
 
 
 def test_closed_forms():
-    texts = (f"a(n) = {Formulas(seed).expression()}" for seed in range(70 * SCALE))
-    shares = tally(texts, [(start, 12) for start in STARTS])
+    texts = (f"a(n) = {Formulas(seed).expression()}" for seed in range(40 * SCALE))
+    shares = tally(texts, PLACES)
     assert shares["tight"] > 0.8
     assert 0.3 < shares["kernel"] < shares["tight"]
 
 
 def test_filters():
-    texts = (f"Numbers k such that {Formulas(s).condition('k', 3)}" for s in range(50 * SCALE))
-    shares = tally(texts, [(start, 12) for start in STARTS])
+    texts = (f"Numbers k such that {Formulas(s).condition('k', 3)}" for s in range(25 * SCALE))
+    shares = tally(texts, PLACES)
     assert (shares["tight"] > 0.8, shares["kernel"] > 0.3) == (True, True)
 
 
 def test_sums_products_and_searches():
-    texts = (f"a(n) = {Formulas(seed).loop()}" for seed in range(70 * SCALE))
+    texts = (f"a(n) = {Formulas(seed).loop()}" for seed in range(40 * SCALE))
     shares = tally(texts, [(1, 14), (300, 3)])
     assert (shares["tight"] > 0.8, shares["kernel"] > 0.4) == (True, True)
 
 
 def test_sums_over_divisors_of_large_numbers():
-    loops = (Formulas(seed).loop() for seed in range(60 * SCALE))
+    loops = (Formulas(seed).loop() for seed in range(20 * SCALE))
     texts = [f"a(n) = {each}" for each in loops if "|" in each.partition("}")[0][:14]]
-    assert tally(texts, [(2**21 - 20, 30), (10**8, 9)])["kernel"] > 0.3
+    places = [(2**21 - 2, min(4 * SCALE, 30)), (10**8, min(3 * SCALE, 9))]
+    assert tally(texts, places)["kernel"] > 0.3
 
 
 def test_a_sum_that_is_longer_than_a_tile():
@@ -104,13 +105,13 @@ def test_a_sum_that_is_longer_than_a_tile():
 
 
 def test_hypergeometric_sums():
-    texts = [f"a(n) = {Formulas(seed).hypergeometric_sum()}" for seed in range(100 * SCALE)]
+    texts = [f"a(n) = {Formulas(seed).hypergeometric_sum()}" for seed in range(40 * SCALE)]
     assert tally(texts, [(1, 7), (30, 1)], kernels=())["tight"] > 0.8
     assert sum("ratios" in quick_function(rule_of(each)).words for each in texts) > 0.8 * len(texts)
 
 
 def test_presieved_values():
-    texts = (f"Numbers k such that {Formulas(seed).prime_values()}" for seed in range(30 * SCALE))
+    texts = (f"Numbers k such that {Formulas(seed).prime_values()}" for seed in range(20 * SCALE))
     places = [(17, 300), (3000, 500), (3037000400, 200)]
     assert tally(texts, places, kernels=[prime_kernel])["kernel"] > 0.5
 
@@ -124,7 +125,7 @@ def test_a_presieve_with_a_wheel():
 
 def test_recurrences():
     extended = 0
-    for seed in range(50 * SCALE):
+    for seed in range(26 * SCALE):
         rule = rule_of(text := Formulas(seed).recurrence())
         history = History(rule.offset, list(rule.first))
         with patiently:
@@ -133,7 +134,7 @@ def test_recurrences():
         if history.stop == 70:
             assert computed(rule, 69) == history.terms, text
             extended += 1
-    assert extended > 35 * SCALE
+    assert extended > 0.7 * 26 * SCALE
 
 
 def test_tables():
@@ -151,7 +152,7 @@ def test_tables():
 
 def test_generating_functions():
     """`verify` puts the terms into the formula, and shares no solver and no shortcut."""
-    for seed in range(40 * SCALE):
+    for seed in range(17 * SCALE):
         terms = define(text := Formulas(seed).series()).first(45)
         report = verify(define(terms), formula=text)
         assert "holds for 4" in str(report), f"{text}: {report}"

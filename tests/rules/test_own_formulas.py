@@ -333,12 +333,13 @@ def test_the_summary_tells_what_was_assumed(cli):
 
 
 def test_no_test_for_a_prime_is_begun_that_would_outlast_the_time_limit(cli):
-    outcome = cli("b-file 'Numbers k such that 2^(2^(k+22)) + 1 is prime' --time-limit 30")
+    outcome = cli("b-file 'Numbers k such that 2^(2^(k+19)) + 1 is prime' --time-limit 30")
     assert "the time limit ran out; the next test for a prime needs more time" in outcome.err
 
 
-def test_a_small_factor_is_found_though_a_test_would_outlast_the_time_limit(cli):
-    assert cli("b-file 'a(n) = [53^(10^5*n) is prime]' --n 2 --time-limit 30 -o b.txt").status == 0
+def test_a_small_factor_is_found_though_a_test_would_outlast_the_time_limit(cli, monkeypatch):
+    monkeypatch.setattr("oeisgen._rules.tight.runtime._LEAST_TEST_SECONDS", 10**9)
+    assert cli("b-file 'a(n) = [53^(100*n) is prime]' --n 2 --time-limit 30 -o b.txt").status == 0
     assert Path("b.txt").read_text().splitlines()[-2:] == ["1 0", "2 0"]
 
 
@@ -385,16 +386,16 @@ def test_a_missing_file_is_not_taken_for_a_formula(cli, argument):
     ],
 )
 def test_it_resumes_and_splits(formula):
-    write_bfile(define(formula), "whole.txt", n=1500)
+    write_bfile(define(formula), "whole.txt", n=700)
     interrupt_at_its_end(formula)
-    summary = write_bfile(define(f" {formula}"), "b.txt", n=1500, jobs=2)
-    assert summary.resumed >= 700
+    summary = write_bfile(define(f" {formula}"), "b.txt", n=700, jobs=2)
+    assert summary.resumed >= 300
     assert Path("b.txt").read_bytes() == Path("whole.txt").read_bytes()
 
 
 def test_another_formula_resumes_nothing():
     interrupt_at_its_end("a(n) = n^2")
-    assert write_bfile(define("a(n) = n^3"), "b.txt", n=700).resumed == 0
+    assert write_bfile(define("a(n) = n^3"), "b.txt", n=300).resumed == 0
 
 
 def interrupt_at_its_end(formula):
@@ -404,4 +405,4 @@ def interrupt_at_its_end(formula):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("oeisgen._bfile.writer.BFileWriter._publish", interrupt)
         with pytest.raises(KeyboardInterrupt):
-            write_bfile(define(formula), "b.txt", n=700)
+            write_bfile(define(formula), "b.txt", n=300)

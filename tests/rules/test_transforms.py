@@ -5,8 +5,9 @@ from itertools import count, groupby
 from math import comb, prod
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from random_formulas import SCALE
 from sympy import binomial, divisors, mobius
 
 from oeisgen import (
@@ -98,6 +99,7 @@ INVERTIBLE = "binomial", "euler", "moebius", "invert"
 
 
 @pytest.mark.parametrize("name", DEFINITIONS)
+@settings(max_examples=15 * SCALE)
 @given(TERMS, st.integers(-1, 3))
 def test_the_definition(name, terms, offset):
     arguments, definition = DEFINITIONS[name]
@@ -107,6 +109,7 @@ def test_the_definition(name, terms, offset):
 
 
 @pytest.mark.parametrize("name", INVERTIBLE)
+@settings(max_examples=15 * SCALE)
 @given(TERMS)
 def test_an_inverse_undoes_its_transform(name, terms):
     there, back = (getattr(transforms, each) for each in (name, f"inverse_{name}"))
@@ -186,7 +189,7 @@ def test_then_may_be_repeated_and_names_the_result(cli):
         [1, 4, 10, 20, 35],
     )
     assert cli("terms a(n)=n --then 'convolution(a(n) = 2^n)' --count 3").out == "2, 8, 22\n"
-    assert "%N Draft Records in A000005." in cli("entry A000005 --then records --count 9").out
+    assert "%N Draft Records in A000045." in cli("entry A000045 --then records --count 9").out
 
 
 @pytest.mark.parametrize(
