@@ -1,52 +1,48 @@
 """From whatever holds terms to the guesses about them."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import islice
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING
 
 from oeisgen._deadline import NEVER, out_of_patience, patient_deadline
 from oeisgen._errors import LimitError, UsageError
 from oeisgen._findings import Tell
-from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.pandas_series import series_terms
 from oeisgen._guessing.results import Guesses
-from oeisgen._library.at_hand import listed_at_hand
-from oeisgen._library.background import entry_at_hand
-from oeisgen._library.known_terms import Copies, Surroundings
-from oeisgen._library.registry import SequenceLike, resolve
-from oeisgen._numbers.integers import as_integer, brief, require_integer
+from oeisgen._library.for_study import Studiable, faults_of_lists, studied
+from oeisgen._numbers.integers import brief, require_integer
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
-from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.block import Block
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.hooks import definition_of
-from oeisgen._sequence.span import Span
+from oeisgen._sequence.span import Span, plan_span
 
 if TYPE_CHECKING:
     from oeisgen._formulas.terms import Table
 
-_DEFAULT_COUNT = 1000
 MAX_TERMS = 10**6
+
+_DEFAULT_COUNT = 1000
 _DEFAULT_DIGITS = 10_000
 _MAX_AREA = 5 * 10**8  # terms times the bits of the longest: the cost of a product of series
 _MAX_OFFSET = 10**100
 
 
 def guess(
-    terms: Iterable[SupportsIndex] | BFile | Entry | SequenceLike,
+    terms: Studiable,
     *,
     offset: int | None = None,
+    n: int | None = None,
     count: int | None = None,
+    rows: int | None = None,
 ) -> Guesses:
     """Conjecture formulas for integers that start at n = `offset`, by default 0.
 
-    A sequence, a b-file or an entry brings its own offset, and the index of a pandas Series is n.
-    `count` takes that many terms; without it a sequence gives 1000, or what it can in 10 seconds.
-    Of a table, the first columns and diagonals and the row sums are searched too.
+    They may also come as a formula, or as a sequence, its name, a b-file or an entry, which bring
+    their own offset. The index of a pandas Series is n. The range ends with index `n`, with `count`
+    terms at most, or with row `rows`. Without one a sequence gives 1000 terms, or what it can in 10
+    seconds. Of a table, the first columns and diagonals and the row sums are searched too.
 
     >>> print(guess([0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89]))
     From 12 terms, n = 0..11:
@@ -56,15 +52,20 @@ def guess(
       Closed form: a(n) = (((1 + sqrt(5))/2)^n - ((1 - sqrt(5))/2)^n)/sqrt(5).
       Linear recurrence with constant coefficients: fitted on 5 terms, confirmed by 7 more.
     """
-    if count is not None:
-        require_integer("count", count, minimum=1, limit=MAX_TERMS)
-    source, first, entry = _source_and_offset(terms, offset)
-    if not isinstance(source, Definition):
-        values = list(_checked(islice(source, count), first))
-        return _with_parts_by_entry(_guesses(values, first), values, entry)
-    if count is None:
-        return guess_by_default(source, warnings.warn, entry)
-    return guess_from(Run(source, Span(first, first + count - 1)), warnings.warn, entry)
+    definition, entry = studied(terms, offset)
+    with faults_of_lists():
+        if n is None and count is None and rows is None:
+            return guess_by_default(definition, warnings.warn, entry)
+        if count is not None:
+            count = require_integer("count", count, minimum=1, limit=MAX_TERMS)
+            if definition.last is not None:
+                count = min(count, definition.last - definition.offset + 1)
+        span = plan_span(definition, n=n, count=count, rows=rows, default_last=definition.offset)
+        require_integer("the number of terms", span.exact_size or 0, limit=MAX_TERMS)
+        guesses = guess_from(run := Run(definition, span), warnings.warn, entry)
+    if run.fell_short and count is None:
+        raise UsageError(f"the range was not reached: {run.early_end}")
+    return guesses
 
 
 def guess_by_default(definition: Definition, tell: Tell, entry: Entry | None) -> Guesses:
@@ -80,7 +81,9 @@ def guess_from(
     run: Run, tell: Tell, entry: Entry | None, deadline: float = NEVER, show_progress: bool = False
 ) -> Guesses:
     """The `entry` of listed terms tells whether they are a table."""
-    row_ends: list[int] = []
+    first, row_ends = run.span.first, list[int]()
+    if abs(first) > _MAX_OFFSET:
+        raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
 
     def values(blocks: Iterable[Block]) -> Iterator[int]:
         for block in blocks:
@@ -90,13 +93,13 @@ def guess_from(
 
     # Lazily, so that terms too large to guess from are refused before the rest are computed.
     with closing(run.blocks(Workforce(), tell, deadline, show_progress)) as blocks:
-        terms = list(_checked(values(blocks), run.span.first))
+        terms = list(_within_limits(values(blocks)))
     remark = out_of_patience() if run.timed_out else None
     if run.too_long is not None:
         remark = f"the next term has over {_DEFAULT_DIGITS} digits; give a range to go on"
     if run.early_end and run.search_bound:
         remark = f"{remark or run.early_end}; {run.search_bound}"
-    guesses = _guesses(terms, run.span.first, remark)
+    guesses = _guesses(terms, first, remark)
     if run.definition.layout or "tabl" in run.definition.description.keywords:
         from oeisgen._guessing.tables import table_of
 
@@ -104,7 +107,7 @@ def guess_from(
     return _with_parts_by_entry(guesses, terms, entry)
 
 
-def _guesses(terms: list[int], first: int, remark: str | None = None) -> Guesses:
+def _guesses(terms: list[int], first: int, remark: str | None) -> Guesses:
     from oeisgen._guessing.searches import search_whole
 
     if not terms:
@@ -133,38 +136,9 @@ def _with_parts(guesses: Guesses, table: "Table | None") -> Guesses:
     return guesses
 
 
-def _source_and_offset(
-    source: object, offset: int | None
-) -> tuple[Iterable[object] | Definition, int, Entry | None]:
-    entry = source if isinstance(source, Entry) else None
-    if isinstance(source, str | int | type):
-        if (listed := listed_at_hand(source)) is not None:
-            entry = entry_at_hand(listed.name, None, Surroundings(Copies.at()))
-        source = listed or resolve(source)
-    source = series_terms(source, offset) or source
-    own = source.offset if isinstance(source, Sequence | BFile | Entry) else None
-    values = source.terms if isinstance(source, BFile | Entry) else source
-    if isinstance(values, Mapping | Set | bytes) or not isinstance(values, Iterable):
-        kind = type(source).__name__
-        raise UsageError(
-            f"guess takes terms in order, a sequence, a BFile or an Entry, not a {kind}"
-            + "; define() makes a sequence of it" * callable(source)
-        )
-    first = (own or 0) if offset is None else require_integer("offset", offset)
-    if own not in (None, first):
-        raise UsageError(f"these terms have an offset of their own, which is not {brief(first)}")
-    if abs(first) > _MAX_OFFSET:
-        raise LimitError(f"the offset {brief(first)} is out of reach: the limit is 10^100")
-    if isinstance(source, Sequence):
-        return definition_of(source).without_notices(), first, entry
-    return values, first, entry
-
-
-def _checked(values: Iterable[object], offset: int) -> Iterator[int]:
+def _within_limits(terms: Iterable[int]) -> Iterator[int]:
     longest = 0
-    for size, value in enumerate(values, 1):
-        if (term := as_integer(value)) is None:
-            raise UsageError(f"a({offset + size - 1}) must be an integer, not {value!r}")
+    for size, term in enumerate(terms, 1):
         longest = max(longest, term.bit_length())
         if size > MAX_TERMS or size * longest > _MAX_AREA:
             raise LimitError(

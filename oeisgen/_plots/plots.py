@@ -2,13 +2,11 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal
 
 from oeisgen._errors import UsageError
-from oeisgen._formats.bfile_reader import BFile
-from oeisgen._formats.entry import Entry
+from oeisgen._library.for_study import Studiable
 from oeisgen._library.known_terms import Copies
-from oeisgen._library.registry import SequenceLike
 from oeisgen._numbers.integers import as_integer, require_integer, to_decimal
 from oeisgen._sequence.hooks import is_function
 
@@ -23,14 +21,13 @@ KINDS = ("auto", "pin", "scatter", "heat")
 SCALES = ("auto", "linear", "log")
 GAMES: tuple[Game, ...] = ("risk", "die", "dicewars")
 
-Plottable = SequenceLike | BFile | Entry | Iterable[SupportsIndex]
-
 
 def plot(
-    source: Plottable | Iterable[Plottable] | Mapping[Any, Plottable],
-    *others: Plottable,
+    source: Studiable | Iterable[Studiable] | Mapping[Any, Studiable],
+    *others: Studiable,
     labels: Iterable[str] | None = None,
-    per: Plottable | None = None,
+    per: Studiable | None = None,
+    offset: int | None = None,
     n: int | None = None,
     count: int | None = None,
     rows: int | None = None,
@@ -38,7 +35,10 @@ def plot(
     scale: Literal["auto", "linear", "log"] = "auto",
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Plot a sequence, a b-file, an entry, a pandas Series or terms from a(0) on; return the Axes.
+    """Plot a sequence, its name, a formula, a b-file, an entry or terms; return the Axes.
+
+    A formula and bare terms start at n = `offset`, the terms by default at 0. The index of a pandas
+    Series is n. The range ends with index `n`, with `count` terms, or with row `rows`.
 
     Several share one plot, with `labels` in its legend. They may also come as a list, as a dict by
     label, or as a DataFrame. `per` plots a(n)/per(n), for a formula such as "n*log(n)" or for
@@ -53,7 +53,7 @@ def plot(
 
     _require_choice("kind", kind, KINDS)
     _require_choice("scale", scale, SCALES)
-    subjects = labelled(subjects_of((source, *others), rereads=per is not None), labels)
+    subjects = labelled(subjects_of((source, *others), offset, rereads=per is not None), labels)
     check_kind(kind, len(subjects), per is not None)
     divisor = None if per is None else _divisor(per)
     samples = take_samples(subjects, Range(n, count, rows), divisor, warnings.warn)
@@ -92,7 +92,7 @@ def _divisor(per: object) -> "Divisor":
         return Divisor.of_formula(to_decimal(constant), Copies.at())
     if not isinstance(per, type) and (is_function(per) or isinstance(per, float)):
         raise UsageError(f'per takes a sequence, or a formula as text like "n*log(n)", not {per!r}')
-    subject = subject_of(per, rereads=True)
+    subject = subject_of(per, None, rereads=True)
     return Divisor.of_sequence(subject.definition, subject.label)
 
 

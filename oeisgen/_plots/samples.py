@@ -1,16 +1,16 @@
 """The terms that go into a plot."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from oeisgen._deadline import NEVER, out_of_patience, patient_deadline
-from oeisgen._errors import HookError, LimitError, UsageError
+from oeisgen._errors import LimitError, UsageError
 from oeisgen._findings import Tell
+from oeisgen._library.for_study import faults_of_lists
 from oeisgen._numbers.integers import brief, require_integer
 from oeisgen._plots.points import MAX_POINTS, Points, too_many_points
-from oeisgen._plots.subjects import LIST, Subject
+from oeisgen._plots.subjects import Subject
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
 from oeisgen._sequence.definition import Definition
@@ -134,7 +134,7 @@ def _sample(
         ratios = Ratios(definition, divisor)
     points = Points(definition.offset, base) if ratios is None else ratios
     parts, is_late = [], False
-    with closing(run.blocks(Workforce(), tell, deadline)) as blocks, _faults_of_a_list(definition):
+    with closing(run.blocks(Workforce(), tell, deadline)) as blocks, faults_of_lists():
         for block in blocks:
             if ratios is None:
                 points.extend(block.terms)
@@ -154,17 +154,6 @@ def _sample(
     if ratios.is_blank:
         raise UsageError(f"there is no ratio to plot at {ratios.omissions}")
     return Sample("", points, remark=remark, ratio=ratios.divisor.ratio, omissions=ratios.omissions)
-
-
-@contextmanager
-def _faults_of_a_list(definition: Definition) -> Iterator[None]:
-    """An iterator is no hook, so its errors pass as they are."""
-    try:
-        yield
-    except HookError as error:
-        if definition.name != LIST:
-            raise
-        raise error.__cause__ or error from None
 
 
 def _remark(run: Run) -> str | None:

@@ -1,24 +1,18 @@
 """Whatever `plot` is given in Python, as definitions with labels."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
-from copy import copy
-from itertools import tee
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.bfile_reader import BFile
 from oeisgen._formats.entry import Entry
-from oeisgen._formats.pandas_series import is_data_frame, is_series, series_name, series_terms
-from oeisgen._library.at_hand import listed_at_hand
+from oeisgen._formats.pandas_series import is_data_frame, is_series, series_name
+from oeisgen._library.for_study import LIST, studied
 from oeisgen._library.given import DRAFT
-from oeisgen._library.registry import definition_for, is_a_formula
 from oeisgen._numbers.integers import as_integer, counted
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
-from oeisgen._sequence.listed import streamed
-
-LIST = "the list"  # the name of terms that have none
 
 
 class Subject(NamedTuple):
@@ -28,39 +22,24 @@ class Subject(NamedTuple):
     label: str
 
 
-def subjects_of(sources: Iterable[object], *, rereads: bool) -> list[Subject]:
+def subjects_of(sources: Iterable[object], offset: int | None, *, rereads: bool) -> list[Subject]:
     """With `rereads`, the terms of an iterator are kept, so that they can be read again."""
     subjects = []
     for source in sources:
         for label, member in _members(source):
             try:
-                subject = subject_of(member, rereads=rereads)
+                subject = subject_of(member, offset, rereads=rereads)
             except UsageError as error:
                 raise type(error)(f"{label}: {error}") if label else error from None
             subjects.append(subject._replace(label=label or subject.label))
     return subjects
 
 
-def subject_of(source: Any, *, rereads: bool) -> Subject:
-    if isinstance(source, str) and is_a_formula(source):
-        from oeisgen._library.defining import define
-
-        source = define(source)
-    if isinstance(source, Sequence | type | str | int):
-        definition = definition_for(listed_at_hand(source) or source).without_notices()
+def subject_of(source: object, offset: int | None, *, rereads: bool) -> Subject:
+    definition, entry = studied(source, offset, rereads=rereads)
+    if definition.name != LIST:
         return Subject(definition, label_of(definition))
-    label, offset = series_name(source), 0
-    source = series_terms(source) or source
-    if isinstance(source, Entry):
-        label, offset = f"{source.sequence}: {source.name}", source.offset or 0
-    elif isinstance(source, BFile):
-        offset = source.offset
-    elif not isinstance(source, Iterable) or isinstance(source, Mapping | Set | bytes):
-        kind = type(source).__name__
-        kind += "; define() makes a sequence of it" * callable(source)
-        raise UsageError(f"plot takes a sequence, its name or its terms in order, not a {kind}")
-    terms = map(_exact, source.terms if isinstance(source, Entry | BFile) else source)
-    return Subject(streamed(LIST, offset, _Replay(terms) if rereads else terms), label)
+    return Subject(definition, f"{entry.sequence}: {entry.name}" if entry else series_name(source))
 
 
 def label_of(definition: Definition) -> str:
@@ -119,17 +98,3 @@ def _without_margins(column: Any) -> Any:
     if not any(present):
         return column
     return column.iloc[present.index(True) : len(present) - present[::-1].index(True)]
-
-
-def _exact(value: object) -> int:
-    if (term := as_integer(value)) is None:
-        raise UsageError(f"a term must be an integer, not {value!r}")
-    return term
-
-
-class _Replay:
-    def __init__(self, terms: Iterator[int]) -> None:
-        self._start = tee(terms, 1)[0]
-
-    def __iter__(self) -> Iterator[int]:
-        return copy(self._start)

@@ -132,7 +132,7 @@ def test_given_axes_are_used():
         ([[1], [2]], {"labels": ["x"]}, "2 sequences and 1 label"),
         ([[1], [2]], {"kind": "heat"}, "one table"),
         ([[1], []], {}, "sequence 2: there are no terms"),
-        ([[1], [2.5]], {}, "sequence 2: a term must be an integer"),
+        ([[1], [2.5]], {}, r"sequence 2: a\(0\) must be an integer"),
         ([{}], {}, "no terms"),
         ([[(1, 2), (2, 3)]], {}, "must be an integer"),
         ([["1", "2"]], {}, "must be an integer"),

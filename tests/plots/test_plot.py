@@ -177,7 +177,7 @@ def test_given_axes_are_used():
     [
         ([], {}, "no terms"),
         ([1, 2.0], {}, "must be an integer"),
-        (None, {}, "takes a sequence"),
+        (None, {}, "give a sequence"),
         ({1: 5, 2: 7}, {}, "in order, not a dict"),
         ([1, 2], {"n": 2}, r"ends before a\(2\)"),
         ([1], {"kind": "pie"}, "kind must be one of"),
