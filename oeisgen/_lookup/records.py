@@ -54,6 +54,8 @@ def gather(paths: Iterable[str], advance: Advance, tell: Tell) -> tuple[Records,
         if not dumps or Path(path, "seq").is_dir():
             faults += _add_folder(records, path, advance, tell)
     records = {number: records[number] for number in sorted(records) if records[number].data}
+    if faults and not records:
+        raise UsageError(f"there are no terms to index, as no file could be read: {faults[0]}")
     if not records:
         raise UsageError("there are no terms to index; they are in `stripped`, and not in `names`")
     return records, faults
@@ -116,9 +118,11 @@ def _add_plain_entry(records: Records, path: str) -> bool:
     """If it is just as the server exports it."""
     try:
         match = _PLAIN_ENTRY.fullmatch(Path(path).read_bytes())
-        lines = list(filter(None, match.group(2, 3, 4))) if match else []
-        is_joined = all(line.endswith(b",") for line in lines[:-1])
-        if not (match and is_joined and _PLAIN_DATA.fullmatch(data := b"".join(lines))):
+        if match is None:
+            return False
+        lines = list(filter(None, match.group(2, 3, 4)))
+        data = b"".join(lines)
+        if not (all(line.endswith(b",") for line in lines[:-1]) and _PLAIN_DATA.fullmatch(data)):
             return False
         records[int(match[1])] = Record(data.decode(), match[5].decode(), int(match[6]))
     except (OSError, UnicodeDecodeError):

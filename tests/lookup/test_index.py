@@ -9,12 +9,13 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from oeisgen import FormatError, build_index, lookup, read_entries
 from oeisgen._library.cache import Cache
-from oeisgen._lookup import building, records
-from oeisgen._lookup.index_file import open_index
+from oeisgen._lookup import building, records, search
+from oeisgen._lookup.index_file import open_index, write_index
 from small_oeis import ENTRIES, dumps, entry_text, write_clone, write_dumps
 
 STRIPPED, NAMES = dumps()
@@ -84,6 +85,12 @@ def test_a_faulty_file_in_a_clone_is_named_and_left_out(cli):
     assert set(ENTRIES) - set(indexed()) == {"A000045"}
     with pytest.warns(UserWarning, match="left out 1 file"):
         build_index("clone")
+
+
+def test_a_folder_of_nothing_but_faulty_files_names_a_fault(cli):
+    Path("A000045.seq").write_text("%I A000045\n%S A000045 1,1 3x,2\n")
+    status, _, err = cli("index .")
+    assert (status, "no file could be read" in err, "A000045.seq:2" in err) == (2, True, True)
 
 
 def test_the_quick_reader_of_entries_agrees_with_the_full_one(shared):
@@ -169,6 +176,8 @@ def test_progress_is_shown_to_someone_who_watches(monkeypatch):
         (lambda content: content[:40], "damaged"),
         (lambda content: b"x" + content, "damaged"),
         (lambda content: content.replace(b",42,132,", b",42,1x2,"), "damaged"),
+        (lambda content: content.replace(b'"records"', b'"recordz"'), "damaged"),
+        (lambda content: content.replace(b'"places": ["<u4"', b'"places": ["<f4"'), "damaged"),
         (lambda content: content.replace(b'"format": 1', b'"format": 9'), "a later oeisgen"),
     ],
 )
@@ -177,6 +186,34 @@ def test_an_index_that_cannot_be_used_says_what_to_do(spoil, words):
     path = Cache().index_path
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(FormatError, match=f"{words}.*`oeisgen index`"):
+        lookup(CATALAN)
+
+
+@pytest.mark.parametrize(
+    "name", ["text_bounds", "row_entries", "row_steps", "row_bounds", "places"]
+)
+def test_damage_that_shows_only_in_a_search(name):
+    build_index(*write_dumps("."))
+    with open_index(Cache().index_path) as index:
+        array = getattr(index.arrays, name)
+        spoiled = np.frombuffer(b"\xff" * array.nbytes, array.dtype)
+        if name == "row_bounds":
+            spoiled = np.zeros_like(array)
+        path = Cache("spoiled").index_path
+        path.parent.mkdir(parents=True)
+        write_index(index._replace(arrays=index.arrays._replace(**{name: spoiled})), path)
+    with pytest.raises(FormatError, match="damaged"):
+        lookup(CATALAN, cache="spoiled")
+
+
+@pytest.mark.parametrize("kind", [IndexError, TypeError, ValueError])
+def test_a_fault_of_the_search_is_not_blamed_on_the_index(monkeypatch, kind):
+    def fail(*arguments):
+        raise kind("a bug")
+
+    build_index(*write_dumps("."))
+    monkeypatch.setattr(search, "simplest_relation", fail)
+    with pytest.raises(kind, match="a bug"):
         lookup(CATALAN)
 
 
