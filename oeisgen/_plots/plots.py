@@ -1,14 +1,14 @@
 """`plot` and `plot_odds`. matplotlib is loaded only when one of them is called."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from oeisgen._errors import UsageError
 from oeisgen._library.for_study import Studiable
 from oeisgen._library.known_terms import Copies
 from oeisgen._numbers.integers import as_integer, require_integer, to_decimal
-from oeisgen._sequence.hooks import is_function
+from oeisgen._sequence.base import Sequence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +26,7 @@ def plot(
     source: Studiable | Iterable[Studiable] | Mapping[Any, Studiable],
     *others: Studiable,
     labels: Iterable[str] | None = None,
-    per: Studiable | None = None,
+    per: Studiable | Callable[[int], object] | None = None,
     offset: int | None = None,
     n: int | None = None,
     count: int | None = None,
@@ -41,8 +41,8 @@ def plot(
     Series is n. The range ends with index `n`, with `count` terms, or with row `rows`.
 
     Several share one plot, with `labels` in its legend. They may also come as a list, as a dict by
-    label, or as a DataFrame. `per` plots a(n)/per(n), for a formula such as "n*log(n)" or for
-    another sequence.
+    label, or as a DataFrame. `per` plots a(n)/per(n), for a formula such as "n*log(n)", a
+    function of n, or another sequence.
 
     By default a table is a heat map, up to 200 terms are pins, and all else is a scatter plot.
     The figure is unknown to pyplot unless `ax` is given: save it with `axes.figure.savefig`.
@@ -79,7 +79,10 @@ def plot_odds(
 
 def check_kind(kind: str, count: int, is_ratio: bool) -> None:
     if kind == "heat" and (count > 1 or is_ratio):
-        raise UsageError("a heat map shows the terms of one table, and neither several nor a ratio")
+        raise UsageError(
+            "a heat map shows the terms of one table, and neither several nor a ratio; "
+            "choose another kind"
+        )
 
 
 def _divisor(per: object) -> "Divisor":
@@ -90,8 +93,10 @@ def _divisor(per: object) -> "Divisor":
         return Divisor.of_formula(per, Copies.at())
     if (constant := as_integer(per)) is not None:
         return Divisor.of_formula(to_decimal(constant), Copies.at())
-    if not isinstance(per, type) and (is_function(per) or isinstance(per, float)):
-        raise UsageError(f'per takes a sequence, or a formula as text like "n*log(n)", not {per!r}')
+    if isinstance(per, float):
+        raise UsageError(f'per takes no float; give the number as text, as in "{per!r}"')
+    if callable(per) and not isinstance(per, type | Sequence):
+        return Divisor.of_function(per)
     subject = subject_of(per, None, rereads=True)
     return Divisor.of_sequence(subject.definition, subject.label)
 

@@ -80,6 +80,8 @@ class Ratios(Points):
             return self._omit(n, "is undefined")
         except UndecidedError:
             return self._omit(n, "may be 0 or undefined")
+        except OverflowError:
+            return self._omit(n, "overflows a float")
         if not below.mantissa:
             return self._omit(n, "is 0")
         if not term:

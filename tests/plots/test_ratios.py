@@ -2,10 +2,14 @@
 
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
+import gmpy2
+import numpy as np
 import pytest
+import sympy
 from flint import arb
 
 from oeisgen import BFile, LimitError, Sequence, UsageError, get, plot, register
@@ -64,6 +68,47 @@ def test_both_sides_may_overflow_floats():
 )
 def test_the_divisor_may_be_a_sequence(per):
     assert ratios([9, 4, -3, 0], per=per) == {1: 2, 2: -1, 3: 0}
+
+
+def test_the_divisor_may_be_a_function():
+    axes = plot([5, 5, 6, 9], per=math.log)
+    assert curves(axes) == [pytest.approx({2: 6 / math.log(2), 3: 9 / math.log(3)})]
+    assert axes.get_ylabel() == "a(n) / log(n)"
+    assert "n = 0, where log(n) is undefined, and n = 1, where it is 0" in notes(axes)
+    with pytest.raises(KeyError):
+        plot([1, 2], per={}.__getitem__)
+
+
+@pytest.mark.parametrize(
+    ("term", "value", "ratio"),
+    [
+        (3 * 10**5000, 10**5000, 3),
+        (10**400, Fraction(-(10**401), 3), -0.3),
+        (10**400, gmpy2.mpq(10**401, 3), 0.3),
+        (10**400, Decimal("2e400"), 0.5),
+        (2**64, np.uint64(2**63), 2),
+        (3, np.float32(1.5), 2),
+        (3, arb(1.5), 2),
+        (3, sympy.sqrt(2), 3 / math.sqrt(2)),
+        (3, sympy.Rational(3, 2), 2),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_function_may_give_any_real_number(term, value, ratio):
+    assert ratios([term], per=lambda n: value) == {0: pytest.approx(ratio, rel=1e-14)}
+
+
+@pytest.mark.parametrize(
+    ("per", "note"),
+    [
+        (lambda n: 1 / (n - 1), "n = 1, where f(n) is undefined"),
+        (lambda n: [math.nan, math.inf, 1, 1][n], "n = 0..1, where f(n) is undefined"),
+        (lambda n: 1e150**n, "n = 3, where f(n) overflows a float"),
+        (lambda n: PRIMES[n], "n = 0, where f(n) lacks a term"),
+    ],
+)
+def test_where_a_function_has_no_value_is_told(per, note):
+    assert note in notes(plot([1, 2, 3, 4], per=per))
 
 
 def test_a_draft_by_its_name_and_a_series_against_its_namesake():
@@ -195,7 +240,12 @@ def test_a_slow_divisor_ends_a_default_range(cli):
         ("G.f.: 1/(1-x)", "one expression in n"),
         ("i*n", "complex number"),
         ("n - n", r"no ratio to plot at n = 0\.\.2"),
-        (math.log, "a formula as text"),
+        (0.5, 'as text, as in "0.5"'),
+        (lambda n: None, "per: at n = 0, the function must give a real number, not None"),
+        (lambda n: 1j, "must give a real number"),
+        (str, "not a type"),
+        (repr, "must give a real number, not '0'"),
+        ([1, 2.5], r"a\(1\) must be an integer"),
     ],
 )
 def test_a_bad_divisor(per, message):
