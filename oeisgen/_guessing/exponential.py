@@ -172,8 +172,10 @@ class _Equations:
     def __init__(self, values: list[int], target: Target) -> None:
         self._values, self._target, self._zeros = values, target, leading_zeros(values)
         self.count = len(values)
-        if target != "itself":
-            self.count -= self._zeros or target == "logarithmic derivative"
+        if target == "logarithm":
+            self.count -= self._zeros
+        elif target == "logarithmic derivative":
+            self.count -= max(self._zeros, 1)
         self._sides, self._times_exp = cache(self._sides_modulo), cache(self._side_times_exp)
 
     def columns(self, unknowns: tuple[Unknown, ...], prime: int) -> Columns:
@@ -196,9 +198,8 @@ class _Equations:
         unit = series.right_shift(zeros)
         if not unit[0]:  # the prime is unlucky
             return one, unit
-        return one, unit.derivative().mul_low(
-            unit.inverse_series_trunc(self.count), self.count
-        ).integral()
+        slope = unit.derivative().mul_low(unit.inverse_series_trunc(self.count), self.count)
+        return one, slope.integral()
 
 
 def _series(values: list[int], prime: int) -> nmod_poly:

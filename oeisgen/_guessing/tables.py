@@ -44,11 +44,10 @@ def _parts_of_triangle(table: Table) -> Iterator[Subject]:
     top, left = table.first_row, table.first_column
     growth = table.terms.layout.growth if table.terms.layout else 1
     corner = left - growth * top  # row n ends with k = growth*n + corner
-    for place in range(_LINES):
-        first = top - (-place // growth)
+    firsts = [top - (-place // growth) for place in range(_LINES)]  # the rows that are so long
+    for place, first in enumerate(firsts):
         yield _line(table, f"column {left + place}", first, (1, 0), (0, left + place))
-    for place in range(_LINES):
-        first = top - (-place // growth)
+    for place, first in enumerate(firsts):
         yield _line(table, f"diagonal {place}", first, (1, 0), (growth, corner - place))
 
     def term(shift: int) -> str:

@@ -14,13 +14,8 @@ from oeisgen._lookup.windows import PRIME, WIDTH, Numbers, inverses, residues_of
 _ANCHORS = 60  # first windows of a list, through which it is sought
 _EARLY = range(3, 16)  # windows that nearly any entry with these terms has
 _THINNED_FOR_ONE = 100  # places that may be glanced at for each that is examined
-_STAGES = (
-    0,
-    2,
-    6,
-    16,
-    MOST_TERMS,
-)  # distances from the anchor, after which the failures are dropped
+# Distances from the anchor, after which the failures are dropped
+_STAGES = (0, 2, 6, 16, MOST_TERMS)
 _FINALISTS = 2000  # that go through the last stage
 
 
@@ -176,10 +171,9 @@ class _Sieve:
         alignments = (pairs.indexed - pairs.given) * len(self._probes) + pairs.probe
         # Two rows may lie under one alignment, and so it is the rows that tell them apart.
         order = np.lexsort((pairs.row, alignments))
-        is_new = np.diff(alignments[order], prepend=-(2**62)) | np.diff(
-            pairs.row[order], prepend=-1
-        )
-        return pairs.only(order[is_new != 0])
+        has_new_alignment = np.diff(alignments[order], prepend=-(2**62)) != 0
+        has_new_row = np.diff(pairs.row[order], prepend=-1) != 0
+        return pairs.only(order[has_new_alignment | has_new_row])
 
     def surviving(self, pairs: _Pairs, near: int, far: int) -> _Pairs:
         """Compare the terms from `near` to `far` places before and after the window."""

@@ -49,8 +49,10 @@ def _as_choices(terms: list[int], unit: int = 1) -> float:
 
     Choices that repeat are a rule, as in 2^n - 1, and such terms are well worth looking up.
     """
+    if len(terms) <= _FEWEST_CHOICES:
+        return inf
     least = inf
-    for choices in _kinds_of_step(terms, unit) if len(terms) > _FEWEST_CHOICES else ():
+    for choices in _kinds_of_step(terms, unit):
         kinds = len(set(choices))
         if kinds <= _MOST_KINDS and not _is_periodic(choices[_IRREGULAR_START:]):
             least = min(least, len(choices) * log2(kinds) + log2(max(choices) - min(choices)))

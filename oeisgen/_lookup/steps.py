@@ -84,33 +84,39 @@ def step_named(name: str) -> Step:
 def _from_the_table(name: str, kind: str, *numbers: int) -> Step:
     transform = TRANSFORMS[kind]
     function, title = transform.function, transform.title.format("{0}", *numbers or ["{0}"])
-    undone_by = _UNDOING.get(kind)
     if transform.kind == "of_rows":
         on_rows = partial(_of_triangle, function, numbers)
         return Step(name, f"{title} as a triangle", on_rows, partial(_OF_ROWS[kind], *numbers))
     if transform.kind == "whole":
-        first_n, template = _WHOLE[kind]
-        sources, unread = 1 + (transform.parameter == "SEQ"), int(kind == "euler")  # its first 1
-        return Step(
-            name,
-            title.replace("{0} and {0}", "{0} with itself"),
-            lambda terms, offset: islice(function(*[terms] * sources), unread, None),
-            partial(_from_template, template) if template else None,
-            first_n,
-            undone_by,
-            is_from_a_first_term=True,
-        )
+        return _of_the_whole(name, kind, title)
     formula = partial(_RUNNING[kind], *numbers) if kind in _RUNNING else None
+    first_n = numbers[0] if kind == "first_occurrence" else 1
     return Step(
         name,
         title,
         lambda terms, offset: function(terms, 0 if kind == "bisection" else offset, *numbers),
         formula,
-        None if formula else numbers[0] if kind == "first_occurrence" else 1,
-        undone_by,
+        None if formula else first_n,
+        _UNDOING.get(kind),
         lead=int(kind == "differences"),
         picks=range(numbers[0], MOST_TERMS, 2) if kind == "bisection" else None,
         gives_indices=kind in ("record_positions", "positions", "first_occurrence"),
+    )
+
+
+def _of_the_whole(name: str, kind: str, title: str) -> Step:
+    """A transform of two sequences takes the same one twice."""
+    transform, (first_n, template) = TRANSFORMS[kind], _WHOLE[kind]
+    sources = 2 if transform.parameter == "SEQ" else 1
+    skipped = 1 if kind == "euler" else 0  # the 1 that it puts in front
+    return Step(
+        name,
+        title.replace("{0} and {0}", "{0} with itself"),
+        lambda terms, offset: islice(transform.function(*[terms] * sources), skipped, None),
+        partial(_from_template, template) if template else None,
+        first_n,
+        _UNDOING.get(kind),
+        is_from_a_first_term=True,
     )
 
 

@@ -128,7 +128,8 @@ def _set_up_indices(axes: Axes, offsets: list[int]) -> int:
     first = min(offsets)
     if max(offsets) - first > _FARTHEST:
         raise LimitError(
-            f"n = {brief(first)} and n = {brief(max(offsets))} are too far apart for one plot"
+            f"n = {brief(first)} and n = {brief(max(offsets))} are too far apart for one plot; "
+            "plot them separately"
         )
     origin = 0 if abs(first) < PLAIN_OFFSET else first
     axes.set_xlabel(f"n {'-' if origin > 0 else '+'} {brief(abs(origin))}" if origin else "n")

@@ -59,7 +59,8 @@ def _grid(values: Floats, sample: Sample) -> Floats:
     shape = int(n.max()) + 1, int(k.max()) + 1
     if shape[0] * shape[1] > _MAX_CELLS:
         raise LimitError(
-            f"a map of {shape[0]} by {shape[1]} is out of reach: the limit is {_MAX_CELLS} cells"
+            f"a map of {shape[0]} by {shape[1]} is out of reach: the limit is {_MAX_CELLS} cells; "
+            "give a shorter range, or choose the kind scatter"
         )
     grid = np.full(shape, np.nan)
     grid[n, k] = values

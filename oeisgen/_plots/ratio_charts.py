@@ -27,12 +27,9 @@ def draw_ratios(axes: Axes, curves: list[Points], label: str, scale: str, pins: 
         if (last := settled_at(curve)) is not None:
             color = style_of(place)["color"]
             axes.axhline(y[last], color=color, linestyle="--", linewidth=0.8, zorder=1.5)
-            notes = ["A dashed line marks the last ratio."]
-            if len(curves) == 1:
-                place_in_words = f"at n = {brief(curve.offset + last)}"
-                notes = [
-                    f"The dashed line is the last ratio, {decimal(curve, last)} {place_in_words}."
-                ]
+            value = f"{decimal(curve, last)} at n = {brief(curve.offset + last)}"
+            note = f"The dashed line is the last ratio, {value}."
+            notes = [note if len(curves) == 1 else "A dashed line marks the last ratio."]
     low, high = heights.view
     if beyond := sum(int(((y < low) | (y > high)).sum()) for y in heights.values):
         notes.append(f"Arrowheads on the frame stand for {counted(beyond, 'ratio')} out of view.")

@@ -68,12 +68,14 @@ def is_wide(logs: list[Floats]) -> bool:
 
 def mark_powers_of_ten(axis: Axis, heights: Heights) -> None:
     """Ticks for the scales "digits" and "symlog"; matplotlib's own pile up around 0."""
-    locator = _SymlogLocator if axis.get_scale() == "symlog" else _PowerLocator
-    axis.set_major_locator(locator(nbins=8, steps=[1, 2, 5, 10], integer=True))
+    is_symlog = axis.get_scale() == "symlog"
     if heights.least:
         axis.set_major_locator(_ShiftedLocator(heights))
+    else:
+        locator = _SymlogLocator if is_symlog else _PowerLocator
+        axis.set_major_locator(locator(nbins=8, steps=[1, 2, 5, 10], integer=True))
     axis.set_minor_locator(NullLocator())
-    if locator is _PowerLocator:
+    if not is_symlog:
         axis.set_major_formatter(FuncFormatter(partial(_power_text, heights.least)))
 
 

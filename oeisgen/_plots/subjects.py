@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from oeisgen._errors import UsageError
 from oeisgen._formats.bfile_reader import BFile
@@ -30,7 +30,9 @@ def subjects_of(sources: Iterable[object], offset: int | None, *, rereads: bool)
             try:
                 subject = subject_of(member, offset, rereads=rereads)
             except UsageError as error:
-                raise type(error)(f"{label}: {error}") if label else error from None
+                if not label:
+                    raise
+                raise type(error)(f"{label}: {error}") from None
             subjects.append(subject._replace(label=label or subject.label))
     return subjects
 
@@ -52,9 +54,8 @@ def label_of(definition: Definition) -> str:
 def labelled(subjects: list[Subject], labels: object) -> list[Subject]:
     """With the user's `labels`, if any. Among several, each gets one that tells it apart."""
     if labels is not None:
-        texts = (
-            [labels] if isinstance(labels, str) or not isinstance(labels, Iterable) else [*labels]
-        )
+        is_one = isinstance(labels, str) or not isinstance(labels, Iterable)
+        texts = [labels] if is_one else list(cast(Iterable[object], labels))
         if len(texts) != len(subjects):
             given = f"{counted(len(subjects), 'sequence')} and {counted(len(texts), 'label')}"
             raise UsageError(f"each sequence takes one label, but the plot has {given}")
