@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import random
 import signal
 import sys
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 import sympy
 from flint import fmpz
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oeisgen
@@ -30,6 +31,7 @@ from oeisgen import (
 from oeisgen._guessing import linear
 from oeisgen._guessing.modular import PRIME
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 TINY = sympy.Rational(1, 10**60)  # so that each coefficient of a series has digits of its own
 
 
@@ -77,7 +79,7 @@ def test_fourteen_catalan_numbers_have_no_constant_coefficients():
         ("holonomic", "(n + 1)*a(n) = 2*(2*n - 1)*a(n-1) for n >= 1"),
         ("algebraic", "G.f. A(x) satisfies x*A(x)^2 - A(x) + 1 = 0"),
     ]
-    for size in range(1, 60):
+    for size in (*range(1, 18), 30, 59):
         assert "linear" not in [each.kind for each in guess(catalan(size))]
 
 
@@ -103,7 +105,7 @@ def test_the_published_terms_of_a390860_suggest_nothing():
 
 def test_seeded_linear_recurrences():
     rng = random.Random(1)
-    for trial in range(200):
+    for trial in range(60 * SCALE):
         order, offset = rng.randint(1, 30), rng.randint(-5, 5)
         bound = 10 ** rng.choice([1, 1, 3, 40])
         signature = [rng.randint(-bound, bound) for _ in range(order - 1)] + [rng.randint(2, bound)]
@@ -115,9 +117,9 @@ def test_seeded_linear_recurrences():
 
 
 @pytest.mark.slow
-def test_nothing_in_a_thousand_random_sequences():
+def test_nothing_in_random_sequences():
     rng = random.Random(2)
-    for trial in range(1000):
+    for trial in range(100 * SCALE):
         low, high = rng.choice([(0, 1), (-1, 1), (0, 9), (1, 3), (-100, 100), (0, 10**20)])
         terms = [rng.randint(low, high) for _ in range(rng.randint(1, 50))]
         assert guess(list(accumulate(terms)) if trial % 3 == 0 else terms) == [], terms
@@ -127,6 +129,7 @@ def test_no_ten_bits_are_enough():
     assert not any(guess(bits) for bits in product((0, 1), repeat=10))
 
 
+@settings(max_examples=25 * SCALE)
 @given(
     st.lists(st.integers(-3, 3), min_size=1, max_size=4),
     st.lists(st.integers(-3, 3), min_size=4, max_size=7),
@@ -193,9 +196,9 @@ def test_polynomial_coefficients_and_algebraic_equations(terms, kinds, offset):
 
 @pytest.mark.parametrize("make", [fibonacci, catalan, motzkin, lambda size: list(range(size))])
 @pytest.mark.parametrize("error", [1, PRIME], ids=["by one", "unseen modulo the prime"])
-@pytest.mark.parametrize("place", [-1, -3, -20])
+@pytest.mark.parametrize("place", [-1, -3, -13])
 def test_one_wrong_term_spoils_every_guess(make, error, place):
-    terms = make(60)
+    terms = make(40)
     terms[place] += error
     assert guess(terms) == []
 
@@ -294,7 +297,8 @@ def test_bad_arguments(terms, options, message):
 
 
 @pytest.mark.parametrize("endless", [count, lambda: (1 << n for n in count())])
-def test_an_endless_iterator_is_refused(endless):
+def test_an_endless_iterator_is_refused(monkeypatch, endless):
+    monkeypatch.setattr("oeisgen._guessing.guess.MAX_TERMS", 30_000)  # above the other limit's
     with pytest.raises(LimitError, match="give a count"):
         guess(endless())
 

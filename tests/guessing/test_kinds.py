@@ -9,6 +9,8 @@ from sympy import factorint
 
 from oeisgen import BFile, Guess, define, get, guess, verify
 from oeisgen._guessing.modular import PRIME
+from oeisgen._guessing.multiplicative import find_multiplicative
+from oeisgen._guessing.subject import Subject
 
 
 def terms_of(formula, count, offset=0):
@@ -136,8 +138,9 @@ def test_the_highest_powers_of_2_must_confirm_a_rule():
 @pytest.mark.parametrize("n", [6, 49, 97, 2600])
 def test_one_wrong_term_spoils_a_multiplicative_rule(n):
     terms = [2 ** len(factorint(k)) for k in range(1, max(n, 100) + 1)]
+    assert find_multiplicative(Subject(terms, 1)).convincing
     terms[n - 1] += 1
-    assert formulas(terms, "multiplicative", 1) == []
+    assert not find_multiplicative(Subject(terms, 1)).convincing
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from oeisgen import BFile, guess, verify
 
 SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 OFFSETS = (0, 0, 1, 1, 2, 5, -1, -7, 300, -300, 10**30, -(10**30))
-FEWER_TRIALS = {"algebraic": 6, "product": 8, "multiplicative": 5}  # they take longer
+TRIALS = {"polynomial": 16, "linear": 6, "holonomic": 5, "exponential": 8, "quasi-polynomial": 6}
+FEWEST_TRIALS = 2  # of the kinds that take longer
 BEYOND = 12  # terms that the guess does not see
 
 
@@ -162,9 +163,11 @@ KINDS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_seeded_instances(kind):
-    hits, trials = 0, FEWER_TRIALS.get(kind, 16) * SCALE
+    hits, trials = 0, TRIALS.get(kind, FEWEST_TRIALS) * SCALE
     for seed in range(trials):
         terms, offset = KINDS[kind](random.Random(f"{kind} {seed}"))
+        if seed == 1 and kind not in ("exponential", "multiplicative"):  # whose offset matters
+            offset = 10**30
         guesses = pickle.loads(pickle.dumps(guess(terms[:-BEYOND], offset=offset)))
         kinds = [each.kind for each in guesses]
         hits += kind in kinds

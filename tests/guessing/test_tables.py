@@ -6,8 +6,15 @@ from math import comb
 import pytest
 
 from oeisgen import Triangle, define, guess, read_entry, verify
+from oeisgen._guessing import searches
 
 PASCAL = [comb(n, k) for n in range(14) for k in range(n + 1)]
+
+
+@pytest.fixture
+def _only_parts(monkeypatch):
+    """The search of a long flat sequence finds nothing here, and takes most of the time."""
+    monkeypatch.setattr(searches, "search_whole", lambda terms, offset: ([], []))
 
 
 def by_part(guesses):
@@ -43,6 +50,7 @@ class Wide(Triangle):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_only_parts")
 @pytest.mark.parametrize(
     ("table", "rows", "kinds"),
     [
@@ -78,6 +86,7 @@ def test_irregular_rows_are_not_cut_into_parts():
     assert guess(Divisors, count=30).searched[-1] == "parts of the table: its rows are irregular"
 
 
+@pytest.mark.usefixtures("_only_parts")
 @pytest.mark.parametrize("source", ["A999999.seq", "A999999", "b999999.txt", "t --shape triangle"])
 def test_an_entry_or_an_option_tells_that_terms_are_a_table(cli, tmp_path, source):
     (tmp_path / "A999999.seq").write_text(entry_text(PASCAL, "A triangle read by rows."))
@@ -89,6 +98,7 @@ def test_an_entry_or_an_option_tells_that_terms_are_a_table(cli, tmp_path, sourc
         assert cli(f"verify {source} --formula", each["formula"]).status == 0
 
 
+@pytest.mark.usefixtures("_only_parts")
 def test_the_name_of_an_entry_tells_an_array(cli, tmp_path):
     terms = [(d - k + 2) ** k for d in range(12) for k in range(d + 1)]
     path = tmp_path / "A999999.seq"

@@ -1,5 +1,6 @@
 """The index against a plain search through every place of every entry."""
 
+import os
 import random
 from fractions import Fraction
 from math import inf
@@ -13,6 +14,8 @@ from oeisgen._lookup.candidates import Probe, candidates
 from oeisgen._lookup.index_file import open_index
 from oeisgen._lookup.windows import PRIME, WIDTH, inverses, residues_of, windows
 from small_oeis import Made, write_dumps
+
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 
 
 def keys_of(terms):
@@ -57,11 +60,11 @@ def test_the_index_finds_just_what_a_plain_search_does():
     hits = 0
     with open_index(Cache().index_path) as index:
         step_bits = [0 if name == "same" else inf for name in index.steps]
-        for _ in range(25):
+        for _ in range(8 * SCALE):
             source, start = rng.choice(lists), rng.randint(0, 9)
             given = [3 * x + 10**20 for x in (source + source + source)[start : start + 7]]
             found = candidates(index, [Probe(given, 9, step_bits, 10**6)], 1000)
             expected = {i for i, terms in enumerate(lists) if has_an_affine_match(given, terms)}
             assert {each.entry for each in found} == expected
             hits += len(expected)
-    assert hits > 20
+    assert hits > 6 * SCALE

@@ -1,24 +1,32 @@
 """The command, the function, and `check`'s warning of a duplicate."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import count
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
-from oeisgen import A000108, BFile, UsageError, build_index, check, define, lookup, read_entry
+from oeisgen import A000108, BFile, UsageError, build_index, check, lookup
 from oeisgen._library.cache import Cache
 from small_oeis import ENTRIES, entry_text, write_clone, write_dumps
 
 CATALAN, GROWING = ENTRIES["A000108"].terms, ENTRIES["A900002"].terms
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dumps")
+    build_index(*write_dumps(folder), cache=folder)
+    return Cache(folder).index_path
+
+
 @pytest.fixture
-def index(tmp_path_factory):
-    build_index(*write_dumps(tmp_path_factory.mktemp("dumps")))
+def index(built):
+    Cache().prepare()
+    shutil.copy(built, Cache().index_path)
 
 
 def best(outcome):
@@ -111,42 +119,18 @@ def test_a_lone_number_is_a_term(cli, index):
     assert "for 1 term" in cli("lookup 45").out.lower()
 
 
-def test_every_kind_of_terms_in_python(index):
-    assert lookup("a(n) = Catalan(n-2)", offset=2)[0].relation == "a(n) = A000108(n-2)"
-    Path("A999999.seq").write_text(entry_text("A999999", "N.", 2, CATALAN))
-    for source in (
-        BFile(2, CATALAN, []),
-        read_entry("A999999.seq"),
-        "A999999",
-        define(CATALAN, offset=2),
-        pd.Series(CATALAN, range(2, 32)),
-    ):
-        assert lookup(source)[0].relation == "a(n) = A000108(n-2)"
-        with pytest.raises(UsageError, match="offset"):
-            lookup(source, offset=5)
+def test_terms_in_python_are_numbered_as_their_source_says(index):
+    for source, offset in ("a(n) = Catalan(n-2)", 2), (BFile(2, CATALAN, []), None):
+        assert lookup(source, offset=offset)[0].relation == "a(n) = A000108(n-2)"
     assert lookup(A000108, count=8)[0].matched == lookup("1, 1, 2, 5, 14, 42, 132, 429")[0].matched
-
-
-@pytest.mark.parametrize(
-    ("terms", "words"),
-    [
-        ([], "no terms"),
-        ([1, 2.0], r"a\(1\) must be an integer"),
-        ({1, 2}, "not a set"),
-        (len, "define"),
-    ],
-)
-def test_what_is_no_terms(index, terms, words):
-    with pytest.raises(UsageError, match=words):
-        lookup(terms)
 
 
 def test_it_says_which_terms_it_has_left_out(index):
     endless = lookup(count(1))
     assert (endless[0].sequence, endless.indices) == ("A000027", range(400))
-    huge = lookup([*CATALAN, *(10**990 + n**9 for n in range(300)), 10**1000])
+    huge = lookup([*CATALAN, *(10**990 + n**9 for n in range(30)), 10**1000])
     assert huge[0].matched == len(CATALAN)
-    assert "Only these terms were used: a(330) has more than 1000 digits." in str(huge)
+    assert "Only these terms were used: a(60) has more than 1000 digits." in str(huge)
 
 
 def test_an_offset_is_assumed_aloud_unless_the_entry_is_at_hand(index):

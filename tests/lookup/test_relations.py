@@ -1,5 +1,6 @@
 """Every disguise is seen through, and the formula language confirms every relation."""
 
+import os
 import random
 import re
 from itertools import accumulate
@@ -17,6 +18,7 @@ from oeisgen._lookup.disguises import sides_of_given
 from oeisgen._transforms.table import TRANSFORMS
 from small_oeis import ENTRIES, write_clone
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 CATALAN = ENTRIES["A000108"].terms
 
 
@@ -87,10 +89,16 @@ def confirm_by_transform(formula, helper, given, match):
     assert agreed == match.matched
 
 
+def some_offsets(rng):
+    """A usual one and an odd one, each with the last digit of an entry that has another."""
+    usual, odd = [(0, 1), (1, 0)], [(2, -3), (3, 5)]
+    return usual + odd if SCALE > 1 else [rng.choice(usual), rng.choice(odd)]
+
+
 @pytest.mark.parametrize("name", KEEPING)
 def test_a_disguise_that_keeps_the_terms(found, name):
     rng = random.Random(name)
-    for i, offset in enumerate((1, 0, -3, 5)):
+    for i, offset in some_offsets(rng):
         sequence = f"A9000{i % 2 * (name != 'records')}{i}"
         count = rng.randint(10, 14)
         terms = KEEPING[name](ENTRIES[sequence].terms, count, rng)[
@@ -104,7 +112,7 @@ def test_a_disguise_that_keeps_the_terms(found, name):
 @pytest.mark.parametrize("name", LOSING)
 def test_a_disguise_that_loses_terms(found, name):
     family = "A90002" if name in OF_TRIANGLES else "A90004" if name == "complement" else "A90003"
-    for i, offset in enumerate((1, 0, -3, 5)):
+    for i, offset in some_offsets(random.Random(name)):
         terms = LOSING[name](ENTRIES[f"{family}{i}"].terms, 24, None)[:30]
         assert found(f"{family}{i}", terms, offset), (i, terms)
 

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from functools import partial
+from copy import deepcopy
 from math import comb
 from pathlib import Path
 from xml.etree import ElementTree
@@ -158,26 +158,23 @@ def test_a_long_report_is_cut_with_its_faults_first():
 
 LONG_RUN = """
 import time, oeisgen
+from unittest.mock import patch
 
 @oeisgen.register
 class Slow(oeisgen.Sequence):
     offset = 1
     def term(self, n):
-        time.sleep(0.02)
+        time.sleep(0.01)
         return n
 
-oeisgen.write_bfile("Slow", n=120, jobs=2)
+with patch.multiple("oeisgen._runs.progress", _QUIET_SECONDS=0.02, _REDRAW_SECONDS=0.02):
+    print(oeisgen.write_bfile("Slow", n=40, jobs=2))
 """
 
 
-def recording(process, contents, message, *arguments):
-    contents.append(message["content"])
-    return process(message, *arguments)
-
-
 @pytest.fixture(scope="module")
-def client_for(tmp_path_factory, root):
-    """It gives a notebook a kernel of this interpreter."""
+def client(tmp_path_factory, root):
+    """A kernel of this interpreter, which takes seconds to start and so serves all the tests."""
     home = tmp_path_factory.mktemp("jupyter")
     (home / "kernels" / "tested").mkdir(parents=True)
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
@@ -188,28 +185,22 @@ def client_for(tmp_path_factory, root):
     options = {"kernel_name": "tested", "resources": {"metadata": {"path": home}}}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_PATH", str(home))
-        yield lambda path: NotebookClient(nbformat.read(path, as_version=4), **options)
+        client = NotebookClient(nbformat.v4.new_notebook(), coalesce_streams=True, **options)
+        with client.setup_kernel():
+            yield client
 
 
-@pytest.fixture(scope="module")
-def session(client_for):
-    """The first notebook as it is executed, and its kernel's completions."""
-    client = client_for(NOTEBOOK)
-    notebook = client.nb
-    with client.setup_kernel():
-        for index, cell in enumerate(notebook.cells):
-            client.execute_cell(cell, index)
-        notebook.cells += map(nbformat.v4.new_code_cell, [LONG_RUN, LONG_RUN])
-        long_run = []
-        client.process_message = partial(recording, client.process_message, long_run)
-        for index in (-2, -1):
-            client.execute_cell(notebook.cells[index], len(notebook.cells) + index)
-        del notebook.cells[-2:]
-        completions = {}
-        for typed in ("oeisgen.A3", "from oeisgen import A3"):
-            reply = client.wait_for_reply(client.kc.complete(typed))
-            completions[typed] = {name.split(".")[-1] for name in reply["content"]["matches"]}
-    return notebook, completions, str(long_run)
+def executed(client, cells):
+    """Without the names that earlier cells have defined."""
+    client.nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("%reset -f"), *cells])
+    for index, cell in enumerate(client.nb.cells):
+        client.execute_cell(cell, index)
+    return client.nb
+
+
+def fresh_and_stored(client, path):
+    stored = nbformat.read(path, as_version=4)
+    return results(executed(client, deepcopy(stored.cells))), results(stored)
 
 
 def results(notebook):
@@ -223,16 +214,16 @@ def results(notebook):
 
 
 @pytest.mark.slow
-def test_the_notebook_runs_and_gives_what_is_stored(session):
-    fresh = results(session[0])
-    assert fresh == results(nbformat.read(NOTEBOOK, as_version=4))
+def test_the_notebook_runs_and_gives_what_is_stored(client):
+    fresh, stored = fresh_and_stored(client, NOTEBOOK)
+    assert fresh == stored
     assert fresh.count("picture") == 3
 
 
 @pytest.mark.slow
-def test_the_second_notebook_runs_and_gives_what_is_stored(client_for):
-    notebooks = client_for(SECOND_NOTEBOOK).execute(), nbformat.read(SECOND_NOTEBOOK, as_version=4)
-    fresh, stored = (re.sub(r"indexed on [-0-9]+", "", str(results(each))) for each in notebooks)
+def test_the_second_notebook_runs_and_gives_what_is_stored(client):
+    outputs = fresh_and_stored(client, SECOND_NOTEBOOK)
+    fresh, stored = (re.sub(r"indexed on [-0-9]+", "", str(each)) for each in outputs)
     assert fresh == stored
     assert "Wrote b_Brackets.txt" in fresh
 
@@ -243,12 +234,25 @@ def test_a_notebook_holds_no_path_of_a_machine(notebook):
     assert re.findall(r"/(?:tmp|home|Users|work|usr|opt)\b|[A-Z]:\\\\|site-packages", stored) == []
 
 
-def test_a_numbers_complete(session):
+@pytest.mark.slow
+@pytest.mark.parametrize("typed", ["oeisgen.A3", "from oeisgen import A3"])
+def test_a_numbers_complete(client, typed):
+    executed(client, [nbformat.v4.new_code_cell("import oeisgen")])
+    matches = client.wait_for_reply(client.kc.complete(typed))["content"]["matches"]
     expected = {name for name in names() if name.startswith("A3")}
     assert "A390860" in expected
-    assert session[1] == {"oeisgen.A3": expected, "from oeisgen import A3": expected}
+    assert {name.split(".")[-1] for name in matches} == expected
 
 
-def test_a_cell_that_is_run_twice_redefines_its_class_and_shows_progress(session):
-    for part in ("<progress value=", "terms/s", "s left", "120 terms agreed with the old file"):
-        assert part in session[2]
+@pytest.mark.slow
+def test_a_cell_that_is_run_twice_redefines_its_class_and_shows_progress(client, monkeypatch):
+    contents, process = [], client.process_message
+
+    def recording(message, *arguments):
+        contents.append(message["content"])
+        return process(message, *arguments)
+
+    monkeypatch.setattr(client, "process_message", recording)
+    executed(client, map(nbformat.v4.new_code_cell, [LONG_RUN, LONG_RUN]))
+    for part in ("<progress value=", "terms/s", "s left", "40 terms agreed with the old file"):
+        assert part in str(contents)

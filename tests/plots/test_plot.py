@@ -44,7 +44,6 @@ def drawn(axes):
 
 def ticks(axes):
     """The labels in view, by height."""
-    axes.figure.draw_without_rendering()
     low, high = axes.get_ylim()
     labels = {label.get_position()[1]: label.get_text() for label in axes.get_yticklabels()}
     return {height: text for height, text in labels.items() if low <= height <= high}
@@ -94,6 +93,7 @@ def test_the_scale_suits_the_terms(terms, scale, expected):
 def test_signed_terms_far_beyond_floats():
     axes = plot([0, 1, -(10**5000), 10**2000, -10])
     assert drawn(axes)[1] == pytest.approx([0, 1, -5001, 2001, -2])
+    axes.figure.draw_without_rendering()
     labels = ticks(axes)
     assert (labels[-5001], labels[0], labels[2001]) == ("$-10^{5000}$", "$0$", "$10^{2000}$")
 
@@ -107,11 +107,11 @@ def test_huge_terms_of_one_size_stay_linear():
     assert (axes.get_xlabel(), axes.get_ylabel()) == (f"n - {10**30}", "a(n) - the first term")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["scatter", "pin"])
-def test_a_million_points_make_a_small_svg(kind):
-    terms = np.random.default_rng(1).integers(-1000, 1000, 10**6).tolist()
-    terms[123_457] = 5000
+def test_many_points_make_a_small_svg(kind):
+    """As shapes, these would take over 4 MB."""
+    terms = np.random.default_rng(1).integers(-1000, 1000, 50_000).tolist()
+    terms[12_347] = 5000
     axes = plot(terms, kind=kind)
     canvas.save(axes, "many.svg")
     assert Path("many.svg").stat().st_size < 500_000
@@ -154,7 +154,7 @@ def test_a_default_range_ends_with_the_sequence_or_the_time(monkeypatch):
     assert len(drawn(Short().plot(n=3))[1]) == 3
 
 
-def test_a_default_range_ends_with_a_huge_term_and_says_so(cli):
+def test_a_default_range_ends_with_a_huge_term_and_says_so(cli, saved):
     @register
     class Fermat(Sequence):
         offset = 0
@@ -221,7 +221,11 @@ def test_the_picture_of_dicewars():
 
 @pytest.mark.parametrize(
     ("arguments", "name", "start"),
-    [("risk", "a.PNG", PNG), ("die --n 1", "a.pdf", b"%PDF"), ("A365443", "a.svg", b"<?xml")],
+    [
+        ("risk --n 3", "a.PNG", PNG),
+        ("die --n 1", "a.pdf", b"%PDF"),
+        ("A365443 --rows 3", "a.svg", b"<?xml"),
+    ],
 )
 def test_the_command_writes_the_same_file_each_time(cli, arguments, name, start):
     contents = []

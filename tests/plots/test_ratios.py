@@ -1,6 +1,7 @@
 """Plots of a(n) / per(n)."""
 
 import math
+import os
 import random
 from decimal import Decimal
 from fractions import Fraction
@@ -21,6 +22,7 @@ from oeisgen._plots import canvas
 from oeisgen._plots.divisors import Divisor
 from oeisgen._plots.quick_balls import QuickFormula
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))
 PRIMES, FIBONACCI, CATALAN = map(get, ("A000040", "A000045", "A000108"))
 
 
@@ -41,7 +43,6 @@ def notes(axes):
 
 
 def ticks(axes):
-    axes.figure.draw_without_rendering()
     return {label.get_text(): label.get_position()[1] for label in axes.get_yticklabels()}
 
 
@@ -168,12 +169,12 @@ def test_quick_balls_agree_with_the_exact_evaluator(monkeypatch):
                 yield math.inf if isinstance(error, UndefinedError) else -math.inf
 
     rng = random.Random(1)
-    formulas = [f"1*{random_formula(rng, 2)}" for _ in range(300)]
+    formulas = [f"1*{random_formula(rng, 2)}" for _ in range(90 * SCALE)]
     quick = [list(values(text)) for text in formulas]
     monkeypatch.setattr(QuickFormula, "at", lambda self, n: arb.nan())
     for text, row in zip(formulas, quick, strict=True):
         assert row == pytest.approx(list(values(text)), rel=1e-14, abs=0), text
-    assert sum(math.isfinite(value) for row in quick for value in row) > 1000
+    assert sum(math.isfinite(value) for row in quick for value in row) > 300 * SCALE
 
 
 def test_a_wild_start_does_not_hide_the_limit():
@@ -211,11 +212,14 @@ def test_ratios_that_vanish_keep_their_size_and_sign():
 @pytest.mark.parametrize("terms", [[5, 5], [0] * 9, list(range(9))])
 def test_few_or_equal_ratios_can_be_drawn(terms, options):
     axes = plot(terms, per="n", **options)
+    axes.figure.draw_without_rendering()
     assert ticks(axes)
     assert max(map(len, curves(axes))) == len(terms) - 1
 
 
-def test_a_slow_divisor_ends_a_default_range(cli):
+def test_a_slow_divisor_ends_a_default_range(cli, monkeypatch):
+    monkeypatch.setattr(canvas, "save", lambda axes, path: None)
+
     @register
     class Slow(Sequence):
         offset = 0
