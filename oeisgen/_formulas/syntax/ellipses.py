@@ -6,9 +6,9 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from oeisgen._formulas.syntax.conditions import between
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.likeness import Linear, are_alike, linear_form, tree_of
+from oeisgen._formulas.syntax.relations import between
 from oeisgen._formulas.tree import (
     ZERO,
     Expression,
@@ -51,12 +51,8 @@ def higher_powers(p: Grammar, terms: list[Expression]) -> Expression | None:
     """Dots after a few monomials stand for the higher powers."""
     names = {each.name for term in terms for each in nodes_in(term)}
     letters = names - {"*", "/", "-", "^", "!"}
-    if (
-        p.ahead(1) in ("+", "-")
-        or len(terms) < 4
-        or len(letters) != 1
-        or not letters <= set("qtxz")
-    ):
+    is_in_one_variable = len(letters) == 1 and letters <= set("qtxz")
+    if p.ahead(1) in ("+", "-") or len(terms) < 4 or not is_in_one_variable:
         return None
     p.advance()
     return node("O", node("*", Node(letters.pop()), terms[-1]))
@@ -116,10 +112,8 @@ def _differences(first: Expression, last: Expression, place: Place) -> dict[Plac
     if first == last:
         return {}
     is_inverse = name_of(first) == name_of(last) == "-"
-    if (
-        not is_inverse
-        and (difference := linear_form(node("+", last, node("-", first)))) is not None
-    ):
+    difference = None if is_inverse else linear_form(node("+", last, node("-", first)))
+    if difference is not None:
         return {place: difference} if difference else {}
     return _inner_differences(first, last, place)
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 from oeisgen._formulas.patterns import regex
 from oeisgen._formulas.syntax import atoms, conditions, ellipses
 from oeisgen._formulas.syntax.grammar import Grammar
+from oeisgen._formulas.syntax.relations import ORDERINGS
 from oeisgen._formulas.syntax.special import DIFFERENTIAL
-from oeisgen._formulas.syntax.tokens import CLOSING
+from oeisgen._formulas.syntax.tokens import CLOSING, is_letter
 from oeisgen._formulas.syntax.words import KEYWORDS
 from oeisgen._formulas.tree import Expression, bound_by, joined, node
 
@@ -15,7 +16,7 @@ _MOD = "brackets must show what mod applies to, as in (n + 1) mod 2"
 _DIVISION = "brackets must show what is divided by, as in (1/2)*n or 1/(2*n)"
 _BITWISE = ("XOR", "OR", "AND", "xor")
 _FACTOR = regex(r"[0-9A-Za-z(\[{]")
-_OF_A_REMARK = frozenset({*conditions.ORDERINGS, "=", "==", "!=", "odd", "even"})
+_OF_A_REMARK = frozenset({*ORDERINGS, "=", "==", "!=", "odd", "even"})
 
 
 class Parser(Grammar):
@@ -60,7 +61,7 @@ class Parser(Grammar):
     def _exponent(self, base: Expression) -> Expression:
         """2^2n may be meant as 2^(2*n), but p^2q is not."""
         exponent = self.signed()
-        is_joined = not self.is_spaced and len(self.next) == 1 and self.next.isalpha()
+        is_joined = not self.is_spaced and is_letter(self.next)
         are_numbers = isinstance(base, Fraction) and isinstance(exponent, Fraction)
         if is_joined and are_numbers and self.choices.pick("scope of an exponent"):
             return node("*", exponent, self.signed())
@@ -142,4 +143,4 @@ class Parser(Grammar):
         if not self.is_spaced or self.next not in ("a", "T", "A") or self.ahead(1) != "(":
             return False
         before = self.tokens[max(0, self.position - 2)].text
-        return before in conditions.ORDERINGS
+        return before in ORDERINGS

@@ -3,11 +3,11 @@
 import re
 
 from oeisgen._formulas.patterns import regex
-from oeisgen._formulas.syntax import loops
-from oeisgen._formulas.syntax.conditions import RELATIONS
+from oeisgen._formulas.syntax import loops, worded_loops
 from oeisgen._formulas.syntax.grammar import Grammar
 from oeisgen._formulas.syntax.numbers import number
-from oeisgen._formulas.syntax.tokens import CLOSING
+from oeisgen._formulas.syntax.relations import RELATIONS
+from oeisgen._formulas.syntax.tokens import CLOSING, is_letter
 from oeisgen._formulas.syntax.words import KINDS
 from oeisgen._formulas.tree import (
     INFINITY,
@@ -106,8 +106,7 @@ def limit(p: Grammar) -> Expression:
     if p.next.lower() in _INFINITIES:
         p.advance()
         return INFINITY
-    is_letter = len(p.next) == 1 and p.next.isascii() and p.next.isalpha()
-    return Node(p.advance()) if is_letter else number(p)
+    return Node(p.advance()) if is_letter(p.next) else number(p)
 
 
 def _phrase(p: Grammar) -> Expression | None:
@@ -120,8 +119,10 @@ def _phrase(p: Grammar) -> Expression | None:
             raise p.unexpected("in")
         return node("[^]", variable, exponent, p.expression())
     if p.choices.is_strict:  # its user is told what is wrong after the first words
-        return loops.loop_in_words(p)
-    return p.attempt(lambda: loops.loop_in_words(p)) if loops.begins_in_words(p) else None
+        return worded_loops.loop_in_words(p)
+    if not worded_loops.begins_in_words(p):
+        return None
+    return p.attempt(lambda: worded_loops.loop_in_words(p))
 
 
 def _integral(p: Grammar) -> Expression:
@@ -137,12 +138,7 @@ def _integral(p: Grammar) -> Expression:
 def _limits(p: Grammar) -> tuple[Node | None, list[Expression]]:
     """As in {x=0..1}, {x>=0} and {0..Pi}."""
     closing, variable, sign = CLOSING[p.expect(*CLOSING)], None, None
-    if (
-        len(p.next) == 1
-        and p.next.isascii()
-        and p.next.isalpha()
-        and p.ahead(1) in ("=", ">=", ">")
-    ):
+    if is_letter(p.next) and p.ahead(1) in ("=", ">=", ">"):
         variable, sign = Node(p.advance()), p.advance()
     low: Expression = p.expression()
     high: Expression = INFINITY

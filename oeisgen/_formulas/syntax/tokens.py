@@ -161,6 +161,10 @@ class HopelessError(UnreadError):
     """No other reading would help."""
 
 
+def is_letter(token: str) -> bool:
+    return len(token) == 1 and token.isascii() and token.isalpha()
+
+
 def _spelling(text: str) -> str:
     if text.startswith("..."):
         return "..."
