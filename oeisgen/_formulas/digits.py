@@ -5,13 +5,11 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.terms import Terms, are_digits
 from oeisgen._formulas.values import operations as op
 from oeisgen._formulas.values.operations import Value, describe
 from oeisgen._numbers.integers import from_decimal, to_decimal
 from oeisgen._numbers.reals import ball, working_precision
-
-_FARTHEST_POINT = 10**5  # places
 
 
 class Agreement(NamedTuple):
@@ -22,7 +20,7 @@ class Agreement(NamedTuple):
 def agreement(subject: Terms, value: Value) -> Agreement:
     """As far as the value is known. The digits are cut off, and those of its absolute value."""
     digits = subject.values
-    if not all(0 <= digit <= 9 for digit in digits) or abs(subject.offset) > _FARTHEST_POINT:
+    if not are_digits(digits, subject.offset):
         raise UnreadError("the terms are not the digits of a number")
     low, high = _scaled_bounds(subject, value)
     doubtful = len(to_decimal(high - low)) + 1 if high - low > 1 else 0

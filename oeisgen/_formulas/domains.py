@@ -8,6 +8,7 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.tree import (
     INFINITY,
+    MINUS_INFINITY,
     Expression,
     Node,
     integer_in,
@@ -21,8 +22,6 @@ from oeisgen._formulas.tree import (
 from oeisgen._formulas.values import number_theory
 from oeisgen._formulas.values.operations import integer
 from oeisgen._formulas.values.work import spend
-
-_MINUS_INFINITY = node("-", INFINITY)
 
 
 class Extent:
@@ -83,7 +82,7 @@ class Extent:
         return False
 
     def _take_lower(self, sign: str, low: Expression) -> None:
-        if low == _MINUS_INFINITY:
+        if low == MINUS_INFINITY:
             self._is_two_sided = True
         else:
             self.lows.append(_bound(low, "floor", 1) if sign == "<" else _bound(low, "ceiling"))

@@ -34,7 +34,7 @@ class Helpers:
     def __init__(self, cases: list[Claim], context: Context) -> None:
         self._cases: dict[Key, list[Claim]] = {}
         for case in cases:
-            self._cases.setdefault(key_of(operands_of(case.statement)[0]), []).append(case)
+            self._cases.setdefault(case.head, []).append(case)
         self._helpers = {key: Helper(key[0], each, context) for key, each in self._cases.items()}
         self._outer: dict[Key, dict[str, None]] = {}
 

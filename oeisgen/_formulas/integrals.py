@@ -6,7 +6,14 @@ from flint import arb
 
 from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.errors import UnreadError
-from oeisgen._formulas.tree import INFINITY, Expression, Node, name_of, node, nodes_in
+from oeisgen._formulas.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    Expression,
+    Node,
+    name_of,
+    nodes_in,
+)
 from oeisgen._formulas.values.operations import Value, add, multiply, real, subtract
 from oeisgen._formulas.values.work import spend
 from oeisgen._numbers.reals import Enclosed, ball, working_precision
@@ -23,7 +30,7 @@ def compile_integral(integral: Node, context: Context) -> Compiled:
     variable, low, high, integrand = integral.operands
     name, body = name_of(variable), context.compile(integrand)
     ends = [_end(each, context) for each in (low, high)]
-    if low == INFINITY or high == node("-", INFINITY):
+    if low == INFINITY or high == MINUS_INFINITY:
         raise UnreadError("its integral runs backwards from infinity")
     cost = sum(1 for _ in nodes_in(integrand))
 
@@ -44,7 +51,7 @@ def compile_integral(integral: Node, context: Context) -> Compiled:
 
 
 def _end(limit: Expression, context: Context) -> Compiled | None:
-    return None if limit in (INFINITY, node("-", INFINITY)) else context.compile(limit)
+    return None if limit in (INFINITY, MINUS_INFINITY) else context.compile(limit)
 
 
 def _estimate(at: Callable[[Value], Value], start: Value | None, stop: Value | None) -> arb:

@@ -4,7 +4,7 @@ import re
 
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.patterns import regex
-from oeisgen._formulas.terms import Table, Terms
+from oeisgen._formulas.terms import Table, Terms, without_sums
 
 AS_AN_ARRAY = "only if the triangle is read as an array, by antidiagonals"
 
@@ -40,6 +40,5 @@ def with_first_cell(table: Table) -> str:
 
 def _stated_start(letter: str, text: str) -> int | None:
     """As in "k >= 1" and "1 <= k"."""
-    text = re.sub(r"\{[^{}]*\}", "", text)  # the range of a sum is none of the table
-    bound = re.search(rf"\b{letter} *>= *([0-9])|([0-9]) *<= *{letter}\b", text)
+    bound = re.search(rf"\b{letter} *>= *([0-9])|([0-9]) *<= *{letter}\b", without_sums(text))
     return int(bound[1] or bound[2]) if bound else None

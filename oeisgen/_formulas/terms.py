@@ -23,6 +23,7 @@ from oeisgen._sequence.window import Window
 
 _MAX_HELD = 2**28  # bytes of terms, for each sequence
 _NEAR = 64  # terms; the stream is followed this far ahead, and beyond that the sequence is indexed
+_FARTHEST_POINT = 10**5  # places
 _CORNERS = ((0, 0), (1, 1), (1, 0), (0, 1))
 
 
@@ -74,7 +75,6 @@ class Terms:
             return self.values[place]
         if place < 0:
             raise BeforeStartError(f"there is no {self.name}({brief(n)})")
-
         if self.later is None or (term := self.later(n)) is None:
             raise PastEndError(f"there is no {self.name}({brief(n)})")
         return term
@@ -90,7 +90,7 @@ class Terms:
     def constant(self, count: int = 200) -> Enclosed:
         """Its digits are cut off, so it lies within one unit of the last above them."""
         digits = self.first(max(len(self.values), count))
-        if not digits or not all(0 <= digit <= 9 for digit in digits) or abs(self.offset) > 10**5:
+        if not digits or not are_digits(digits, self.offset):
             raise UnreadError(f"the terms of {self.name} are not the digits of a number")
         unit = fmpq(10) ** (self.offset - len(digits))
         middle = (from_decimal("".join(map(str, digits))) + fmpq(1, 2)) * unit
@@ -98,6 +98,11 @@ class Terms:
 
 
 Resolver = Callable[[str], Terms]  # of a name in a formula; it raises UnreadError
+
+
+def are_digits(terms: list[int], offset: int) -> bool:
+    """Of a number whose decimal point is within reach."""
+    return all(0 <= term <= 9 for term in terms) and abs(offset) <= _FARTHEST_POINT
 
 
 class Table:
@@ -167,10 +172,9 @@ def _layouts(terms: Terms) -> list[_Shape]:
     """The likeliest first. Each has the n and k of its first cell, and the lengths of its rows."""
     offset, title, regular = terms.offset, terms.title, partial(count, 1)
     if layout := terms.layout:
-        return [
-            (layout.order, *(terms.corner or (offset, offset)), partial(count, 1, layout.growth))
-        ]
-    words = re.sub(r"\{[^{}]*\}", "", title)  # the range of a sum is not the table's
+        row, column = terms.corner or (offset, offset)
+        return [(layout.order, row, column, partial(count, 1, layout.growth))]
+    words = without_sums(title)
     row, column = (_least(variable, words, offset) for variable in ("n", "[km]"))
     corners = list(dict.fromkeys([(row, column), (row, 0), (row, 1), (row, row), (offset, 0)]))
     if "tabf" in terms.keywords:
@@ -184,6 +188,11 @@ def _layouts(terms: Terms) -> list[_Shape]:
     corners = list(dict.fromkeys([(row, column), *(_CORNERS if is_array else ())]))
     arrays: list[_Shape] = [(order, *corner, regular) for corner in corners for order in orders]
     return arrays + triangles if is_array else triangles + arrays
+
+
+def without_sums(text: str) -> str:
+    """Without their ranges, which are none of a table's."""
+    return re.sub(r"\{[^{}]*\}", "", text)
 
 
 def _least(variable: str, words: str, default: int) -> int:

@@ -17,10 +17,10 @@ def transformed(name: str, sources: list[list[int]]) -> list[int]:
     lengths = [(term.bit_length(), n) for terms in sources for n, term in enumerate(terms, 1)]
     if transform.may_swell:
         longest = size * (1 + max(bits // n for bits, n in lengths))
+    elif name == "partial_products":
+        longest = sum(bits for bits, _ in lengths)
     else:
-        longest = (
-            sum(bits for bits, _ in lengths) if name == "partial_products" else max(lengths)[0]
-        )
+        longest = max(bits for bits, _ in lengths)
     check_size(size * longest // _ROOM)
     arguments = sources if transform.kind == "whole" else [sources[0], 0]
     try:

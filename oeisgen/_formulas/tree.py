@@ -34,6 +34,7 @@ class Node(NamedTuple):
 Expression = Node | Fraction
 
 N, K, X, INFINITY = Node("n"), Node("k"), Node("x"), Node("oo")
+MINUS_INFINITY = Node("-", (INFINITY,))
 ZERO, ONE = Fraction(0), Fraction(1)
 
 

@@ -204,18 +204,7 @@ def _listed(
 ) -> list[int]:
     name, operands = name_of(listing), operands_of(listing)
     if name in ("list", "periodic", "finite"):
-        items = [each for each in operands if each != Node("etc")]
-        terms = [integer(context.compile(each)({}), "a list") for each in items]
-        if not terms:
-            raise UnreadError("it has an empty list")
-        if name == "periodic":
-            return list(islice(cycle(terms), count))
-        if name == "finite":
-            terms += [0] * count
-        elif len(items) < len(operands) and len(terms) > 2 and len(set(terms[-2:])) == 1:
-            context.choices.guess("the last term of a list is taken to repeat")
-            terms += terms[-1:] * count
-        return terms[:count]
+        return _written_out(listing, count, context)
     if name in ("row_sums", "antidiagonal_sums"):
         return _row_sums(context, name_of(operands[0]), name == "row_sums")
     if name in TRANSFORMS:
@@ -226,6 +215,22 @@ def _listed(
     sequence = context.sequence(name)
     is_skipped = (is_from_1 and sequence.offset == 0) != context.choices.pick(f"start of {name}")
     return sequence.first(count + 1)[int(is_skipped) :]
+
+
+def _written_out(listing: Expression, count: int, context: Context) -> list[int]:
+    kind, operands = name_of(listing), operands_of(listing)
+    items = [each for each in operands if each != Node("etc")]
+    terms = [integer(context.compile(each)({}), "a list") for each in items]
+    if not terms:
+        raise UnreadError("it has an empty list")
+    if kind == "periodic":
+        return list(islice(cycle(terms), count))
+    if kind == "finite":
+        terms += [0] * count
+    elif len(items) < len(operands) and len(terms) > 2 and terms[-1] == terms[-2]:
+        context.choices.guess("the last term of a list is taken to repeat")
+        terms += terms[-1:] * count
+    return terms[:count]
 
 
 def _row_sums(context: Context, name: str, is_by_rows: bool) -> list[int]:

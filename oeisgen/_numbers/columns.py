@@ -103,10 +103,10 @@ class Column:
             quotients = self.values.astype(np.float64) / other.values.astype(np.float64)
             if not self.low >= 0 < other.low:  # otherwise cutting it off does the same
                 np.floor(quotients, out=quotients)
+        elif other.low < other.high or other.is_wide:
+            quotients = self.values // other.values
         else:  # numpy divides by a single number through a multiplication
-            quotients = self.values // (
-                other.values if other.low < other.high or other.is_wide else other.low
-            )
+            quotients = self.values // other.low
         if other.low <= 0:
             return Column(quotients, -self.size, self.size)
         ends = [x // y for x in (self.low, self.high) for y in (other.low, other.high)]

@@ -53,7 +53,8 @@ class Sieve:
         first, values = self._window
         if not first <= low < high <= first + len(values):
             first = max(1, low - _MARGIN)
-            self._window = _, values = first, self.between(first, high + _MARGIN)
+            values = self.between(first, high + _MARGIN)
+            self._window = first, values
         return Column.of(values.take(numbers.values - first))
 
     def between(self, low: int, high: int) -> Values:
@@ -70,14 +71,10 @@ class Sieve:
         with self._lock:
             goal = min(max(high + _MARGIN, self._tabulated * 9 // 8), len(self._table))
             while (done := self._tabulated) < high <= len(self._table):
-                values = Column.of(
-                    self.between(done, stop := min(goal, done + 2 * SEGMENT, len(self._table)))
-                )
-                if (
-                    values.size >= 2**31
-                    and self._table.itemsize == 4
-                    and stop <= _MOST_TABULATED // 2
-                ):
+                stop = min(goal, done + 2 * SEGMENT, len(self._table))
+                values = Column.of(self.between(done, stop))
+                may_widen = self._table.itemsize == 4 and stop <= _MOST_TABULATED // 2
+                if may_widen and values.size >= 2**31:
                     narrow, wider = self._table, np.empty(_MOST_TABULATED // 2, np.int64)
                     wider[:done], self._table = narrow[:done], wider
                 if values.size >= 2 ** (8 * self._table.itemsize - 1):
@@ -88,14 +85,15 @@ class Sieve:
 
     def _tables(self, bits: int) -> Tables:
         """They are made for larger numbers than are wanted, if the values there fit too."""
-        latest = self._latest
-        for each in (max(bits + 2, _LEAST_BITS), bits) if bits > latest[0] else ():
+        reach, tables = self._latest
+        if bits <= reach:
+            return tables
+        for reach in (max(bits + 2, _LEAST_BITS), bits):
             with suppress(ArithmeticError):
-                self._latest = latest = each, self._tables_below(each)
-                break
-        if bits > latest[0]:
-            raise OverflowError
-        return latest[1]
+                tables = self._tables_below(reach)
+                self._latest = reach, tables
+                return tables
+        raise OverflowError
 
     def _tables_below(self, bits: int) -> Tables:
         """For e = 1, 2, ...: the p^e below 2^bits of the primes that sieve, and their values."""

@@ -59,7 +59,7 @@ class TransformRecipe(Derived):
             is_conjecture=any(each.is_conjecture for each in descriptions),
             is_nameless=True,
             notices=tuple(notice for each in descriptions for notice in each.notices),
-            formulas=[title] * is_named,
+            formulas=[title] if is_named else [],
         )
         return Definition(
             self.name,
@@ -80,7 +80,7 @@ class TransformRecipe(Derived):
             layout, (row, _) = _layout_of(sources[0]), sources[0].first_cell
             place = self._place(sources[0])
             if layout.is_array:
-                return row + place * (transform.name == "diagonal")
+                return row + place if transform.name == "diagonal" else row
             return row + rows_before(layout, place)
         return {
             "first_occurrence": number,
@@ -91,7 +91,8 @@ class TransformRecipe(Derived):
     def _place(self, table: Definition) -> int:
         """That of the column or the diagonal, counted from 0."""
         first = table.first_cell[1] if self.transform == "column" else 0
-        if (place := (first if self.number is None else self.number) - first) < 0:
+        place = 0 if self.number is None else self.number - first
+        if place < 0:
             raise UsageError(f"the {self.transform}s of {_mention(table)} begin with {first}")
         return place
 
@@ -112,10 +113,10 @@ class TransformRecipe(Derived):
 
             source, unread = starts[0]
             if transform.kind == "of_rows":
-                place = [self._place(source)] * bool(transform.parameter)
+                place = [self._place(source)] if transform.parameter else []
                 terms = transform.function(_rows(source), _layout_of(source), *place)
             else:
-                number = [self.number] * (self.number is not None)
+                number = [] if self.number is None else [self.number]
                 terms = _terms(source, unread, needed)
                 terms = transform.function(terms, source.offset + unread, *number)
             return islice(terms, self.dropped, None)
@@ -132,9 +133,8 @@ def _mention(source: Definition) -> str:
 
 def _explanation(transform: Transform, source: Definition) -> str:
     words = f"{_HOW[transform.kind]}, from the terms of {_mention(source)}"
-    return (
-        f"{words}, which are computed {source.facts.explain()}" if source.facts.explain else words
-    )
+    explain = source.facts.explain
+    return f"{words}, which are computed {explain()}" if explain else words
 
 
 def _terms(source: Definition, unread: int, needed: Callable[[], int | None]) -> Iterator[int]:

@@ -47,9 +47,8 @@ class Draft:
             statement.is_definition = True
         elif left is not None:
             statement.is_definition = self._is_helper(left, tree)
-        if (last := self.last_statement) and (
-            last.part == self.part or last.sentence != self.sentence
-        ):
+        last = self.last_statement
+        if last and (last.part == self.part or last.sentence != self.sentence):
             self.formula.has_exceptions = True
         self.items.append(statement)
         self.left = left
@@ -85,7 +84,7 @@ class Draft:
 
     def finished(self) -> Formula:
         formula = self.formula
-        if attach_conditions(self.items, self.parser.choices.is_strict):
+        if not attach_conditions(self.items, self.parser.choices.is_strict):
             self.note_unread(UnreadError("a condition belongs to no claim"))
             return formula
         statements = [item for item in self.items if isinstance(item, Statement)]

@@ -78,7 +78,8 @@ def read_explanation(draft: Draft) -> bool:
     words = explained["words"].strip()
     meaning = _meaning_of(words)
     if meaning == _CUBIC:
-        draft.formula.aliases |= {name: Node(f"cubic{name}") for name in names if name in "abc"}
+        for name in {"a", "b", "c"}.intersection(names):
+            draft.formula.aliases[name] = Node(f"cubic{name}")
     else:
         is_of_series = meaning is not None and bool(meaning.operands)
         taken = {"a", "n", "k", *(() if is_of_series else draft.topic.letters)}

@@ -52,8 +52,8 @@ class Condition:
 _Items = list[Statement | Condition]
 
 
-def attach_conditions(items: _Items, is_strict: bool) -> Condition | None:
-    """Returns the first that belongs to nothing. If `is_strict`, none reaches past a semicolon."""
+def attach_conditions(items: _Items, is_strict: bool) -> bool:
+    """Whether each belongs to something. If `is_strict`, none reaches past a semicolon."""
     for place, condition in enumerate(items):
         if not isinstance(condition, Condition):
             continue
@@ -63,10 +63,10 @@ def attach_conditions(items: _Items, is_strict: bool) -> Condition | None:
         else:
             owners = _owners(condition, before, after)
         if not owners and not condition.is_range:
-            return condition
+            return False
         for statement in owners:
             statement.conditions.append(condition.tree)
-    return None
+    return True
 
 
 def _owners_in_part(condition: Condition, before: _Items, after: _Items) -> list[Statement]:
