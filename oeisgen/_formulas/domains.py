@@ -9,12 +9,15 @@ from oeisgen._formulas.context import Compiled, Context, Variables
 from oeisgen._formulas.tree import (
     INFINITY,
     MINUS_INFINITY,
+    ZERO,
     Expression,
     Node,
     integer_in,
     is_symbol,
+    joined,
     name_of,
     node,
+    nodes_in,
     number,
     operands_of,
     symbols_in,
@@ -38,12 +41,17 @@ class Extent:
         self.multiple: Expression | None = None
         self.assumed: list[Expression] = []
         self._is_two_sided = False
+        self._rough_highs: list[Expression] = []  # such as n, from k*m <= n
         self.is_prime = node("is_prime", self._symbol) in parts
         self.parts = parts
         self.tests = [part for part in parts if not self._take(part)]
         if not (self.lows or self._is_two_sided or self.is_prime):
             self._guess_the_start(choices)
         has_multiple = self.multiple is not None
+        if not (self.highs or has_multiple):  # a rough one is wrong if that m is 0
+            self.highs = self._rough_highs
+            if any(map(_has_minus, self.lows)):  # 2*k is less than k below 0
+                self.highs = [node("max", each, ZERO) for each in self.highs]
         self.is_ascending = bool(self.lows or has_multiple or self.is_prime)
         self.is_endless = not (self.is_ascending and (self.highs or has_multiple))
 
@@ -93,12 +101,13 @@ class Extent:
             return False
         if high == INFINITY:
             return True
-        is_exact = left == self._symbol
-        if sign == "=" and is_exact:
+        if left != self._symbol:
+            self._rough_highs.append(_bound(_room(left, high, [self.variable]), "floor"))
+            return False
+        if sign == "=":
             self.lows.append(_bound(high, "ceiling"))
-        is_strict = sign == "<" and is_exact
-        self.highs.append(_bound(high, "ceiling", -1) if is_strict else _bound(high, "floor"))
-        return is_exact
+        self.highs.append(_bound(high, "ceiling", -1) if sign == "<" else _bound(high, "floor"))
+        return True
 
     def _take_multiple(self, divisor: Expression, multiple: Expression) -> bool:
         """As in d | n and d^2 | n. Of such as (p - 1) | n, it only makes an upper bound."""
@@ -109,11 +118,11 @@ class Extent:
             return divisor == self._symbol
         size = node("abs", multiple)
         if _is_at_least(divisor, self._symbol):
-            self.highs.append(_bound(size, "floor"))
+            self._rough_highs.append(_bound(size, "floor"))
         elif name_of(divisor) == "+" and len(terms := operands_of(divisor)) == 2:
             shift = integer_in(terms[1])
             if shift is not None and _is_at_least(terms[0], self._symbol):
-                self.highs.append(_bound(size, "floor", -shift))
+                self._rough_highs.append(_bound(size, "floor", -shift))
         return False
 
 
@@ -121,6 +130,17 @@ def _bound(limit: Expression, rounding: str, step: int = 0) -> Expression:
     if (whole := integer_in(limit)) is not None:
         return number(whole + step)
     return node("+", node(rounding, limit), number(step)) if step else node(rounding, limit)
+
+
+def _room(left: Expression, high: Expression, variables: list[str]) -> Expression:
+    """What left <= high leaves for the summands that use these variables."""
+    summands = operands_of(left) if name_of(left) == "+" else ()
+    others = [each for each in summands if symbols_in(each) and not uses_any(each, variables)]
+    return joined("+", [high, *(node("-", each) for each in others)])
+
+
+def _has_minus(bound: Expression) -> bool:
+    return any(each.name == "-" for each in nodes_in(bound))
 
 
 class Domain:
@@ -160,19 +180,30 @@ def ascending(part: Expression) -> Expression:
 
 
 def implied_bounds(variable: str, parts: list[Expression], inner: list[str]) -> list[Expression]:
-    """The upper ones that hold through later variables, as in i < j <= n and i + j = n."""
-    bounds: list[Expression] = []
+    """The upper ones that hold through later variables, as in i < j <= n and i + j = n.
+
+    They may be too low, as for i*j = 0, and so a variable that has one of its own gets none.
+    """
+    symbol, variables = Node(variable), [variable, *inner]
     comparisons = [operands_of(part)[:2] for part in parts if name_of(part) in ("<", "<=", "=")]
-    above = [Node(variable)]
+    multiples = [operands_of(part) for part in parts if name_of(part) == "|"]
+    for left, right in (*comparisons, *multiples):
+        if left == symbol and right != INFINITY and not uses_any(right, variables):
+            return []
+    may_be_negative = any(
+        _has_minus(left) and name_of(right) in variables for left, right in comparisons
+    )
+    bounds: list[Expression] = []
+    above = [symbol]
     for each in above:
         for left, right in comparisons:
-            if not _is_at_least(left, each):
+            if not _is_at_least(left, each) or (may_be_negative and left != each):
                 continue
             if isinstance(right, Node) and is_symbol(right) and right.name in inner:
                 if right not in above:
                     above.append(right)
-            elif uses_any(left, inner) and not uses_any(right, [*inner, variable]):
-                bounds.append(node("<=", Node(variable), right))
+            elif uses_any(left, inner) and not uses_any(right, variables):
+                bounds.append(node("<=", symbol, _room(left, right, variables)))
     return bounds
 
 

@@ -23,11 +23,15 @@ def tree_of(text, choices=None):
     return tree
 
 
-def value_of(text, terms=(), choices=None, **variables):
+def compiled(text, terms=(), choices=None):
     """`terms` are those of a(n), from n = 0 on."""
     choices = choices or Choices()
     context = Evaluator(Formula(), [], Terms("a", 0, list(terms)), no_sequence, choices)
-    return context.compile(tree_of(text, choices))(variables)
+    return context.compile(tree_of(text, choices))
+
+
+def value_of(text, terms=(), choices=None, **variables):
+    return compiled(text, terms, choices)(variables)
 
 
 def no_sequence(name):

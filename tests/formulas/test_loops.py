@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import mpmath as mp
 import pytest
-from evaluating import fraction, value_of
+from evaluating import compiled, fraction, value_of
 from sympy import factorint, isprime, prime
 
+from oeisgen import OeisgenError, define
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._numbers.reals import UndefinedError, ball, working_precision
@@ -42,6 +43,14 @@ LOOPS = {
     "Sum_{1 <= i < j <= n} i*j": lambda n: sum(i * j for i, j in PAIRS if i < j <= n),
     "Sum_{i>=0, j>=0, i + 2*j = n} 2^i": lambda n: sum(2**i for i, j in PAIRS if i + 2 * j == n),
     "Sum_{i=0..n, j=0..n, i - j = 1} i": lambda n: sum(range(n + 1)),
+    "Sum_{i=0..n, j=0..n, i*j = 0} 1": lambda n: 2 * n + 1,
+    "Sum_{i=-n..n, j=-n..n, i + j = 0} 1": lambda n: 2 * n + 1,
+    "Sum_{-n <= i < j <= n} 1": lambda n: math.comb(2 * n + 1, 2),
+    "Sum_{k=1..n, (k+1)|(n-1)} 1": lambda n: sum((n - 1) % (k + 2) == 0 for k in range(n)),
+    "Sum_{k=-n..n, 2*k <= -2} 1": lambda n: n,
+    "Sum_{k>=-n, 2*k <= -2} 1": lambda n: n,
+    "Sum_{i=-n..n} Sum_{j>=0, i + j <= 0} 1": lambda n: math.comb(n + 2, 2),
+    "Sum_{m=-n..0} Sum_{i>=0, j>=0, i + j + m = 0} 1": lambda n: math.comb(n + 2, 2),
     "Sum_{k=1..n} Product_{j=1..k} j": lambda n: sum(map(math.factorial, range(1, n + 1))),
     "Sum_{k>=1} floor(n/2^k)": lambda n: n - n.bit_count(),
     "Sum_{k=n..oo} binomial(20, k)": lambda n: sum(math.comb(20, k) for k in range(n, 21)),
@@ -69,8 +78,17 @@ LOOPS = {
 
 @pytest.mark.parametrize("text", LOOPS)
 def test_loops(text):
+    value = compiled(text)
     for n in range(1, 19):
-        assert fraction(value_of(text, n=n)) == LOOPS[text](n), n
+        assert fraction(value({"n": n})) == LOOPS[text](n), n
+
+
+def test_negative_variables_imply_no_bound():
+    text = "a(n) = Sum_{i>=-n, j>=-n, i + j = 0} 1"
+    with pytest.raises(OeisgenError, match="endless"):
+        define(text, offset=1).first(3)
+    bounded = define(text.replace("i>=-n", "i=-n..n"), offset=1)
+    assert bounded.first(50) == [2 * n + 1 for n in range(1, 51)]
 
 
 def test_an_ellipsis_is_a_guess():
