@@ -118,6 +118,7 @@ class Trial:
 
     def verdicts(self, last: int) -> Iterator[Verdict]:
         """One for each n that the formula speaks of. Only the last can be other than "holds"."""
+        advice = ""
         for n in range(self.first, last + 1):
             try:
                 with nullcontext() if self._is_exact else giving_up_at(16 * MOST_BITS):
@@ -129,13 +130,15 @@ class Trial:
             except UndecidedError as error:
                 verdict = Verdict(n, "undecided", str(error))
             except LimitError as error:
-                raise LimitError(f"at n = {brief(n)}, {error}") from None
+                raise LimitError(f"at n = {brief(n)}, {error}{advice}") from None
             except RecursionError:
-                raise LimitError(f"at n = {brief(n)}, the formula recurses too deeply") from None
+                cause = f"at n = {brief(n)}, the formula recurses too deeply"
+                raise LimitError(cause + advice) from None
             if verdict is not None:
                 yield verdict
                 if verdict.outcome != "holds":
                     return
+                advice = "; a lower --n tests the terms before that"
 
     def _verdict(self, n: int) -> Verdict | None:
         verdict = None

@@ -93,7 +93,10 @@ class TransformRecipe(Derived):
         first = table.first_cell[1] if self.transform == "column" else 0
         place = 0 if self.number is None else self.number - first
         if place < 0:
-            raise UsageError(f"the {self.transform}s of {_mention(table)} begin with {first}")
+            raise UsageError(
+                f"the {self.transform}s of {_mention(table)} begin with {first}; "
+                f"give {self.transform}({first}) or a later one"
+            )
         return place
 
     def _method(self, transform: Transform, sources: list[Definition], offset: int) -> Method:
@@ -159,7 +162,10 @@ def _layout_of(source: Definition) -> Layout:
     """Listed terms do not tell theirs, and are taken for a triangle."""
     description = source.description
     if source.layout is None and not (description.is_listed or "tabl" in description.keywords):
-        raise UsageError(f"{_mention(source)} is no table, so it has no rows or columns")
+        raise UsageError(
+            f"{_mention(source)} is no table, so it has no rows or columns; "
+            "define it by T(n,k) or row(n)"
+        )
     return source.layout or Layout(source.offset)
 
 

@@ -243,6 +243,16 @@ def test_what_cannot_finish_is_refused(formula):
         verify(NATURALS, formula=formula)
 
 
+def test_a_limit_is_named_with_the_way_around_it():
+    with pytest.raises(LimitError) as refusal:
+        verify(NATURALS, formula="n + digitsum(0, 20*n)")
+    assert str(refusal.value) == (
+        "at n = 2, 40 is out of reach for a base: the limit is 36; "
+        "a lower --n tests the terms before that"
+    )
+    assert verify(NATURALS, formula="n + digitsum(0, 20*n)", n=1).ok
+
+
 def test_an_unknown_sequence_is_refused_before_any_term():
     with pytest.raises(UnknownSequenceError):
         verify(NATURALS, formula="n for n < 9; A999999(n) for n > 99")

@@ -77,7 +77,7 @@ def multinomial(total: Value, *parts: Value) -> Value:
 
 def falling(x: Value, count: Value) -> Value:
     result: Value = 1
-    length = within(integer(count, "a falling factorial"), _MOST_STEPS, "a product")
+    length = within(integer(count, "a falling factorial"), _MOST_STEPS, "the number of factors")
     spend(length)
     for i in range(length):
         result = multiply(result, subtract(x, i))

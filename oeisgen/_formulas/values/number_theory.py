@@ -28,7 +28,11 @@ def within(value: int, limit: int, taker: str, least: int | None = 0) -> int:
     if least is not None and value < least:
         raise UndefinedError(f"{taker} has no value at {brief(value)}")
     if abs(value) > limit:
-        raise LimitError(f"{taker}({brief(value)}) is out of reach: the limit is {brief(limit)}")
+        if taker.isidentifier():
+            cause = f"{taker}({brief(value)}) is out of reach"
+        else:
+            cause = f"{brief(value)} is out of reach for {taker}"
+        raise LimitError(f"{cause}: the limit is {brief(limit)}")
     return value
 
 
