@@ -1,5 +1,6 @@
 """An expression's tree and value, without any prose around it."""
 
+import os
 from fractions import Fraction
 
 from flint import fmpq
@@ -13,6 +14,8 @@ from oeisgen._formulas.terms import Terms
 from oeisgen._formulas.values import operations
 from oeisgen._formulas.values.series import Series
 from oeisgen._numbers.reals import ball, working_precision
+
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 
 
 def tree_of(text, choices=None):

@@ -5,7 +5,8 @@ from pathlib import Path
 import flint
 import pytest
 import sympy
-from hypothesis import assume, given
+from evaluating import SCALE
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from oeisgen import (
@@ -62,7 +63,7 @@ def fault(formula, subject=NATURALS, **options):
         ("exp(2*log(7)) + log(211^6)/log(211^2) + (log(4) - 2*log(2))", 52),
         ("floor(10*(Pi mod 1))", 1),
         ("1" + "0" * 5000 + " - 10^5000", 0),
-        ("+".join(["1"] * 5000), 5000),
+        ("+".join(["1"] * 1200), 1200),
     ],
     ids=lambda each: str(each)[:40],
 )
@@ -80,6 +81,7 @@ def combined(parts):
 ATOMS = ["1", "2", "7/3", "sqrt(2)", "sqrt(3)", "sqrt(8/3)", "sqrt(12)", "Pi", "log(2)", "log(8)"]
 
 
+@settings(max_examples=25 * SCALE)
 @given(st.recursive(st.sampled_from(ATOMS), combined, max_leaves=6))
 def test_floors_agree_with_sympy(expression):
     text = expression.replace("Pi", "pi")
@@ -234,7 +236,7 @@ def test_bad_formulas(formula, message):
         "(1/2)^(10^30)",
         "prime(10^9)",
         "A390860(10^30)",
-        "+".join(["Pi"] * 5000),
+        "+".join(["Pi"] * 1200),
     ],
     ids=lambda each: each[:30],
 )

@@ -3,9 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from evaluating import SCALE, tree_of
 
 from formula_laws import SEEDS, SQUARES, check_laws, entry_with
 from oeisgen import BFile, OeisgenError, check, verify
+from oeisgen._formulas.syntax import grammar, tokens
+
+LONGEST = 10**5 * SCALE  # in place of the limit on a line's length
 
 FOUND_BY_FUZZING = [
     "G.f.: x^10^400 + 1/(1 - x)",
@@ -33,16 +37,16 @@ OUT_OF_REACH = [
     "G.f.: (2 + x)^(10^30)",
     "G.f.: 1/x^(10^30)",
     "a(n) = b(n), where b(k) = b(k+1) + b(k+2)",
-    "a(n) = 0." + "7" * 500_000,
+    "a(n) = 0." + "7" * (LONGEST // 2),
     "a(n) = " + "(" * 3000 + "n" + ")" * 3000,
     "a(n) = " + "sum(" * 40 + "n" + ")" * 40,
     "a(n) = n" + " % 7" * 3000,
     "G.f.: A" + "'" * 5000 + "(x)",
     "a(n) > 0" + " => n > 0" * 1000,
-    "a(n) = " + "1+" * 500_000 + "1",
-    "a(n) = " + "-" * 900_000,
-    "a(n) = Sum_{k = 1" + " " * 900_000 + "?",
-    "a(n) = Sum_{k = 1" + ", 1" * 5000 + "?",
+    "a(n) = " + "1+" * (LONGEST // 2) + "1",
+    "a(n) = " + "-" * (LONGEST * 9 // 10),
+    "a(n) = Sum_{k = 1" + " " * (LONGEST * 9 // 10) + "?",
+    "a(n) = Sum_{k = 1" + ", 1" * 500 * SCALE + "?",
 ]
 
 
@@ -57,7 +61,9 @@ def test_the_laws_hold(line, tmp_path):
 
 
 @pytest.mark.parametrize("line", OUT_OF_REACH, ids=lambda line: line[:40])
-def test_what_is_out_of_reach_is_refused_without_a_clock(line, tmp_path):
+def test_what_is_out_of_reach_is_refused_without_a_clock(line, tmp_path, monkeypatch):
+    monkeypatch.setattr(tokens, "MAX_LENGTH", LONGEST)
+    monkeypatch.setattr(grammar, "_MOST_REREAD", 3000 * SCALE)
     path = entry_with(line, "plain", tmp_path)
     [result] = in_a_thread(lambda: check(path, cache=tmp_path, time_limit=0)).results
     assert [each.verdict for each in result.formulas] == ["unread"]
@@ -66,3 +72,8 @@ def test_what_is_out_of_reach_is_refused_without_a_clock(line, tmp_path):
     except OeisgenError:
         return
     assert not report.ok
+
+
+def test_the_limit_on_the_length_of_a_line():
+    with pytest.raises(OeisgenError, match="the limit is 1000000 characters"):
+        tree_of("1+" * 500_000 + "1")

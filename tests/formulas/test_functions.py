@@ -202,8 +202,8 @@ def exactly(number):
 def test_exact_functions(row):
     name, reference, *ranges = row
     function = functions.function_named(name, len(ranges))
-    for arguments in product(*ranges):
-        given = [value_of(str(each)) for each in arguments]
+    values = [[value_of(str(each)) for each in numbers] for numbers in ranges]
+    for arguments, given in zip(product(*ranges), product(*values), strict=True):
         assert fraction(function(*given)) == exactly(reference(*arguments)), arguments
 
 

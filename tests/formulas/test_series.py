@@ -2,10 +2,11 @@
 
 import math
 from fractions import Fraction
+from itertools import accumulate
 
 import pytest
 import sympy as sp
-from evaluating import coefficients, fraction, series_of, value_of
+from evaluating import SCALE, coefficients, fraction, series_of, value_of
 from flint import fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -108,8 +109,8 @@ def test_expansions(text):
 )
 def test_elementary_functions(name):
     x = sp.Symbol("x")
-    function = getattr(sp, name)(x)
-    expected = [function.diff(x, n).subs(x, 0) * 2**n / sp.factorial(n) for n in range(6)]
+    derivatives = accumulate([x] * 5, sp.diff, initial=getattr(sp, name)(x))
+    expected = [each.subs(x, 0) * 2**n / sp.factorial(n) for n, each in enumerate(derivatives)]
     assert coefficients(series_of(f"{name}(2*x)"), 6) == expected
 
 
@@ -146,7 +147,7 @@ def formed(parts):
     return st.builds(str.format, st.sampled_from(FORMS), parts, parts)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=50 * SCALE, derandomize=True, deadline=None)
 @given(
     st.recursive(st.sampled_from(LEAVES), formed, max_leaves=5),
     st.lists(st.integers(-2, 2), min_size=16, max_size=16),

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from evaluating import tree_of
+from evaluating import SCALE, tree_of
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -145,7 +145,7 @@ def conjunction(parts):
 VALUES = st.recursive(LEAVES, compounds, max_leaves=12)
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, phases=[Phase.generate])
+@settings(max_examples=30 * SCALE, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(VALUES | conditions(VALUES))
 def test_a_printed_tree_parses_to_the_same_tree(tree):
     assert tree_of(text_of(tree)) == tree

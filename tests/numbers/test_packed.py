@@ -1,6 +1,7 @@
 """The quick forms of terms, against plain ints and plain formatting."""
 
 import decimal
+import operator
 from itertools import islice
 
 import numpy as np
@@ -32,27 +33,30 @@ def plainly(first, terms):
 @given(st.lists(words, min_size=1, max_size=9), near_powers | st.just(2**63), st.integers(0, 5000))
 def test_every_form_is_written_alike(pattern, first, size):
     terms = (pattern * size)[:size]
+    expected = plainly(first - size // 2, terms)
     for form in forms(terms):
-        assert b"".join(data_lines(first - size // 2, form)) == plainly(first - size // 2, terms)
+        assert b"".join(data_lines(first - size // 2, form)) == expected
 
 
 @pytest.mark.parametrize("first", [0, 9_999, 10**8 - 15_000, 2**62 - 1])
 def test_lines_whose_indices_pass_several_multiples_of_ten_thousand(first):
     terms = [(n - 12_000) ** 3 for n in range(30_001)]
+    expected = plainly(first, terms)
     for form in forms(terms):
-        assert b"".join(data_lines(first, form)) == plainly(first, terms)
+        assert b"".join(data_lines(first, form)) == expected
 
 
 @pytest.mark.parametrize("digits", range(1, 20))
 @pytest.mark.parametrize("sign", [1, -1])
 def test_terms_of_one_length_with_none_few_or_many_shorter_ones(digits, sign):
     least, most = 10 ** (digits - 1), min(10**digits, 2**63) - 1
-    others = [least, -least, 0, *(10**k + step for k in range(digits) for step in (-1, 0))]
-    for other in others:
-        for pattern in ([most * sign] * 99 + [other], [other] * 99 + [most * sign]):
-            terms = pattern * 6
-            lines = data_lines(99_900, Words(np.array(terms, dtype=np.int64)))
-            assert b"".join(lines) == plainly(99_900, terms)
+    indices = [b"%d " % n for n in range(99_900, 100_500)]
+    for other in {least, -least, *(10**k + step for k in range(digits) for step in (-1, 0))}:
+        for common, rare in (most * sign, other), (other, most * sign):
+            terms = np.tile(np.array([common] * 99 + [rare], dtype=np.int64), 6)
+            texts = ([b"%d\n" % common] * 99 + [b"%d\n" % rare]) * 6
+            expected = b"".join(map(operator.add, indices, texts))
+            assert b"".join(data_lines(99_900, Words(terms))) == expected
 
 
 def test_words_that_are_not_adjacent_in_memory():
@@ -88,4 +92,4 @@ def test_decimal_rows_equal_integer_ones_whatever_the_callers_context(name):
 @pytest.mark.parametrize("start", [1, 2**50 - 25_000])
 def test_blocks_of_the_closed_form_in_and_out_of_numpy(start):
     a = get("A390860")
-    assert a[start : start + 60_000] == [a[n] for n in range(start, start + 60_000)]
+    assert a[start : start + 60_000] == list(map(a.term, range(start, start + 60_000)))

@@ -24,9 +24,10 @@ def one_by_one(low, high):
 
 @pytest.mark.parametrize("around", [32, 128, 127**2, 128**2, 131**2, 131 * 137, 257**2])
 def test_every_pair_of_ends_near_a_change_of_method(around):
+    primes = one_by_one(around - 30, around + 20)
     for low in range(around - 30, around + 20):
         for high in range(low - 2, around + 20):
-            assert primes_between(low, high).tolist() == one_by_one(low, high)
+            assert primes_between(low, high).tolist() == [p for p in primes if low <= p < high]
 
 
 @pytest.mark.parametrize("around", [2**31, 2**32, 65537**2, 1_000_003**2, 3 * 10**12])
@@ -48,9 +49,15 @@ def test_a_segment_of_several_parts():
     assert np.array_equal(primes_between(2, 5 * 10**6), eratosthenes(5 * 10**6))
 
 
+@pytest.fixture(scope="module")
+def primes():
+    """Far enough for the segments to reach their largest size."""
+    return eratosthenes(3 * 10**7)
+
+
 @pytest.mark.parametrize("index", [1, 99_999, 100_000, 1_000_000])
-def test_blocks_are_consecutive_within_and_across_segments(index):
-    primes, following = eratosthenes(3 * 10**7), None
+def test_blocks_are_consecutive_within_and_across_segments(index, primes):
+    following = None
     for first, block in prime_blocks(index):
         assert first == following if following else first <= index
         following = first + len(block)

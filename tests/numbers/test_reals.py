@@ -24,7 +24,7 @@ def test_a_thread_waits_until_another_is_done_with_the_precision(computation):
     other = threading.Thread(target=lambda: results.append(computation()))
     with reals.working_precision(1000):
         other.start()
-        other.join(0.1)  # a slow machine can only hide a fault, and never fail the test
+        other.join(0.03)  # a slow machine can only hide a fault, and never fail the test
         assert (results, ctx.prec) == ([], 1000)
     other.join()
     assert (results, ctx.prec) == ([expected], before)

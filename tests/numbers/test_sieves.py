@@ -1,13 +1,12 @@
 """Columns never wrap around, and the sieves agree with factoring."""
 
 import operator
+import random
 from math import prod
 
 import numpy as np
 import pytest
 from flint import fmpz_poly
-from hypothesis import given
-from hypothesis import strategies as st
 
 from oeisgen import A000005, A000010, A000041, A000203, A005117
 from oeisgen._numbers.columns import LARGEST, Column
@@ -16,12 +15,12 @@ from oeisgen._numbers.primes import primes_between
 from oeisgen._numbers.sieves import Sieve, count_squarefree, sigma_at, squarefree_between
 from oeisgen._rules.primes.presieve import MOST_SIEVED, roots_modulo
 
-NEAR_AN_EDGE = st.builds(
-    lambda edge, step, sign: sign * max(0, min(edge + step, LARGEST)),
-    st.sampled_from([0, 7, 2**31, 3037000499, 2**52, 2**53, 2**62, LARGEST]),
-    st.integers(-3, 3),
-    st.sampled_from([1, -1]),
-)
+NEAR_AN_EDGE = [
+    sign * max(0, min(edge + step, LARGEST))
+    for edge in (0, 7, 2**31, 3037000499, 2**52, 2**53, 2**62, LARGEST)
+    for step in range(-3, 4)
+    for sign in (1, -1)
+]
 OPERATIONS = [operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod]
 
 
@@ -30,8 +29,13 @@ def column(values):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@given(st.lists(st.tuples(NEAR_AN_EDGE, NEAR_AN_EDGE), min_size=1, max_size=3))
-def test_an_operation_is_exact(operation, pairs):
+def test_an_operation_is_exact(operation):
+    chance = random.Random(1)
+    for count in [1, 2, 3] * 60:
+        assert_exact(operation, [chance.choices(NEAR_AN_EDGE, k=2) for _ in range(count)])
+
+
+def assert_exact(operation, pairs):
     columns = list(map(column, zip(*pairs, strict=True)))
     if operation in OPERATIONS[3:] and 0 in columns[1].values:
         with pytest.raises(ZeroDivisionError):
