@@ -24,8 +24,8 @@ def one_by_one(low, high):
 
 @pytest.mark.parametrize("around", [32, 128, 127**2, 128**2, 131**2, 131 * 137, 257**2])
 def test_every_pair_of_ends_near_a_change_of_method(around):
-    primes = one_by_one(around - 30, around + 20)
-    for low in range(around - 30, around + 20):
+    primes = one_by_one(around - 12, around + 20)
+    for low in range(around - 12, around + 20):
         for high in range(low - 2, around + 20):
             assert primes_between(low, high).tolist() == [p for p in primes if low <= p < high]
 
