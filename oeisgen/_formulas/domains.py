@@ -50,7 +50,7 @@ class Extent:
         has_multiple = self.multiple is not None
         if not (self.highs or has_multiple):  # a rough one is wrong if that m is 0
             self.highs = self._rough_highs
-            if any(map(_has_minus, self.lows)):  # 2*k is less than k below 0
+            if any(_may_be_negative(low, []) for low in self.lows):  # 2*k is less than k below 0
                 self.highs = [node("max", each, ZERO) for each in self.highs]
         self.is_ascending = bool(self.lows or has_multiple or self.is_prime)
         self.is_endless = not (self.is_ascending and (self.highs or has_multiple))
@@ -139,8 +139,10 @@ def _room(left: Expression, high: Expression, variables: list[str]) -> Expressio
     return joined("+", [high, *(node("-", each) for each in others)])
 
 
-def _has_minus(bound: Expression) -> bool:
-    return any(each.name == "-" for each in nodes_in(bound))
+def _may_be_negative(bound: Expression, variables: list[str]) -> bool:
+    """Even if these `variables` are not."""
+    has_minus = any(each.name == "-" for each in nodes_in(bound))
+    return has_minus or any(name not in variables for name in symbols_in(bound))
 
 
 class Domain:
@@ -191,7 +193,8 @@ def implied_bounds(variable: str, parts: list[Expression], inner: list[str]) -> 
         if left == symbol and right != INFINITY and not uses_any(right, variables):
             return []
     may_be_negative = any(
-        _has_minus(left) and name_of(right) in variables for left, right in comparisons
+        _may_be_negative(left, variables) and name_of(right) in variables
+        for left, right in comparisons
     )
     bounds: list[Expression] = []
     above = [symbol]

@@ -49,6 +49,7 @@ LOOPS = {
     "Sum_{k=1..n, (k+1)|(n-1)} 1": lambda n: sum((n - 1) % (k + 2) == 0 for k in range(n)),
     "Sum_{k=-n..n, 2*k <= -2} 1": lambda n: n,
     "Sum_{k>=-n, 2*k <= -2} 1": lambda n: n,
+    "Sum_{m=-n..0} Sum_{k>=m, 2*k <= -2} 1": lambda n: math.comb(n + 1, 2),
     "Sum_{i=-n..n} Sum_{j>=0, i + j <= 0} 1": lambda n: math.comb(n + 2, 2),
     "Sum_{m=-n..0} Sum_{i>=0, j>=0, i + j + m = 0} 1": lambda n: math.comb(n + 2, 2),
     "Sum_{k=1..n} Product_{j=1..k} j": lambda n: sum(map(math.factorial, range(1, n + 1))),
