@@ -218,6 +218,17 @@ class Chooser:
         for place, (_, reason) in sorted(self._reasons.items()):
             text = self._text(place)
             yield f"  {self._label(place)}, {text[:60] + '...' * bool(text[60:])!r}: {reason}"
+        if any(re.match(r"\((PARI|Python)\)", text) for text in self._entry.texts("o")):
+            yield f"  its program is not run; read it, save it in a file, and give --name {name}"
+
+
+def _in_plain_words(reason: str) -> str:
+    """The parser's reasons are meant for a slip in a formula, but many lines are prose."""
+    if word := re.match(r"unknown name ('[A-Za-z]{3,}')$", reason):
+        return f"it is not a formula that oeisgen reads, as it has the word {word[1]}"
+    if reason.startswith(("unknown name", "expected")):
+        return f"it is not understood ({reason})"
+    return reason
 
 
 @dataclass
@@ -237,7 +248,6 @@ def _attempt(deadline: float) -> Iterator[_Outcome]:
         check_clock()  # the time of an entry that refers to this one may be up, too
         outcome.failure, outcome.is_late = "it does not give all of DATA within seconds", True
     except UnreadError as error:
-        is_of_words = error.reason.startswith(("unknown name", "expected"))
-        outcome.failure = f"it is not understood ({error.reason})" if is_of_words else error.reason
+        outcome.failure = _in_plain_words(error.reason)
     except (OeisgenError, *FAULTS) as error:
         outcome.failure = as_reason(error)

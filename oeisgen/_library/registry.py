@@ -138,11 +138,6 @@ def get(name: str | int) -> Sequence:
     return sequence
 
 
-def is_a_formula(text: str) -> bool:
-    """Where Python takes a formula as well as a sequence's name."""
-    return "=" in text and not IN_A_FILE.fullmatch(text)
-
-
 def fetch_advice(name: str) -> str:
     return f"`oeisgen fetch {name}` downloads that entry, and --oeisdata DIR finds it in a clone"
 

@@ -108,7 +108,7 @@ class Shelf:
         try:
             return recipe_of(entry, self.choose(entry, is_source=True)[0])
         except OeisgenError:
-            raise UnreadError(f"it needs {name}, which no line of that entry defines") from None
+            raise UnreadError(f"it needs {name}, whose entry has no line that defines it") from None
 
 
 def recipe_of(entry: Entry, choice: "Choice") -> RuleRecipe:

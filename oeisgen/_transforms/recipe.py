@@ -1,5 +1,6 @@
 """A transform of other sequences, as the recipe of a new one."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
@@ -51,15 +52,15 @@ class TransformRecipe(Derived):
         descriptions = [each.description for each in sources]
         names = [_mention(each) for each in sources]
         title = transform.title.format(*names, self.number) + "."
-        is_named = not any(each.is_nameless for each in descriptions)
+        citable = [each.name for each in sources if _is_citable(each)]
         description = Description(
             title=title,
-            crossrefs=[each.name for each in sources if not each.description.is_nameless],
+            crossrefs=citable,
             is_listed=any(each.is_listed for each in descriptions),
             is_conjecture=any(each.is_conjecture for each in descriptions),
             is_nameless=True,
             notices=tuple(notice for each in descriptions for notice in each.notices),
-            formulas=[title] if is_named else [],
+            formulas=[title] if len(citable) == len(sources) else [],
         )
         return Definition(
             self.name,
@@ -127,6 +128,13 @@ class TransformRecipe(Derived):
         if transform.kind == "whole":
             return Prefixes(*common, first, offset)
         return Piped(*common, piped, offset)
+
+
+def _is_citable(source: Definition) -> bool:
+    """In an entry, where the name of a draft or of a file means nothing."""
+    return (
+        re.fullmatch(r"A[0-9]{6,}", source.name) is not None and not source.description.is_nameless
+    )
 
 
 def _mention(source: Definition) -> str:

@@ -391,3 +391,9 @@ def test_the_b_file_of_a390860(cli, shared):
     Path("A390860.seq").write_text(out)
     assert cli("check A390860.seq b390860.txt --strict").status == 0
     assert cli("entry A390860 --edit --b-file b390860.txt").out == out
+
+
+def test_a_transform_of_a_file_is_no_formula(changes):
+    write(SQUARES)
+    Path("odd.py").write_text("def a(n): return 2 * n - 1\n")
+    assert changes("--then partial-sums", seq="odd.py --name A999999") == []
