@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 
@@ -35,6 +36,11 @@ def sources(root):
     return {".".join(p.with_suffix("").parts): (root / p).read_text("utf-8") for p in paths}
 
 
+@cache
+def imports_of(module, source):
+    return list(imported_names(module, source))
+
+
 def imported_names(module, source):
     """However they are imported: at the top, in a function, for typing, or by a string."""
     for node in ast.walk(ast.parse(source)):
@@ -51,7 +57,7 @@ def imported_names(module, source):
 def import_graph(sources):
     graph = {module: set() for module in sources if module != "oeisgen.__init__"}
     for module, targets in graph.items():
-        for name in imported_names(module, sources[module]):
+        for name in imports_of(module, sources[module]):
             if name.partition(".")[0] == "oeisgen" and name != "oeisgen.__version__":
                 owner = name.rpartition(".")[0]
                 choices = name, f"{name}.__init__", owner, f"{owner}.__init__"

@@ -23,6 +23,6 @@ def command(paths: tuple[str, ...], oeisdata: str | None, cache: str | None) -> 
     """
     from oeisgen._lookup.building import build
 
-    sources = [*[oeisdata] * bool(paths), *paths] if oeisdata else list(paths)
+    sources = [oeisdata, *paths] if oeisdata else list(paths)
     for warning in build(sources, Copies.at(cache, oeisdata), tell):
         tell(f"oeisgen: warning: {warning}")

@@ -11,6 +11,7 @@ from oeisgen._findings import Tell
 from oeisgen._formats.entry import Entry
 from oeisgen._guessing.results import Guesses
 from oeisgen._library.for_study import Studiable, faults_of_lists, studied
+from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._numbers.integers import brief, require_integer
 from oeisgen._runs.run import Run
 from oeisgen._runs.workforce import Workforce
@@ -36,6 +37,8 @@ def guess(
     n: int | None = None,
     count: int | None = None,
     rows: int | None = None,
+    oeisdata: AnyPath | None = None,
+    cache: AnyPath | None = None,
 ) -> Guesses:
     """Conjecture formulas for integers that start at n = `offset`, by default 0.
 
@@ -52,7 +55,7 @@ def guess(
       Closed form: a(n) = (((1 + sqrt(5))/2)^n - ((1 - sqrt(5))/2)^n)/sqrt(5).
       Linear recurrence with constant coefficients: fitted on 5 terms, confirmed by 7 more.
     """
-    definition, entry = studied(terms, offset)
+    definition, entry = studied(terms, offset, Copies.at(cache, oeisdata))
     with faults_of_lists():
         if n is None and count is None and rows is None:
             return guess_by_default(definition, warnings.warn, entry)

@@ -39,7 +39,7 @@ class Studied(NamedTuple):
 
 
 def studied(
-    source: object, offset: int | None, copies: Copies | None = None, *, rereads: bool = False
+    source: object, offset: int | None, copies: Copies, *, rereads: bool = False
 ) -> Studied:
     """`offset` numbers a formula or bare terms. Whatever has indices of its own must agree with it.
 
@@ -72,7 +72,7 @@ def faults_of_lists() -> Iterator[None]:
         raise carrier.error from carrier.error.__cause__
 
 
-def _meaning_of(text: str, offset: int | None, copies: Copies | None) -> str | list[int] | Sequence:
+def _meaning_of(text: str, offset: int | None, copies: Copies) -> str | list[int] | Sequence:
     """A name stays as it is, and a lone number is an A-number."""
     if text.strip().isdigit() or IN_A_FILE.fullmatch(text) or _PROGRAM.search(text):
         return text
@@ -83,15 +83,15 @@ def _meaning_of(text: str, offset: int | None, copies: Copies | None) -> str | l
     from oeisgen._library.derived import Wording
     from oeisgen._library.given import settled
 
-    return settled(Wording(text), Wishes(offset=offset), Surroundings(copies or Copies.at()))
+    return settled(Wording(text), Wishes(offset=offset), Surroundings(copies))
 
 
-def _of_sequence(sequence: SequenceLike, copies: Copies | None) -> Studied:
+def _of_sequence(sequence: SequenceLike, copies: Copies) -> Studied:
     """An A-number that has no generator stands for the DATA of its entry."""
-    surroundings = Surroundings(copies) if copies else None
+    surroundings = Surroundings(copies)
     if (listed := listed_at_hand(sequence, surroundings)) is None:
         return Studied(definition_for(sequence).without_notices())
-    entry = entry_at_hand(listed.name, None, surroundings or Surroundings(Copies.at()))
+    entry = entry_at_hand(listed.name, None, surroundings)
     return Studied(definition_for(listed).without_notices(), entry)
 
 

@@ -29,13 +29,16 @@ _WINDOWS_FOR_A_KEY = 8  # at most, on average
 _MOST = 2**32 - 1  # residues, and bytes of text
 
 
-def build_index(*paths: AnyPath, cache: AnyPath | None = None) -> None:
+def build_index(
+    *paths: AnyPath, oeisdata: AnyPath | None = None, cache: AnyPath | None = None
+) -> None:
     """Build the index that `lookup` searches, in place of any earlier one.
 
     A path is the dump `stripped` or `names`, packed or not, a clone of oeis/oeisdata, or a file or
-    folder of entries. Without one, it takes the dumps that `oeisgen fetch --dumps` has downloaded.
+    folder of entries. Without one, it takes the clone at hand, or else the dumps that `oeisgen
+    fetch --dumps` has downloaded. A clone that is given as `oeisdata` is read before the paths.
     """
-    names = [os.fspath(path) for path in paths]
+    names = [os.fspath(path) for path in (oeisdata, *paths) if path is not None]
     for warning in build(names, Copies.at(cache), tell=lambda sentence: None):
         warnings.warn(warning, stacklevel=2)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from oeisgen._errors import UsageError
 from oeisgen._library.for_study import Studiable
-from oeisgen._library.known_terms import Copies
+from oeisgen._library.known_terms import AnyPath, Copies
 from oeisgen._numbers.integers import as_integer, require_integer, to_decimal
 from oeisgen._sequence.base import Sequence
 
@@ -34,6 +34,8 @@ def plot(
     kind: Literal["auto", "pin", "scatter", "heat"] = "auto",
     scale: Literal["auto", "linear", "log"] = "auto",
     ax: "Axes | None" = None,
+    oeisdata: AnyPath | None = None,
+    cache: AnyPath | None = None,
 ) -> "Axes":
     """Plot a sequence, its name, a formula, a b-file, an entry or terms; return the Axes.
 
@@ -53,9 +55,11 @@ def plot(
 
     _require_choice("kind", kind, KINDS)
     _require_choice("scale", scale, SCALES)
-    subjects = labelled(subjects_of((source, *others), offset, rereads=per is not None), labels)
+    copies = Copies.at(cache, oeisdata)
+    subjects = subjects_of((source, *others), offset, copies, rereads=per is not None)
+    subjects = labelled(subjects, labels)
     check_kind(kind, len(subjects), per is not None)
-    divisor = None if per is None else _divisor(per)
+    divisor = None if per is None else _divisor(per, copies)
     samples = take_samples(subjects, Range(n, count, rows), divisor, warnings.warn)
     return draw(ax, samples, kind, scale)
 
@@ -85,19 +89,19 @@ def check_kind(kind: str, count: int, is_ratio: bool) -> None:
         )
 
 
-def _divisor(per: object) -> "Divisor":
+def _divisor(per: object, copies: Copies) -> "Divisor":
     from oeisgen._plots.divisors import Divisor
     from oeisgen._plots.subjects import subject_of
 
     if isinstance(per, str):
-        return Divisor.of_formula(per, Copies.at())
+        return Divisor.of_formula(per, copies)
     if (constant := as_integer(per)) is not None:
-        return Divisor.of_formula(to_decimal(constant), Copies.at())
+        return Divisor.of_formula(to_decimal(constant), copies)
     if isinstance(per, float):
         raise UsageError(f'per takes no float; give the number as text, as in "{per!r}"')
     if callable(per) and not isinstance(per, type | Sequence):
         return Divisor.of_function(per)
-    subject = subject_of(per, None, rereads=True)
+    subject = subject_of(per, None, copies, rereads=True)
     return Divisor.of_sequence(subject.definition, subject.label)
 
 

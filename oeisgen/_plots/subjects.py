@@ -10,6 +10,7 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.pandas_series import is_data_frame, is_series, series_name
 from oeisgen._library.for_study import LIST, studied
 from oeisgen._library.given import DRAFT
+from oeisgen._library.known_terms import Copies
 from oeisgen._numbers.integers import as_integer, counted
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.definition import Definition
@@ -22,13 +23,15 @@ class Subject(NamedTuple):
     label: str
 
 
-def subjects_of(sources: Iterable[object], offset: int | None, *, rereads: bool) -> list[Subject]:
+def subjects_of(
+    sources: Iterable[object], offset: int | None, copies: Copies, *, rereads: bool
+) -> list[Subject]:
     """With `rereads`, the terms of an iterator are kept, so that they can be read again."""
     subjects = []
     for source in sources:
         for label, member in _members(source):
             try:
-                subject = subject_of(member, offset, rereads=rereads)
+                subject = subject_of(member, offset, copies, rereads=rereads)
             except UsageError as error:
                 if not label:
                     raise
@@ -37,8 +40,8 @@ def subjects_of(sources: Iterable[object], offset: int | None, *, rereads: bool)
     return subjects
 
 
-def subject_of(source: object, offset: int | None, *, rereads: bool) -> Subject:
-    definition, entry = studied(source, offset, rereads=rereads)
+def subject_of(source: object, offset: int | None, copies: Copies, *, rereads: bool) -> Subject:
+    definition, entry = studied(source, offset, copies, rereads=rereads)
     if definition.name != LIST:
         return Subject(definition, label_of(definition))
     return Subject(definition, f"{entry.sequence}: {entry.name}" if entry else series_name(source))

@@ -68,8 +68,9 @@ def test_a_full_standard_output(arguments):
     assert process.returncode == 2
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("arguments", ["b-file A357913 --n 10^7 -o -", "terms A390860", "verify"])
+@pytest.mark.parametrize(
+    "arguments", ["b-file A357913 --n 10^7 -o -", "terms A390860", "verify A167179"]
+)
 def test_a_closed_pipe_is_silent(arguments):
     reading, writing = os.pipe()
     os.close(reading)

@@ -4,7 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from oeisgen import UsageError, check, define, read_bfile, read_entry, verify, write_bfile
+from oeisgen import (
+    UsageError,
+    build_index,
+    check,
+    define,
+    guess,
+    lookup,
+    plot,
+    read_bfile,
+    read_entry,
+    verify,
+    write_bfile,
+)
 
 SQUARES = [n * n for n in range(12)]
 FIBONACCI = [1, 2, 3, 5, 8, 13, 21, 34, 55, 89]
@@ -137,7 +149,7 @@ def test_references_are_computed_and_not_listed():
     entry("a(n) = n.", terms=range(8), number="A999002")
     assert define(entry("a(n) = A999002(n)^2."))[100] == 10**4
     entry(terms=range(200), number="A999002")
-    assert "it needs A999002, which no line" in refusal(entry("a(n) = A999002(n)^2."))
+    assert "it needs A999002, whose entry has no line" in refusal(entry("a(n) = A999002(n)^2."))
 
 
 def test_references_do_not_go_round_in_a_circle():
@@ -199,3 +211,19 @@ def test_a_file_of_several_entries_needs_a_name(cli):
     Path("both.txt").write_text("\n".join(texts))
     assert "has 2 entries; choose one with --name" in cli("terms both.txt").err
     assert cli("terms both.txt --name A999002 --count 3").out == "0, 1, 2\n"
+
+
+def test_a_refusal_speaks_plainly_of_prose_and_points_to_a_program():
+    plain = entry()
+    assert refusal(plain).endswith("not a formula that oeisgen reads, as it has the word 'Number'")
+    with Path("A999001.seq").open("a") as file:
+        file.write("%o A999001 (PARI) a(n) = n^2\n")
+    assert refusal(read_entry("A999001.seq")).endswith("save it in a file, and give --name A999001")
+
+
+def test_guess_plot_and_index_take_a_clone():
+    entry(folder="clone/seq/A999")
+    assert guess("A999001", oeisdata="clone")[0].formula == "a(n) = n^2"
+    assert plot("A999001", per="A999001", oeisdata="clone").get_ylabel() == "a(n) / A999001(n)"
+    build_index(oeisdata="clone", cache="other")
+    assert lookup(SQUARES, cache="other")[0].sequence == "A999001"
