@@ -292,17 +292,17 @@ class Fingerprint:
             if self.libraries.has_module(frame.f_globals.get("__name__")):
                 return code.co_qualname, variables
             return self._code(code), variables, *self._used_globals(code, frame.f_globals)
-        if isinstance(recipe := recipe_of(value), tuple):
-            if len(recipe) > 2 and type(recipe[2]) is dict:
-                state = {k: v for k, v in recipe[2].items() if k not in _COPIED_BY_WRAPPERS}
-                recipe = *recipe[:2], state, *recipe[3:]
+        if isinstance(parts := reduced(value), tuple):
+            if len(parts) > 2 and type(parts[2]) is dict:
+                state = {k: v for k, v in parts[2].items() if k not in _COPIED_BY_WRAPPERS}
+                parts = *parts[:2], state, *parts[3:]
             # sympy's objects are made from their arguments; the rest is caches and seeded hashes.
-            is_sympy = str(type(value).__module__).startswith("sympy.") and len(recipe[1]) > 1
-            return recipe[:2] if is_sympy and recipe[0].__name__.startswith("__newobj") else recipe
+            is_sympy = str(type(value).__module__).startswith("sympy.") and len(parts[1]) > 1
+            return parts[:2] if is_sympy and parts[0].__name__.startswith("__newobj") else parts
         # It has no content to show, but may hold a function of the user's, as cmp_to_key does.
         referents = gc.get_referents(value)
         held = [each for each in referents if is_function(each) or isinstance(each, Iterator)]
-        return recipe or outside_of(value), [each for each in held if not isinstance(each, type)]
+        return parts or outside_of(value), [each for each in held if not isinstance(each, type)]
 
     def _library_name(self, value: Any) -> str:
         """Without the inner module, which a library may change."""
@@ -315,14 +315,14 @@ class Fingerprint:
         return f"{_package(function.__module__)} {function.__name__}"
 
 
-def recipe_of(value: Any) -> Any:
+def reduced(value: Any) -> Any:
     """What pickling would keep: a name, or a tuple of parts. None if it cannot be pickled."""
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         reduce = copyreg.dispatch_table.get(type(value))
-        recipe: Any = reduce(value) if reduce else value.__reduce_ex__(4)
-        if isinstance(recipe, str):
-            return recipe
-        return *recipe[:3], *(list(items or ()) for items in recipe[3:5])
+        parts: Any = reduce(value) if reduce else value.__reduce_ex__(4)
+        if isinstance(parts, str):
+            return parts
+        return *parts[:3], *(list(items or ()) for items in parts[3:5])
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import BuiltinFunctionType, CodeType, FunctionType
 from typing import Any
 
-from oeisgen._runs.fingerprint import Fingerprint, outside_of, recipe_of
+from oeisgen._runs.fingerprint import Fingerprint, outside_of, reduced
 from oeisgen._sequence.ambient import Ambient, ambient_of, ambients, settings_of
 from oeisgen._sequence.base import Sequence
 from oeisgen._sequence.hooks import DESCRIPTION
@@ -58,7 +58,7 @@ class FormerFingerprint(Fingerprint):
         return cls.__name__, cls.__bases__, *members
 
     def _content(self, value: Any) -> object:
-        return recipe_of(value) or outside_of(value)
+        return reduced(value) or outside_of(value)
 
     def _function_name(self, function: FunctionType) -> str:
         return self._library_name(function)

@@ -22,8 +22,8 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from oeisgen._runs.caches import HOOKS, Usage
 from oeisgen._runs.fingerprint import ATOMS, Fingerprint
+from oeisgen._runs.usage import HOOKS, Usage
 from oeisgen._sequence.definition import Recipe
 from oeisgen._sequence.hooks import READER
 
@@ -164,7 +164,7 @@ class StateWatch:
                 self._nested.update(() if isinstance(value, CellType) else map(id, inner))
                 yield from ((name, member) for member in inner)
         elif self._is_own(value) or isinstance(value, SimpleNamespace):
-            if not _has_own_recipe(value):
+            if not _has_own_reduce(value):
                 self._spaces[id(value), None] = value
                 yield from self._attributes(value).items()
             yield from _function_variables(value) if isinstance(value, FunctionType) else ()
@@ -217,7 +217,7 @@ def _holding(value: object) -> tuple[str, ...]:
     return ("queue",) if type(value).__module__ == "queue" else ()
 
 
-def _has_own_recipe(value: object) -> bool:
+def _has_own_reduce(value: object) -> bool:
     """An object that says how it is to be copied has said what of it counts."""
     return isinstance(vars(type(value)).get("__reduce__"), FunctionType)
 

@@ -6,11 +6,10 @@ from functools import cached_property
 
 from oeisgen._errors import DefinitionError, HookError, OeisgenError
 from oeisgen._programs.child import Setting
+from oeisgen._programs.gp.faults import ROUNDING, Fault
 from oeisgen._programs.gp.rewriting import Manner, for_gp, may_use_reals
-from oeisgen._programs.gp.session import Fault, Session, quoted_for_gp
+from oeisgen._programs.gp.session import Session, quoted_for_gp
 from oeisgen._programs.gp.syntax import Statement, definition_in, steps_of, text_of, tokens_in
-
-ROUNDING = "raise its precision with default(realprecision, 1000), or compute with integers"
 
 _PARALLEL = re.compile(r"par(apply|eval|select|sum|vector|for(each|prime|primestep|vec)?)")
 _CATCHING = frozenset({"iferr", "trap", "alarm"})

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.joined import JoinedDigits
-from oeisgen._programs.gp.code import ROUNDING
-from oeisgen._programs.gp.session import Fault, Reply
+from oeisgen._programs.gp.faults import ROUNDING, Fault
+from oeisgen._programs.gp.session import Reply
 from oeisgen._programs.program import Shape
 from oeisgen._sequence.method import Order
 

@@ -11,58 +11,16 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from oeisgen._errors import HookError, PathError
-from oeisgen._findings import one_line
 from oeisgen._numbers.integers import from_decimal
 from oeisgen._numbers.joined import JoinedDigits
 from oeisgen._programs.child import Child, Setting
+from oeisgen._programs.gp.faults import Fault, fault_in
 from oeisgen._programs.gp.rewriting import Manner
 
-DIGITS = 38  # gp's own precision
-NO_GP = (
-    "PARI/GP is not installed: get Debian's pari-gp, or see pari.math.u-bordeaux.fr; "
-    "OEISGEN_GP can name its gp"
-)
-
+_DIGITS = 38  # gp's own precision
 _OPENING, _CLOSING = b"\x02", b"\x03"
 _COUNTS = re.compile(rb"\w+ (\d+) (\d+) ([01])")
 _SALVAGE_SECONDS = 0.5
-_LONGEST_FAULT = 300  # characters
-# What became of a job, by how gp's error begins.
-_MISHAPS = {
-    "dropped": "was broken off by gp, as when a program sets the stack; leave that to oeisgen",
-    "e_STACK ": "overflows gp's stack, which has grown to three quarters of the memory",
-    'e_USER error("user error: oeis_tie': (
-        "rounds a real that cannot be told from an integer; compute with integers, as logint and "
-        "sqrtnint do, or else raise the precision with default(realprecision, 1000)"
-    ),
-}
-_ADVICE = {
-    "not a function": "; the program calls one that it does not define",
-    "deep recursion": "; write it with a loop",
-}
-_KINDS = {
-    "t_REAL": "the real",
-    "t_FRAC": "the fraction",
-    "t_COMPLEX": "the complex number",
-    "t_INTMOD": "the residue",
-    "t_POL": "the polynomial",
-    "t_SER": "the series",
-    "t_STR": "the string",
-    "t_VEC": "the vector",
-    "t_INT": "the integer",
-}
-_ADVICE_ON_A_VALUE = {
-    "t_REAL": "; if it is meant to be whole, put round() around it",
-    "t_INTMOD": "; lift() gives its integer",
-    "t_POL": "; gp takes an unknown name for a variable",
-    "t_VEC": "; say what it gives with --shape",
-    "t_INT": "; say what it gives with --shape",
-}
-
-
-class Fault(NamedTuple):
-    kind: str  # gp's name for the error, or "value"
-    words: str  # as they follow a call, as in "a(3) failed: ..."
 
 
 class Reply(NamedTuple):
@@ -91,7 +49,10 @@ def find_gp() -> str:
         return os.path.abspath(path)
     if named:
         raise PathError(f"OEISGEN_GP is {named}, which is no program; let it name PARI/GP's gp")
-    raise PathError(NO_GP)
+    raise PathError(
+        "PARI/GP is not installed: get Debian's pari-gp, or see pari.math.u-bordeaux.fr; "
+        "OEISGEN_GP can name its gp"
+    )
 
 
 def quoted_for_gp(text: str) -> str:
@@ -108,7 +69,7 @@ class Session:
             "parisize": 2**25,
             "parisizemax": stack,
             "threadsizemax": stack // (os.cpu_count() or 1),
-            "realprecision": DIGITS * manner.precision,
+            "realprecision": _DIGITS * manner.precision,
             "factor_proven": int(manner.proves),
             "debugmem": 0,
             "breakloop": 1,  # or an interrupt would undo the job's assignments
@@ -192,27 +153,7 @@ class Session:
         values = b",".join(filter(None, parts))
         words = fault.decode(errors="replace").strip()
         is_probable = match[3] == b"1"
-        return Reply(values, int(match[2]), is_probable, _fault(words) if words else None)
-
-
-def _fault(text: str) -> Fault:
-    kind, _, message = text.partition(" ")
-    for beginning, words in _MISHAPS.items():
-        if text.startswith(beginning):
-            return Fault(kind, words)
-    message = message.removeprefix('error("').removesuffix('")').replace("\\n", " ")
-    message = " ".join(message.split()).rstrip(".")
-    if match := re.match(r"user error: oeis(_row)? (\w+) ?(.*)", message):
-        return _wrong_value(match[2], match[3], "a vector" if match[1] else "an integer")
-    message = one_line(message[:_LONGEST_FAULT]) + "..." * (len(message) > _LONGEST_FAULT)
-    advice = "".join(words for start, words in _ADVICE.items() if message.startswith(start))
-    return Fault(kind, f"failed in gp: {message}{advice}")
-
-
-def _wrong_value(kind: str, value: str, wanted: str) -> Fault:
-    value = one_line(value if len(value) <= 50 else f"{value[:30]}...{value[-15:]}")
-    given = f"{_KINDS.get(kind, f'the {kind}')} {value}"
-    return Fault("value", f"gives {given}, not {wanted}{_ADVICE_ON_A_VALUE.get(kind, '')}")
+        return Reply(values, int(match[2]), is_probable, fault_in(words) if words else None)
 
 
 def _memory() -> int:

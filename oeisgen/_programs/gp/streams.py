@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from oeisgen._errors import DefinitionError, HookError
 from oeisgen._numbers.integers import brief
 from oeisgen._numbers.probable_primes import note_probable_prime
-from oeisgen._programs.gp.code import ROUNDING, Code
+from oeisgen._programs.gp.code import Code
+from oeisgen._programs.gp.faults import ROUNDING
 from oeisgen._programs.gp.rewriting import Manner
 from oeisgen._programs.gp.session import Reply, Session
 from oeisgen._programs.printed import PrintedError, loose_terms
