@@ -17,8 +17,6 @@ _LIST = re.compile(
 _SIZE = re.compile(r"n+|m|lim.*|.*max.*|size|count|.*terms|up_?to|bound", re.IGNORECASE)
 _ARGUMENTS = {"term": 1, "filter": 1, "row": 1, "triangle": 2, "array": 2}
 
-ASK = "say with --shape term, filter, row, triangle, array or stream"
-
 
 class Loops(NamedTuple):
     """What the statements that show a function's terms imply."""
@@ -131,7 +129,10 @@ def choose(
 def _shape_of(function: Function, shape: Shape | None) -> Shape:
     call = f"{function.name}({', '.join(function.required)})"
     if shape is None and (shape := likely_shape(function)) is None:
-        raise UsageError(f"the name does not tell what {call} gives; {ASK}")
+        raise UsageError(
+            f"the name does not tell what {call} gives; "
+            "say with --shape term, filter, row, triangle, array or stream"
+        )
     if not fits(function, shape):
         raise UsageError(f"{call} has the wrong number of arguments for --shape {shape}")
     return shape

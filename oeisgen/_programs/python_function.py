@@ -20,9 +20,10 @@ from oeisgen._programs.program import (
 )
 from oeisgen._programs.sizes import GrowingCalls
 from oeisgen._sequence.ambient import ambients
+from oeisgen._sequence.bytecode import names_used_by
 from oeisgen._sequence.definition import Definition, Recipe
 from oeisgen._sequence.exact import TermChecker
-from oeisgen._sequence.method import Method, Order
+from oeisgen._sequence.method import Method, Order, stream_call
 from oeisgen._sequence.streams import Chunks, Generated, InChunks
 from oeisgen._user_code import FAILURES, blame
 
@@ -50,15 +51,13 @@ def described(name: str, function: AnyFunction) -> Function:
     optional = [each.name for each in positional if each.default is not each.empty]
     if any(each.kind is each.VAR_POSITIONAL for each in parameters):
         optional += ["*", "*"]
-    codes = [inner.__code__] if inspect.isfunction(inner) else []
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
+    is_in_python = inspect.isfunction(inner)
     signature = Function(
         name,
         tuple(each.name for each in positional if each.default is each.empty),
         tuple(optional),
-        frozenset(called for code in codes for called in code.co_names),
-        text=inspect.cleandoc(inner.__doc__ or "") if codes else "",
+        frozenset(names_used_by(inner) if is_in_python else ()),
+        text=inspect.cleandoc(inner.__doc__ or "") if is_in_python else "",
     )
     is_row = habit_of(signature) == "row"  # which may well yield its terms
     return signature._replace(streams=inspect.isgeneratorfunction(inner) and not is_row)
@@ -99,10 +98,7 @@ class FunctionRecipe(Recipe):
 
     def definition(self) -> Definition:
         name, reading, ambient = self.name, self.reading, ambients.get(self.home)
-
-        def call(n: int) -> str:
-            return f"{reading.function}(), at a({n}),"
-
+        call = stream_call(f"{reading.function}()")
         method: Method
         if reading.shape != "stream":
             method = method_of_function(name, reading, ambient, self._of_one_unit())

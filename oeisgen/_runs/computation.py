@@ -260,10 +260,8 @@ class Computation:
         if workforce.is_given and isinstance(definition.method, InBulk):
             rows = definition.of_shape if isinstance(definition.of_shape, IndexedRows) else None
             return definition.direct or rows or definition.method
-        size, is_far = (
-            self._demand.span.exact_size,
-            n != definition.offset and not self._known.terms,
-        )
+        size = self._demand.span.exact_size
+        is_far = n != definition.offset and not self._known.terms
         if definition.layout and definition.direct and is_far and size and size <= _FEW_CELLS:
             return definition.direct
         return definition.method_for(jumping=n != definition.offset or workforce.is_parallel)
@@ -283,8 +281,9 @@ class Computation:
     def _recheck(self, method: Independent) -> None:
         """Computing the last unit again catches what a fingerprint cannot see, as a data file."""
         known = self._known
-        is_row, is_search = isinstance(method, IndexedRows), isinstance(method, Searched)
-        unit = known.row if is_row else known.terms[-1] if is_search else known.last
+        unit: int | None = known.terms[-1] if isinstance(method, Searched) else known.last
+        if is_row := isinstance(method, IndexedRows):
+            unit = known.row
         if unit is None:
             return
         batch = method.compute(

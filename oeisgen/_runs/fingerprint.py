@@ -29,8 +29,9 @@ from typing import Any
 
 from oeisgen._library.own_code import Libraries
 from oeisgen._library.registry import get, registered
-from oeisgen._runs.syntax import codes_within, meaning, syntax_of
+from oeisgen._runs.syntax import meaning, syntax_of
 from oeisgen._sequence.base import Sequence
+from oeisgen._sequence.bytecode import codes_within
 from oeisgen._sequence.definition import Recipe
 from oeisgen._sequence.hooks import DESCRIPTION, ambient_for, carried_by, home_of, is_function
 from oeisgen._sequence.settings import current_settings

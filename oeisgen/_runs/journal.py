@@ -33,9 +33,7 @@ _FILES = ("log", "terms", "position", "published")
 
 _COMMIT_SECONDS = 0.5
 _SYNC_SECONDS = 10  # what a power cut may cost
-_SAVE_POINT_SHARE = (
-    10  # a large save point is saved less often, to take this part of the time at most
-)
+_SAVE_POINT_SHARE = 10  # a large one is saved less often, to take this part of the time at most
 _READ = 2**18  # bytes
 
 

@@ -33,22 +33,20 @@ class Meter:
         self, n: int | None, candidate: int | None, now: float
     ) -> tuple[float | None, str]:
         last, advances = self._last, self._advances
-        search = [] if candidate is None else [f"trying k = {brief(candidate)}"]
         if n is None:
             return None, "starting"
         if not advances or advances[-1][1] != n:
             advances.append((now, n))
         place = "no term yet" if n < self._first else f"n = {brief(n)}"
-        parts = [place + ("" if last is None else f" of {brief(last)}"), *search]
+        parts = [place if last is None else f"{place} of {brief(last)}"]
+        if candidate is not None:
+            parts.append(f"trying k = {brief(candidate)}")
         since, start = advances[0]
         if n > start:
             rate = (n - start) / (now - since)
-            parts.append(
-                f"{rate:,.{int(rate < 10)}f} terms/s"
-                if rate >= 1
-                else f"{_duration(1 / rate)} a term"
-            )
-            parts += [] if last is None else [f"{_duration(max(0, last - n) / rate)} left"]
+            parts.append(_speed(rate))
+            if last is not None:
+                parts.append(f"{_duration(max(0, last - n) / rate)} left")
         done = None if last is None else min(1, (n + 1 - self._first) / (last + 1 - self._first))
         return done, ", ".join(parts)
 
@@ -120,14 +118,19 @@ def _cell(name: str) -> Iterator[Draw]:
     handle = display({"text/plain": name}, raw=True, display_id=True)
 
     def draw(done: float | None, text: str) -> None:
-        bar = (
-            "<progress></progress>" if done is None else f'<progress value="{done:.4f}"></progress>'
-        )
+        value = "" if done is None else f' value="{done:.4f}"'
+        bar = f"<progress{value}></progress>"
         line = f"{name}: {text}"
         handle.update({"text/plain": line, "text/html": f"{bar} {escape(line)}"}, raw=True)
 
     yield draw
     handle.update({"text/plain": "", "text/html": ""}, raw=True)
+
+
+def _speed(rate: float) -> str:
+    if rate < 1:
+        return f"{_duration(1 / rate)} a term"
+    return f"{rate:.1f} terms/s" if rate < 10 else f"{rate:,.0f} terms/s"
 
 
 def _duration(seconds: float) -> str:

@@ -56,7 +56,7 @@ class StateWatch:
         self._sequence, self._verdicts = sequence, dict[str, bool]()
         self.seconds = 0.0  # that a look takes
         self._survey()
-        owners = {owner for owner, _ in (*self._first, *self._spaces)}
+        owners = {owner for owner, _ in self._first} | self._spaces.keys()
         stale = {key: _left.pop(key) for key in list(_left) if key[0] in owners}
         if stale and all(_is_same(self._first.get(key), now) for key, (_, now) in stale.items()):
             self._put_back({key: first for key, (first, _) in stale.items()})
@@ -130,7 +130,7 @@ class StateWatch:
 
     def _survey(self) -> None:
         self._walk = walk = Fingerprint.of(self._sequence)
-        self._spaces: dict[tuple[int, None], Any] = {}  # the owners of attributes
+        self._spaces: dict[int, Any] = {}  # the owners of attributes, by id
         self._containers: list[Any] = []
         self._names: dict[int, set[str]] = {}  # by which the code gets at an object
         self._nested: set[int] = set()  # objects within containers
@@ -143,7 +143,7 @@ class StateWatch:
         owner = self._sequence.essence() if isinstance(self._sequence, Recipe) else self._sequence
         pending = deque[tuple[str, Any]](("self", root) for root in (owner, *roots))
         for _, variables in walk.codes:
-            self._spaces[id(variables), None] = space = _Namespace(variables)
+            self._spaces[id(variables)] = space = _Namespace(variables)
             pending += self._attributes(space).items()
         while pending and len(self._names) < _MOST_OBJECTS:
             name, value = pending.popleft()
@@ -165,7 +165,7 @@ class StateWatch:
                 yield from ((name, member) for member in inner)
         elif self._is_own(value) or isinstance(value, SimpleNamespace):
             if not _has_own_reduce(value):
-                self._spaces[id(value), None] = value
+                self._spaces[id(value)] = value
                 yield from self._attributes(value).items()
             yield from _function_variables(value) if isinstance(value, FunctionType) else ()
         elif isinstance(value, Iterator):
@@ -203,7 +203,7 @@ class StateWatch:
 
     def _snapshot(self) -> dict[Key, _Slot]:
         slots: dict[Key, _Slot] = {(id(c), None): _Slot(c, _inside(c)) for c in self._containers}
-        for (identity, _), owner in self._spaces.items():
+        for identity, owner in self._spaces.items():
             for name, value in self._attributes(owner).items():
                 slots[identity, name] = _Slot(owner, [value])
         return slots

@@ -5,12 +5,12 @@ import __future__
 import ast
 import linecache
 import warnings
-from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
 from oeisgen._library.loading import source_run_from
+from oeisgen._sequence.bytecode import codes_within
 
 _NAMES = {ast.Lambda: "<lambda>", ast.GeneratorExp: "<genexpr>"}
 _NO_MEANING = {"annotation", "ctx", "decorator_list", "kind", "returns", "type_comment"}
@@ -33,13 +33,6 @@ def syntax_of(code: CodeType) -> Syntax | None:
     if code not in codes.get(key, []) or key not in trees:
         return None
     return Syntax(trees[key], codes[key].index(code))
-
-
-def codes_within(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_within(constant)
 
 
 def meaning(tree: ast.AST) -> bytes:
@@ -98,9 +91,8 @@ def _parsed(source: str | bytes) -> tuple[dict[Key, list[ast.AST]], dict[Key, li
         codes.setdefault((code.co_name, code.co_firstlineno), []).append(_without_future(code))
     for node in ast.walk(module):
         if isinstance(node, ast.FunctionDef):
-            trees.setdefault(
-                (node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])), []
-            ).append(node)
+            first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            trees.setdefault((node.name, first_line), []).append(node)
         elif isinstance(node, ast.Lambda | ast.GeneratorExp):
             trees.setdefault((_NAMES[type(node)], node.lineno), []).append(node)
         elif isinstance(node, ast.JoinedStr):  # some Pythons leave empty pieces in an f-string

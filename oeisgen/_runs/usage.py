@@ -7,7 +7,8 @@ import ast
 from collections.abc import Iterable
 from types import CodeType
 
-from oeisgen._runs.syntax import codes_within, syntax_of
+from oeisgen._runs.syntax import syntax_of
+from oeisgen._sequence.bytecode import codes_within
 
 HOOKS = ("term", "accepts", "row", "cell", "generate", "generate_from")
 _ADDING = ("append", "extend", "add", "update")
@@ -182,13 +183,9 @@ class _Function:
                 ast.Assign([ast.Name(result)]),
                 *_,
             ]:
-                is_returned = f"return {result}\n" in ast.unparse(self.tree) + "\n"
-                is_tested = f"if {result} is " in ast.unparse(self.tree)
-                return (
-                    "give back"
-                    if ast.unparse(key) in keys and is_returned and is_tested
-                    else "other"
-                )
+                source = ast.unparse(self.tree) + "\n"
+                is_given_back = f"if {result} is " in source and f"return {result}\n" in source
+                return "give back" if is_given_back and ast.unparse(key) in keys else "other"
         return "other"
 
     def _is_filling_loop(self, node: ast.AST, name: str) -> bool:
@@ -213,8 +210,7 @@ class _Function:
 
 def _is_in_branch_of_hit(node: ast.AST, outer: ast.AST) -> bool:
     match outer:
-        case ast.If(ast.Compare(ops=[ast.In()]), hit) | ast.If(
-            ast.Compare(ops=[ast.NotIn()]), orelse=hit
-        ):
+        case ast.If(ast.Compare(ops=[ast.In() | ast.NotIn() as test]), body, orelse):
+            hit = body if isinstance(test, ast.In) else orelse
             return any(node in ast.walk(statement) for statement in hit)
     return False

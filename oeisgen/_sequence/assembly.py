@@ -129,11 +129,9 @@ def assembly_for(definition: Definition, method: Method, demand: Demand, known: 
         n, k = (n, known.terms[-1] + 1) if known.terms else (offset, start)
         return _OfCandidates(definition, demand, n, k)
     if not isinstance(method, IndexedRows):
-        return (
-            _OfCells(definition, demand, n, layout)
-            if layout
-            else Assembly(definition, demand, n, n)
-        )
+        if layout:
+            return _OfCells(definition, demand, n, layout)
+        return Assembly(definition, demand, n, n)
     if layout:
         row = layout.row_of(n)
         return _OfRows(definition, demand, layout.indices(row).start, row)

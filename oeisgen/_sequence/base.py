@@ -67,7 +67,8 @@ class Sequence:
 
     def term(self, n: int) -> SupportsIndex:
         """Hook: compute a(n) alone. Readers use `a[n]`, which works whichever hook is defined."""
-        reader = reader_of(self, without="term" * (type(self).term is not Sequence.term))
+        is_by_super = type(self).term is not Sequence.term
+        reader = reader_of(self, without="term" if is_by_super else "")
         return reader.term(reader.checked_index(n))
 
     def generate(self) -> Iterable[SupportsIndex]:

@@ -6,16 +6,15 @@ It reads the public hooks and attributes alone, so any other name is the author'
 import inspect
 import sys
 from collections.abc import Callable, Collection, Iterator
-from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
 from oeisgen._errors import DefinitionError
-from oeisgen._numbers.integers import brief
 from oeisgen._sequence.ambient import Ambient, ambient_of, ambients
 from oeisgen._sequence.block import Block
+from oeisgen._sequence.bytecode import names_used_by
 from oeisgen._sequence.definition import Definition, Description, Facts, Recipe
 from oeisgen._sequence.layout import Layout
-from oeisgen._sequence.method import Independent, Indexed, Method, Order, call_of
+from oeisgen._sequence.method import Independent, Indexed, Method, Order, call_of, stream_call
 from oeisgen._sequence.reader import Reader
 from oeisgen._sequence.streams import Chunks, Generated, GeneratedWithState, InBulk, InChunks
 
@@ -138,22 +137,10 @@ def _defined(sequence: Any, without: str) -> Definition:
     cls, shape = type(sequence), shape_of(type(sequence))
     name, ambient = _attribute(sequence, "name", cls.__name__), ambient_of(cls)
     base, hooks = _nearest_hooks(cls, shape, without)
-    known = shortcuts.get(base, Shortcuts())
     facts, layout = _facts(cls, shape, base), _layout(cls, shape)
     shaped = shape.method(sequence, name, ambient) if shape.method else None
     direct = Indexed(name, call_of("term"), ambient, sequence.term) if "term" in hooks else None
-    method: Method | None = direct or shaped
-    if _BULK in hooks and known.bulk:
-        bulk = known.bulk if not layout or layout.order != "rising" else _rising(known.bulk)
-        method = InBulk(name, lambda n: f"its method, at a({brief(n)}),", None, bulk)
-    elif hook := next((each for each in ("generate_from", "generate") if each in hooks), None):
-        kind = Generated if hook == "generate" else GeneratedWithState
-        generate = getattr(sequence, hook)
-        method = kind(name, lambda n: f"{hook}(), at a({brief(n)}),", ambient, generate, cls.offset)
-    elif chunks := _kept_shortcuts(cls, base).chunks:
-        method = InChunks(
-            name, lambda n: f"its method, at a({brief(n)}),", None, chunks, cls.offset
-        )
+    method = _stream(sequence, name, ambient, base, hooks, layout) or direct or shaped
     if method is None:
         raise DefinitionError(f"{name} has no method for super().{without}() to build on")
     if isinstance(shaped, Indexed) and hooks.isdisjoint(_FLAT_HOOKS):
@@ -163,6 +150,29 @@ def _defined(sequence: Any, without: str) -> Definition:
     return Definition(
         name, cls.offset, cls.last, method, direct, of_shape, layout, description, facts, sequence
     )
+
+
+def _stream(
+    sequence: Any,
+    name: str,
+    ambient: Ambient | None,
+    base: type,
+    hooks: set[str],
+    layout: Layout | None,
+) -> Method | None:
+    """The quickest way to the terms in order, if `base` has one besides its other hooks."""
+    cls = type(sequence)
+    if _BULK in hooks and (bulk := shortcuts[base].bulk):
+        is_rising = layout is not None and layout.order == "rising"
+        return InBulk(name, stream_call("its method"), None, _rising(bulk) if is_rising else bulk)
+    for hook, kind in (("generate_from", GeneratedWithState), ("generate", Generated)):
+        if hook in hooks:
+            return kind(
+                name, stream_call(f"{hook}()"), ambient, getattr(sequence, hook), cls.offset
+            )
+    if chunks := _kept_shortcuts(cls, base).chunks:
+        return InChunks(name, stream_call("its method"), None, chunks, cls.offset)
+    return None
 
 
 def _authors(cls: type) -> list[type]:
@@ -211,16 +221,11 @@ def _is_helper(cls: type, name: str, shape: Shape) -> bool:
 
 def _names_used(cls: type) -> set[str]:
     """By the methods other than the flat hooks."""
-    codes: list[object] = []
+    names: set[str] = set()
     for base in _authors(cls):
         for name, member in vars(base).items():
             if name not in _FLAT_HOOKS and is_function(member):
-                codes.append(getattr(inspect.unwrap(member), "__code__", None))
-    names: set[str] = set()
-    for code in codes:
-        if isinstance(code, CodeType):
-            names.update(code.co_names)
-            codes += code.co_consts
+                names |= names_used_by(inspect.unwrap(member))
     return names
 
 

@@ -56,7 +56,7 @@ class Difference(NamedTuple):
 def compare(
     block: Block, known: KnownTerms, shift: int = 0
 ) -> tuple[list[range], list[Difference]]:
-    """The indices at which both have a term, and where they differ. Their n + `shift` is our n."""
+    """The indices at which both have a term, and where they differ. Our n + `shift` is their n."""
     shared, differences = [], list[Difference]()
     for part in known.blocks(range(block.first + shift, block.last + 1 + shift)):
         indices = range(part.first - shift, part.last + 1 - shift)

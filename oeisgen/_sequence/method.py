@@ -251,3 +251,7 @@ class Searched(Independent):
 
 def call_of(hook: str) -> Callable[[int], str]:
     return lambda unit: f"{hook}({brief(unit)})"
+
+
+def stream_call(stream: str) -> Callable[[int], str]:
+    return lambda n: f"{stream}, at a({brief(n)}),"

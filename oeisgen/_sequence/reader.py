@@ -88,14 +88,14 @@ class Reader:
         indices = range(start, require_integer("an index", stop), step)
         if not indices:
             return []
-        span = Span(self.checked_index(start), last := self.checked_index(indices[-1]))
+        first, last = self.checked_index(start), self.checked_index(indices[-1])
         if indices[_MAX_LIST:]:
             raise LimitError(f"a list holds at most {_MAX_LIST} terms; stream them with .items()")
         if not self.definition.direct:
             self.definition.check_reach(last)
         if step > 1 or len(indices) <= _SHORT_SLICE or self.is_within_hook:
             return [self.term(n) for n in indices]
-        return self.between(span.first, last)
+        return self.between(first, last)
 
     def between(self, first: int, last: int) -> list[int]:
         terms: list[int] = []

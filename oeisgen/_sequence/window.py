@@ -61,9 +61,8 @@ class Window:
 
     def held(self, indices: range) -> list[Block]:
         """Those that are at hand, without going on."""
-        start, stop = (
-            bisect_right(self._held, n, key=_FIRST) for n in (indices.start, indices.stop - 1)
-        )
+        start = bisect_right(self._held, indices.start, key=_FIRST)
+        stop = bisect_right(self._held, indices.stop - 1, key=_FIRST)
         parts = (block.within(indices) for block in self._held[max(0, start - 1) : stop])
         return [part for part in parts if part.terms]
 

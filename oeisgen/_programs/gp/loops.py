@@ -47,7 +47,7 @@ def _of_table(arguments: str, printing: str) -> Shown:
     for inner, other in ((k, n), (n, k)):
         if rest := re.fullmatch(rf"({_NAME})-{re.escape(inner)}(\+1)?", other):
             first = _first_value(inner, printing)
-            is_plain = first == len(rest[2] or "") // 2 == _first_value(rest[1], printing)
+            is_plain = first == (1 if rest[2] else 0) == _first_value(rest[1], printing)
             loops = Loops(first, first_column=first) if is_plain else Loops()
             return Shown(loops, "rising" if inner == k else "falling", not is_plain)
     if not (re.fullmatch(_NAME, n) and re.fullmatch(_NAME, k)):
@@ -56,9 +56,8 @@ def _of_table(arguments: str, printing: str) -> Shown:
     if bounds := re.search(rf"for\({k}=([0-9]),(?:([0-9])\*)?{n}([-+][0-9])?,", printing):
         columns = Columns(int(bounds[1]), int(bounds[2] or 1), int(bounds[3] or 0))
         return Shown(loops._replace(columns=columns))
-    return Shown(
-        loops, is_otherwise=re.search(rf"for\({k}=[^,]*,[^,]*\b{n}\b", printing) is not None
-    )
+    has_other_bound = re.search(rf"for\({k}=[^,]*,[^,]*\b{n}\b", printing) is not None
+    return Shown(loops, is_otherwise=has_other_bound)
 
 
 def _first_value(variable: str, printing: str) -> int | None:

@@ -54,7 +54,7 @@ def gp_program(source: str, file: str | None, chosen: str | None, folder: str) -
     """A file that it reads at its top level is found in `folder`, and becomes part of it."""
     place = file or "the gp program"
     statements = tuple(_with_files(statements_in(source, place), folder, _DEEPEST_READ))
-    program = _program(Code("", place, statements, Setting(folder), True))
+    program = _program(Code("", place, statements, Setting(folder), compares_precisions=True))
     names = [function.name for function in program.functions]
     if chosen not in (None, *names):
         defined = ", ".join(names) or "none"
@@ -67,7 +67,8 @@ def gp_program(source: str, file: str | None, chosen: str | None, folder: str) -
 def gp_program_on_trial(source: str, setting: Setting) -> Program:
     """An entry's, which is to run just as it stands."""
     place = "the program"
-    return _program(Code("", place, tuple(statements_in(source, place)), setting, False))
+    statements = tuple(statements_in(source, place))
+    return _program(Code("", place, statements, setting, compares_precisions=False))
 
 
 def _program(code: Code) -> Program:

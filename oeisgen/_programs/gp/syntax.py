@@ -217,10 +217,10 @@ def _shows(step: list[Node], definition: FunctionText) -> bool:
         own |= tokens_in([name for name, arrow in pairwise(nodes) if arrow == "<-"])
         match nodes:
             case [str(loop), Group("(", [first, second, *_]), *_] if loop in _SHOWING:
-                own |= tokens_in(
-                    first[:1] if loop.startswith("for") else second * (loop == "vector")
-                )
-                own |= tokens_in(first[:1]) if first[1:2] == ["->"] else set()
+                if loop.startswith("for") or first[1:2] == ["->"]:
+                    own |= tokens_in(first[:1])
+                if loop == "vector":
+                    own |= tokens_in(second)
     return not (_variables(definition) - own) & tokens
 
 
