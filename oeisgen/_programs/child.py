@@ -72,7 +72,10 @@ class Child:
         the output `is_complete`.
         """
         if os.getpid() != self._owner:
-            raise HookError("a forked process cannot go on with a program that its parent started")
+            raise HookError(
+                "a forked process cannot go on with a program that its parent started; "
+                "make the sequence anew after the fork"
+            )
         polls = 0
         while polls < (1 if is_complete else _LINGERING_POLLS):
             check_clock()
@@ -102,7 +105,9 @@ class Child:
         if status:
             return f"exited with status {status}"
         if self._is_survived:
-            return "ended before a process that it started, which may have more to print"
+            return (
+                "ended before a process that it started, which may have more to print; let it wait"
+            )
         return None
 
     def last_words(self) -> str:

@@ -77,7 +77,8 @@ class _Command:
         fault = "there is no such program"
         if os.path.isfile(here):
             fault = "it is not executable; see chmod +x"
-            fault = f"write ./{first}" if os.access(here, os.X_OK) else fault
+            if os.access(here, os.X_OK):
+                fault = f"it is here, but not on the PATH; write ./{first}"
         raise PathError(f"cannot run {first}: {fault}")
 
     @property
@@ -242,9 +243,14 @@ def _hits(child: Child, candidates: range) -> list[int]:
         for earlier, hit in pairwise([hits[-1], *chunk]):
             if hit not in candidates:
                 extent = f"{brief(candidates[0])}..{brief(candidates[-1])}"
-                raise PrintedError(f"printed {brief(hit)}, which is not among k = {extent}")
+                raise PrintedError(
+                    f"printed {brief(hit)}, which is not among k = {extent}; "
+                    f"let it print only terms with {_START} <= k < {_STOP}"
+                )
             if hit <= earlier:
-                raise PrintedError(f"printed {brief(hit)} after {brief(earlier)}")
+                raise PrintedError(
+                    f"printed {brief(hit)} after {brief(earlier)}; the terms must increase"
+                )
         hits += chunk
     return hits[1:]
 

@@ -68,7 +68,10 @@ class Lines:
     def _term_in(self, line: str) -> int:
         due = "a term" if self.n is None else f"a({brief(self.n)})"
         if (match := _LINE.fullmatch(line)) is None:
-            raise PrintedError(f"printed {quoted(line.strip())} where {due} was due")
+            raise PrintedError(
+                f"printed {quoted(line.strip())} where {due} was due; "
+                "a line must hold a term, an index and a term, or a # comment"
+            )
         index, columns = match[1] and from_decimal(match[1]), 2 if match[1] else 1
         if self.columns not in (0, columns):
             form = "a bare term" if self.columns == 1 else "an index and a term"

@@ -153,5 +153,5 @@ class WorkerCrew:
         if self._strikes >= _STRIKES:
             raise WorkerError(
                 f"{loop.method.name}: the work at {loop.method.noun} = {brief(loop.head)} "
-                f"was lost {_STRIKES} times: {error}"
+                f"was lost {_STRIKES} times: {error}; a run without workers may show why"
             ) from error

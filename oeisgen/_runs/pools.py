@@ -126,13 +126,16 @@ def cluster(
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+        raise UsageError(
+            f"cannot reach a Dask scheduler at {address}: {error}; "
+            "give the address that `dask scheduler` prints"
+        ) from error
     threads, counted_at = sum(client.nthreads().values()), time.monotonic()
 
     def count() -> int:
         nonlocal threads, counted_at
         if client.status == "closed":
-            raise WorkerError(f"the Dask scheduler at {address} is gone")
+            raise WorkerError(f"the Dask scheduler at {address} is gone; start it again")
         if time.monotonic() > counted_at + 1 and client.status == "running":
             with suppress(OSError):
                 threads, counted_at = sum(client.nthreads().values()), time.monotonic()

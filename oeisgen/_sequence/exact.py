@@ -52,8 +52,9 @@ class TermChecker:
         # Truthiness would hide a forgotten `return` or `all`, and sympy's None for "unknown".
         if type(value).__name__ in _FOREIGN_BOOLS or as_integer(value) is not None:
             return bool(value)
+        shown = "None; a `return` may be missing" if value is None else repr(value)
         raise DefinitionError(
-            f"{self._name}: {self._call('accepts', k)} must return True or False, not {value!r}"
+            f"{self._name}: {self._call('accepts', k)} must return True or False, not {shown}"
         )
 
     def _call(self, hook: str, unit: int) -> str:

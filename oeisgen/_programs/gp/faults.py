@@ -11,7 +11,10 @@ _LONGEST_FAULT = 300  # characters
 # What became of a job, by how gp's error begins.
 _MISHAPS = {
     "dropped": "was broken off by gp, as when a program sets the stack; leave that to oeisgen",
-    "e_STACK ": "overflows gp's stack, which has grown to three quarters of the memory",
+    "e_STACK ": (
+        "overflows gp's stack, which has grown to three quarters of the memory; "
+        "let it keep smaller vectors or numbers"
+    ),
     'e_USER error("user error: oeis_tie': (
         "rounds a real that cannot be told from an integer; compute with integers, as logint and "
         "sqrtnint do, or else raise the precision with default(realprecision, 1000)"
