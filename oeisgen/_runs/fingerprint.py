@@ -207,16 +207,9 @@ class Fingerprint:
     def _uses(self, code: CodeType) -> Iterable[tuple[str, str]]:
         return sorted({use for each in codes_within(code) for use in self._uses_in(each)})
 
-    def _uses_in(self, code: CodeType) -> Iterator[tuple[str, str]]:
+    def _uses_in(self, code: CodeType) -> Iterable[tuple[str, str]]:
         self.names.update(code.co_names)
-        module = ""
-        for instruction in get_instructions(code):
-            if instruction.opname == "IMPORT_NAME":
-                yield "import", (module := instruction.argval)
-            elif instruction.opname == "IMPORT_FROM":  # which may name a module too
-                yield "import", f"{module}.{instruction.argval}".lstrip(".")
-            elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                yield "global", instruction.argval
+        return _imports_and_globals(code)
 
     def _imports(self, name: str, package: str | None) -> Iterator[ModuleType]:
         """A user's module that a function imports for itself, absolutely or from its package."""
@@ -333,6 +326,20 @@ def outside_of(value: Any) -> object:
         return dict(value) if isinstance(value, Mapping) else bytes(value)
     text = "" if " at 0x" in repr(value) else repr(value)
     return text, str(value.modulus()) if hasattr(value, "modulus") else None
+
+
+@lru_cache(256)
+def _imports_and_globals(code: CodeType) -> tuple[tuple[str, str], ...]:
+    uses, module = [], ""
+    for instruction in get_instructions(code):
+        if instruction.opname == "IMPORT_NAME":
+            module = instruction.argval
+            uses.append(("import", module))
+        elif instruction.opname == "IMPORT_FROM":  # which may name a module too
+            uses.append(("import", f"{module}.{instruction.argval}".lstrip(".")))
+        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            uses.append(("global", instruction.argval))
+    return tuple(uses)
 
 
 def _package(module: object) -> str:

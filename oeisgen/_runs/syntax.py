@@ -35,6 +35,7 @@ def syntax_of(code: CodeType) -> Syntax | None:
     return Syntax(trees[key], codes[key].index(code))
 
 
+@lru_cache(256)  # a run takes several fingerprints of the same code
 def meaning(tree: ast.AST) -> bytes:
     """Without layout, docstrings, annotations, or the empty fields that later Pythons add.
 
