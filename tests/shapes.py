@@ -1,8 +1,11 @@
 """One small sequence of each shape, whose hooks report to `PROBE` before they work."""
 
+import os
 from itertools import count
 
 from oeisgen import Array, Filter, Sequence, Triangle
+
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for more seeded cases
 
 
 class Probe:

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 
 import kill_runs
 from oeisgen import read_bfile
+from runs.workforces import wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
 
@@ -40,14 +40,6 @@ class Children:
 def children(monkeypatch, tmp_path):
     monkeypatch.setenv(kill_runs.MARK, str(tmp_path))
     return Children(str(tmp_path))
-
-
-def wait_until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 def script(name, body):

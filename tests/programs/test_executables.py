@@ -2,12 +2,16 @@
 
 import os
 import sys
+import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from oeisgen import HookError, command, write_bfile
+from oeisgen._deadline import until
 from oeisgen._errors import NoSuchTermError, PathError, UsageError
+from oeisgen._runs import crew
 from programs.processes import children, linux_only, script, terms_in
 
 __all__ = ["children"]
@@ -84,7 +88,10 @@ def test_a_filter_prints_its_hits(cli):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("echo $2", "printed 2, which is not among k = 1..1"), ("echo $n; echo $n", "1 after 1")],
+    [
+        ("echo $2", "printed 2, which is not among k = 1..1"),
+        ("echo $n; echo $n", "1 after 1; the terms must increase"),
+    ],
 )
 def test_a_filter_keeps_to_its_range(line, words):
     by_ranges(line)
@@ -97,19 +104,19 @@ def test_a_filter_keeps_to_its_range(line, words):
     [
         ("exit 3", "exited with status 3"),
         ("kill -s KILL $$", "was killed by signal 9"),
-        ("n=$((n + 1))", "printed the index 31 where a(30) was due"),
-        ("echo oops", "printed 'oops' where a(30) was due"),
-        ("echo 30 1.5", "printed '30 1.5' where a(30) was due"),
-        ("echo 900", "printed '900' where an index and a term was due"),
-        ("printf '30 90'; exit 0", "with no line feed"),
-        ("printf '30 90'; exit 1", "exited with status 1"),
+        ("n=$((n + 1))", "printed the index 15 where a(14) was due"),
+        ("echo oops", "printed 'oops' where a(14) was due; a line must hold a term"),
+        ("echo 14 1.5", "printed '14 1.5' where a(14) was due"),
+        ("echo 196", "printed '196' where an index and a term was due"),
+        ("printf '14 19'; exit 0", "with no line feed"),
+        ("printf '14 19'; exit 1", "exited with status 1"),
         ("exit 0", "if it is a search, give --shape filter"),
     ],
 )
 def test_a_failure_is_named_and_only_finished_ranges_stay(cli, mishap, words):
     trouble = f"echo last words >&2; {mishap}"
-    by_ranges(f"if [ $n = 30 ] && [ ! -e mended ]; then {trouble}; fi; echo $n >> seen; {SQUARE}")
-    status, _, err = cli(f"b-file {RANGES} --n 40 -o b.txt")
+    by_ranges(f"if [ $n = 14 ] && [ ! -e mended ]; then {trouble}; fi; echo $n >> seen; {SQUARE}")
+    status, _, err = cli(f"b-file {RANGES} --n 18 -o b.txt")
     assert (status, Path("b.txt").exists()) == (1, False)
     start = int(err.partition("`./p ")[2].split()[0])
     assert words in err
@@ -117,8 +124,8 @@ def test_a_failure_is_named_and_only_finished_ranges_stay(cli, mishap, words):
     assert f"the work up to n = {start - 1} is saved" in err
     Path("mended").touch()
     Path("seen").unlink()
-    assert cli(f"b-file {RANGES} --n 40 -o b.txt").status == 0
-    assert terms_in("b.txt") == squares(40)
+    assert cli(f"b-file {RANGES} --n 18 -o b.txt").status == 0
+    assert terms_in("b.txt") == squares(18)
     assert start - 1 <= min(map(int, Path("seen").read_text().split())) <= start
 
 
@@ -142,9 +149,18 @@ def test_only_the_end_of_a_huge_standard_error_is_kept():
 @linux_only
 @pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_hang_ends_at_the_time_limit(cli, children, jobs):
-    by_ranges(f"[ $n != 4 ] || {{ echo stuck >&2; sleep 600; }}; {SQUARE}")
-    _, _, err = cli(f"b-file {RANGES} --n 9 -o b.txt --time-limit {2 * jobs - 1} -j {jobs}")
+def test_a_hang_ends_at_the_time_limit(cli, children, monkeypatch, jobs):
+    """The time runs out once it hangs, or soon after the workers are ready."""
+    send = crew.WorkerCrew._send
+
+    def send_with_little_time(self, loop):
+        loop.demand.deadline = min(loop.demand.deadline, time.monotonic() + 0.6)
+        send(self, loop)
+
+    monkeypatch.setattr(crew.WorkerCrew, "_send", send_with_little_time)
+    by_ranges(f"[ $n != 4 ] || {{ echo stuck >&2; touch stuck; sleep 600; }}; {SQUARE}")
+    with until(Path("stuck").exists) if jobs == 1 else nullcontext():
+        _, _, err = cli(f"b-file {RANGES} --n 9 -o b.txt --time-limit 20 -j {jobs}")
     assert "was stopped; its standard error ends: stuck" in err
     assert terms_in("b.txt") == squares(3)
     children.wait_for_none("sleep")
@@ -216,7 +232,7 @@ def test_what_cannot_be_run():
     with pytest.raises(PathError, match="not executable; see chmod"):
         command("./plain")
     Path("plain").chmod(0o755)
-    with pytest.raises(PathError, match=r"write \./plain"):
+    with pytest.raises(PathError, match=r"not on the PATH; write \./plain"):
         command("plain")
     with pytest.raises(HookError, match="a script must begin with a line such as #!"):
         write_bfile(command("./plain"), n=1)

@@ -12,7 +12,10 @@ import pytest
 import sympy
 
 from oeisgen import DefinitionError, HookError, OeisgenError, pari, write_bfile
-from programs.processes import children, linux_only, script, terms_in, wait_until
+from oeisgen._deadline import until
+from oeisgen._programs.gp import session
+from programs.processes import children, linux_only, script, terms_in
+from runs.workforces import wait_until
 
 __all__ = ["children"]
 
@@ -224,26 +227,34 @@ def test_each_pass_of_a_search_with_a_state_has_its_own():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("slow", "seconds"), [(9, 0.7), (20_000, 2.5)])
-def test_a_time_limit_keeps_the_terms_before_a_slow_one(slow, seconds):
-    a = pari(f"a(n) = if(n < {slow}, n, while(1, ))")
-    with pytest.warns(UserWarning, match="the time limit ran out"):
-        write_bfile(a, "b.txt", n=10**5, time_limit=seconds)
+@pytest.mark.parametrize(("slow", "tries"), [(9, 1), (20_000, 2)])
+def test_a_time_limit_keeps_the_terms_before_a_slow_one(capsys, monkeypatch, slow, tries):
+    """Among cheap terms, a slow one ends a sprint after a second, and is then tried alone."""
+    monkeypatch.setattr(session, "_SALVAGE_SECONDS", 60)
+    printed = []
+
+    def is_stuck():
+        printed.append(capsys.readouterr().err)
+        return "".join(printed).count("stuck") >= tries
+
+    a = pari(f'a(n) = if(n < {slow}, n, print("stuck"); while(1, ))', shape="term")
+    with pytest.warns(UserWarning, match="the time limit ran out"), until(is_stuck):
+        write_bfile(a, "b.txt", n=10**5, time_limit=15)
     assert terms_in("b.txt") == list(range(1, slow))
 
 
 @linux_only
-@pytest.mark.slow
-def test_a_command_that_is_broken_off_gives_no_term():
-    a = pari('a(n) = if(n < 5, n, system("sleep 600"))')
-    with pytest.warns(UserWarning, match="the time limit ran out"):
-        write_bfile(a, "b.txt", n=9, time_limit=0.5)
+def test_a_command_that_is_broken_off_gives_no_term(monkeypatch):
+    monkeypatch.setattr(session, "_SALVAGE_SECONDS", 0.2)
+    a = pari('a(n) = if(n < 5, n, system("touch stuck; sleep 600"))')
+    with pytest.warns(UserWarning, match="the time limit ran out"), until(Path("stuck").exists):
+        write_bfile(a, "b.txt", n=9, time_limit=60)
     assert terms_in("b.txt") in ([1, 2, 3], [1, 2, 3, 4])
 
 
 @pytest.mark.slow
 def test_a_program_that_catches_errors_never_catches_one_of_ours():
-    pause = "my(due = getwalltime() + 1200); while(getwalltime() < due, )"
+    pause = "my(due = getwalltime() + 1100); while(getwalltime() < due, )"
     a = pari(f"a(n) = iferr(if(n == 5000, {pause}); n, E, -1)")
     assert a[1:9000] == list(range(1, 9000))
 

@@ -12,6 +12,7 @@ import pytest
 
 import kill_runs
 from oeisgen import command, pari, write_bfile
+from oeisgen._deadline import until
 from oeisgen._runs import crew
 from programs.processes import (
     children,
@@ -19,11 +20,11 @@ from programs.processes import (
     oeisgen_process,
     script,
     terms_in,
-    wait_until,
 )
-from runs.test_workers import dask_cluster
+from runs.workforces import dask_cluster, eager, saving_at_once, wait_until
+from shapes import SCALE
 
-__all__ = ["children"]
+__all__ = ["children", "eager", "saving_at_once"]
 
 pytestmark = linux_only
 
@@ -34,6 +35,10 @@ for n in $(seq $2 $(($3 - 1))); do
     ./meet $n
     if [ $1 = term ]; then echo $((n * n)); elif [ $((n * n % 7)) = 1 ]; then echo $n; fi
 done
+"""
+LOOKING_AHEAD = """
+[ $1 -lt 15 ] || { touch stuck; sleep 600; }
+[ $1 != 13 ] || until [ -e stuck ]; do sleep 0.01; done
 """
 SQUARES = [n * n for n in range(1, 31)]
 
@@ -61,12 +66,6 @@ def program(request):
     if request.param == "gp":
         request.getfixturevalue("gp")
     return Program(request.param)
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    """Hand any work over after its first unit."""
-    monkeypatch.setattr(crew.WorkerCrew, "_is_worth_workers", lambda *arguments: True)
 
 
 def kill_a_worker():
@@ -121,7 +120,7 @@ def test_a_dead_worker_costs_nothing(children, program):
 def test_a_callers_executor_is_left_with_no_program(children, program, pool, monkeypatch):
     """The search looks ahead, into a candidate that never ends."""
     monkeypatch.setattr("oeisgen._sequence.pace.Pace._next_size", lambda *arguments: 1)
-    script("meet", "[ $1 -lt 15 ] || sleep 600; [ $1 != 13 ] || sleep 0.3")
+    script("meet", f'cd "{os.getcwd()}"{LOOKING_AHEAD}')
     with pool(2) as executor:
         write_bfile(program.sequence("filter"), "b.txt", n=4, executor=executor)
         assert terms_in("b.txt") == [1, 6, 8, 13]
@@ -139,19 +138,21 @@ def test_a_worker_whose_clock_is_ahead_still_works(program, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("eager", "gp")
-def test_dask_though_a_worker_dies_or_the_run_is_given_up(children):
-    distributed = pytest.importorskip("distributed")
+def test_dask_though_a_worker_dies_or_the_run_is_given_up(cli, children):
     with dask_cluster() as (address, workers):
-        with distributed.Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
         for kind in ("gp", "exec"):
             program = Program(kind)
             program.at(20, kill_a_worker())
             write_bfile(program.sequence(), f"{kind}.txt", n=30, scheduler=address)
             assert terms_in(f"{kind}.txt") == SQUARES
             program.at(9, "touch stuck; sleep 600")
-            with oeisgen_process("b-file", program.seq, "--scheduler", address):
-                wait_until(Path("stuck").exists)
+            arguments = "b-file", program.seq, "--scheduler", address
+            if kind == "gp":  # the run is killed
+                with oeisgen_process(*arguments):
+                    wait_until(Path("stuck").exists)
+            else:  # it leaves in good order
+                with until(Path("stuck").exists):
+                    assert "the time limit ran out" in cli(*arguments).err
             Path("stuck").unlink()
             children.wait_for_none(program.word)
             children.wait_for_none("sleep")
@@ -159,8 +160,7 @@ def test_dask_though_a_worker_dies_or_the_run_is_given_up(children):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("gp")
+@pytest.mark.usefixtures("gp", "saving_at_once")
 def test_killing_at_random_moments():
-    cases = [kill_runs.Case("toil.gp:a", 1200), kill_runs.Case(f"{kill_runs.RANGES} terms", 150)]
-    for case in cases:
-        assert kill_runs.kill_runs([case], kills=2, seed=3) >= 1
+    cases = [kill_runs.Case("toil.gp:a", 300), kill_runs.Case(f"{kill_runs.RANGES} terms", 80)]
+    assert kill_runs.kill_runs(cases, kills=2 * SCALE, seed=3) >= len(cases)

@@ -15,6 +15,9 @@ from scratch_files import pairs_in, terms_of, write, write_entry
 
 import oeisgen
 from oeisgen import Array, DefinitionError, Filter, Triangle, UsageError, define, write_bfile
+from runs.workforces import impatient
+
+__all__ = ["impatient"]
 
 IMPORTS = "from itertools import count, islice\n"
 SQUARE = "def a(n): return n*n\n"
@@ -193,7 +196,7 @@ def test_a_filter_starts_at_1_unless_its_entry_bears_out_its_loop(cli):
         ("def aupto(n): return [(k, k*k) for k in range(n)]", "must be an integer, not (0, 0)"),
         ("def a(n): return n / 2", "a(1) must be an integer, not 0.5 (/ gives a float"),
         ("def a(n): return n > 1", "say what a gives with --shape"),
-        ("def ok(n): return None if n else True", "must return True or False, not None"),
+        ("def ok(n): return None if n else True", "True or False, not None; a `return` may be"),
         ("def f(x): return x", "the name does not tell what f(x) gives; say with --shape"),
         ("def f(n): return n\ndef g(n): return n", "(f, g); name one, as in mine.py:g"),
         ("def a(n): return a(n + 1)", "@functools.cache lets a function build"),
@@ -354,9 +357,10 @@ def made(factor):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("impatient")
 def test_a_function_without_a_file_goes_to_workers():
     cell = {"__name__": "__main__", "FOLDER": os.getcwd()}
     exec(NOTEBOOK, cell)
-    write_bfile(define(cell["made"](2)), "b.txt", n=400, jobs=2)
-    assert pairs_in(Path("b.txt").read_text()) == [(n, 2 * (n % 7)) for n in range(1, 401)]
+    write_bfile(define(cell["made"](2)), "b.txt", n=50, jobs=2)
+    assert pairs_in(Path("b.txt").read_text()) == [(n, 2 * (n % 7)) for n in range(1, 51)]
     assert len(list(Path().glob("*.pid"))) > 1

@@ -9,6 +9,9 @@ import pytest
 from scratch_files import pairs_in, terms_of, write, write_entry, write_terms
 
 from oeisgen import define, make_entry, write_bfile
+from runs.workforces import eager
+
+__all__ = ["eager"]
 
 PERFECT = "def ok(k): return k in (6, 28, 496, 8128)"
 BREAKING = "def ok(k):\n    if k == 1000: raise {}\n    return k in (6, 28, 496, 8128)"
@@ -118,8 +121,9 @@ def test_the_candidates_have_their_own_entry(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("eager")
 def test_workers_give_the_same_terms_and_bound(cli):
-    write("s.py", "import time\ndef ok(k): return time.sleep(0.002) or k % 10 == 7")
+    write("s.py", "def ok(k): return k % 10 == 7")
     outcome = cli("b-file s.py --among A000040 --search-to 5000 --jobs 2 -o -")
     primes = [k for k in range(7, 5000, 10) if all(k % d for d in range(2, k))]
     assert pairs_in(outcome.out) == list(enumerate(primes, 1))

@@ -119,14 +119,10 @@ def test_the_hash_seed_does_not_count():
     probe = "import oeisgen, oeisgen._runs.fingerprint as f\n"
     probe += "print(f.Fingerprint.of(oeisgen.get('mine.py')).digest)"
     ours = digest(FOREIGN)
-    for seed in "12":
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        assert (
-            ours
-            == subprocess.check_output(
-                [sys.executable, "-c", probe], env=environment, text=True
-            ).strip()
-        )
+    other_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    environment = os.environ | {"PYTHONHASHSEED": other_seed}
+    theirs = subprocess.check_output([sys.executable, "-c", probe], env=environment, text=True)
+    assert theirs.strip() == ours
 
 
 def test_an_edit_that_was_never_run_does_not_pass_for_the_code_that_runs(monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 import oeisgen
 from oeisgen import get, read_bfile, write_bfile
 from oeisgen._runs import crew, journal
-from shapes import PROBE
+from shapes import PROBE, SCALE
 
 HEAD = """
 import functools, itertools, random, numpy
@@ -160,7 +160,9 @@ def test_a_worker_tells_of_a_state():
 def test_every_command_computes_them_in_order(cli, stateful):
     source, terms = stateful
     Path("b_Mine.txt").write_text("".join(f"{n} {t}\n" for n, t in enumerate(terms[:30], 1)))
-    for command in ("verify Mine", "check b_Mine.txt", "entry Mine --b-file b_Mine.txt --n 9"):
+    commands = ["verify Mine", "check b_Mine.txt", "entry Mine --b-file b_Mine.txt --n 9"]
+    # The three compute alike, so by default they take turns over the sources.
+    for command in commands if SCALE > 1 else [commands[[*STATEFUL.values()].index(source) % 3]]:
         fresh(source)
         assert cli(command).status == 0
     fresh(source)

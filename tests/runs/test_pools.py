@@ -2,7 +2,7 @@ import os
 import queue
 import subprocess
 import sys
-import time
+import threading
 
 import pytest
 
@@ -30,12 +30,16 @@ def test_workers_end_silently_without_pgrep_and_psutil(ending):
     assert (run.returncode, run.stdout, run.stderr) == (0, "[]\n", "")
 
 
-@pytest.mark.slow
 def test_a_worker_that_grew_is_kept(monkeypatch):
     def grow():
-        sys.cache_of_a_test = b"x" * 350_000_000
-        time.sleep(1.1)  # loky looks once a second
+        """In the eyes of loky, which is made to look at once."""
+        patch = {"_MEMORY_LEAK_CHECK_DELAY": -1, "_get_memory_usage": lambda *_, **__: 10**11}
+        loky = vars(sys.modules["loky.process_executor"])
+        assert loky["_USE_PSUTIL"]
+        assert patch.keys() <= loky.keys()
+        loky.update(patch)
 
+    pytest.importorskip("psutil")
     monkeypatch.delenv("LOKY_MAX_MEMORY_LEAK_SIZE", raising=False)
     before = dict(os.environ)
     with local_pool(1) as pool:
@@ -54,25 +58,34 @@ def test_any_other_loss_is_its_type_and_first_line():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(os.name == "nt", reason="calls the C library's sleep")
-def test_a_dask_worker_that_is_killed_for_its_silence():
-    def hold_the_gil():
-        import ctypes
-
-        ctypes.PyDLL(None).sleep(600)
-
+def test_a_dask_worker_that_is_killed_for_its_silence(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    notices = queue.Queue()
+    notices, running, over = queue.Queue(), threading.Event(), threading.Event()
+    monkeypatch.setattr(sys, "long_term", lambda: running.set() or over.wait(120), raising=False)
+
+    async def let_an_hour_pass(scheduler):
+        for worker in scheduler.workers.values():
+            worker.last_seen -= 3600
+        await scheduler.check_worker_ttl()
+
     with (
         distributed.LocalCluster(
             n_workers=1,
+            processes=False,
+            protocol="tcp",
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"worker_ttl": "1s", "allowed_failures": 0, "dashboard": False},
+            scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
         ) as dask,
         cluster(dask.scheduler_address, notices.put) as (executor, _),
     ):
-        loss = describe_loss(executor.submit(hold_the_gil).exception(timeout=120))
-        for line in (loss, notices.get(timeout=120)):
-            assert "distributed.scheduler.worker-ttl" in line
-            assert "DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL=" in line
+        try:
+            future = executor.submit(lambda: sys.long_term())
+            assert running.wait(120)
+            dask.sync(let_an_hour_pass, dask.scheduler)
+            lines = describe_loss(future.exception(timeout=120)), notices.get(timeout=120)
+        finally:
+            over.set()
+    for line in lines:
+        assert "distributed.scheduler.worker-ttl" in line
+        assert "DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL=" in line

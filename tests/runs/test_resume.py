@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import random
 import shutil
 import signal
 import sys
@@ -10,12 +11,11 @@ import time
 import zlib
 from fractions import Fraction
 from pathlib import Path
-from tempfile import mkdtemp
 
 import flint
 import mpmath
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import oeisgen
@@ -24,7 +24,19 @@ from oeisgen._deadline import TimeUp
 from oeisgen._runs import journal
 from oeisgen._runs.fingerprint_1 import FormerFingerprint
 from oeisgen._sequence import plain_data, streams
-from shapes import PROBE, SHAPES, Grid, Ragged, Regular, Sparse, Stateful, Stream, Terms, expected
+from shapes import (
+    PROBE,
+    SCALE,
+    SHAPES,
+    Grid,
+    Ragged,
+    Regular,
+    Sparse,
+    Stateful,
+    Stream,
+    Terms,
+    expected,
+)
 
 TARGET, CHECKPOINT = Path("b.txt"), Path("b.txt.checkpoint")
 every_shape = pytest.mark.parametrize("cls", SHAPES)
@@ -59,31 +71,28 @@ def test_only_the_last_finished_unit_is_computed_again(cls):
     assert (summary.resumed > 0, len(set(done) & set(PROBE.calls)) <= 1) == (True, True)
 
 
-@pytest.mark.slow
 @every_shape
-@settings(max_examples=25)
-@given(
-    stops=st.lists(st.tuples(st.integers(0, 30), st.sampled_from([KeyboardInterrupt, TimeUp]))),
-    cuts=st.lists(st.tuples(st.sampled_from(["terms", "log", "position"]), st.integers(1, 90))),
-    count=st.integers(1, 90),
-)
+@pytest.mark.parametrize("seed", range(5 * SCALE))
 @pytest.mark.filterwarnings("ignore:.*range was not reached")
-def test_any_history_ends_in_the_same_file(cls, stops, cuts, count):
-    path = Path(mkdtemp(dir="."), "b.txt")
+def test_any_history_ends_in_the_same_file(cls, seed):
+    chance = random.Random(f"{cls.__name__} {seed}")
+    count = chance.randint(1, 90)
     whole = expected(cls, count)
-    for step, (after, failure) in enumerate(stops[:4]):
-        PROBE.reset(after, failure)
+    for _ in range(chance.randint(2, 4)):
+        PROBE.reset(
+            chance.randint(0, min(30, count // 3)), chance.choice([KeyboardInterrupt, TimeUp])
+        )
         try:
-            write_bfile(cls, path, count=count)
+            write_bfile(cls, TARGET, count=count)
         except (KeyboardInterrupt, oeisgen.OeisgenError) as error:
             assert isinstance(error, KeyboardInterrupt) or "time limit" in str(error)  # noqa: PT017
-        assert not path.exists() or whole.startswith(path.read_text())
-        for name, size in cuts[step : step + 1]:
-            for file in path.parent.glob(f"*/*/{name}"):
-                file.write_bytes(file.read_bytes()[:-size] + b"7" * (size % 2))
+        assert not TARGET.exists() or whole.startswith(TARGET.read_text())
+        torn, size = chance.choice(["terms", "log", "position", "none"]), chance.randint(1, 90)
+        for file in CHECKPOINT.glob(f"*/{torn}"):
+            file.write_bytes(file.read_bytes()[:-size] + b"7" * (size % 2))
     PROBE.reset()
-    write_bfile(cls, path, count=count)
-    assert (path.read_text(), os.listdir(path.parent)) == (whole, ["b.txt"])
+    write_bfile(cls, TARGET, count=count)
+    assert (TARGET.read_text(), os.listdir()) == (whole, ["b.txt"])
 
 
 def test_a_spoilt_digit_in_a_checkpoint_is_not_taken():
@@ -168,16 +177,20 @@ def test_a_faulty_state_is_found_at_once(step, words, monkeypatch):
         write_bfile(type("Draft", (Sequence,), members), n=50)
 
 
-atoms = st.none() | st.booleans() | st.text() | st.binary() | st.floats(allow_nan=False)
+texts = st.text('a"\\\n\0\xe9\U0001f600')
+atoms = st.none() | st.booleans() | texts | st.binary() | st.floats(allow_nan=False)
 numbers = st.fractions() | st.integers() | st.integers(1, 2).map(lambda k: (-7) ** (9000 + k))
 plain = st.recursive(
-    atoms | numbers | st.frozensets(st.integers()) | st.sets(st.text()),
+    atoms | numbers | st.frozensets(st.integers()) | st.sets(texts),
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.integers(), inner),
     max_leaves=8,
 )
 
 
+@settings(max_examples=20 * SCALE)
 @given(plain)
+@example([None, True, "\ud800", b"\xff", -0.5, Fraction(1, 2**64), 2**53, -(2**53), 1 - 2**53])
+@example({(-7) ** 9001: ({"a"}, frozenset({2**63}))})
 def test_plain_data_comes_back_the_same(value):
     back = plain_data.loads(plain_data.dumps(value))
     assert (type(back), back == value) == (type(value), True)

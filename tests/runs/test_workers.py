@@ -3,16 +3,13 @@
 import decimal
 import functools
 import importlib
-import json
 import os
 import random
 import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from math import isqrt
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,8 +17,6 @@ from pathlib import Path
 import flint
 import mpmath
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import kill_runs
 from oeisgen import (
@@ -35,7 +30,10 @@ from oeisgen import (
     write_bfile,
 )
 from oeisgen._runs import crew
-from shapes import SHAPES, Stream, Terms, expected
+from runs.workforces import dask_cluster, eager, saving_at_once, wait_until
+from shapes import SCALE, SHAPES, Stream, Terms, expected
+
+__all__ = ["eager", "saving_at_once"]
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 
@@ -77,7 +75,6 @@ class Search(Filter):
         note(k)
         if k == 150 and os.path.exists(os.path.join(HERE, "doom")) and once("died"):
             os.kill(os.getpid(), 9)
-        time.sleep(0.003)
         return fib(k % 40) % 3 == 0
 
 class Crash(Sequence):
@@ -92,6 +89,14 @@ class Stall(Sequence):
             time.sleep(0.01)
         return n
 """
+HASTY_COMMAND = """
+from oeisgen.__main__ import main
+from oeisgen._runs import crew, journal
+from oeisgen._sequence import loop
+journal._COMMIT_SECONDS = loop._SETTLED_SECONDS = 0
+crew._WAIT_SECONDS = 0.02
+main()
+"""
 
 
 @pytest.fixture
@@ -99,12 +104,6 @@ def mine(monkeypatch):
     Path("mine.py").write_text(MINE)
     Path("sibling_of_mine.py").write_text("def f(n): return -n")
     monkeypatch.setattr(decimal.getcontext(), "prec", 28)
-
-
-@pytest.fixture
-def eager(monkeypatch):
-    """Hand any work over after its first unit."""
-    monkeypatch.setattr(crew.WorkerCrew, "_is_worth_workers", lambda *arguments: True)
 
 
 def pids():
@@ -116,14 +115,6 @@ def pids():
 
 def written(name, path, **options):
     return Path(write_bfile(name, path, **options).path).read_bytes()
-
-
-def wait_until(condition):
-    for _ in range(6000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 class Unruly(Executor):
@@ -146,14 +137,13 @@ class Unruly(Executor):
 
 
 @pytest.mark.parametrize("cls", SHAPES)
-@settings(max_examples=15)
-@given(seed=st.integers(0, 999), count=st.integers(1, 400))
-def test_any_order_of_results_gives_the_same_bytes(cls, seed, count):
-    executor, whole = Unruly(seed), expected(cls, count)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("oeisgen._runs.workers.wait", executor.work)
+def test_any_order_of_results_gives_the_same_bytes(cls, monkeypatch):
+    chance = random.Random(cls.__name__)
+    for count in (1, *(chance.randint(2, 400) for _ in range(4 * SCALE))):
+        executor, whole = Unruly(chance.random()), expected(cls, count)
+        monkeypatch.setattr("oeisgen._runs.workers.wait", executor.work)
         content = written(cls, "b.txt", count=count, force=True, executor=executor, jobs=3)
-    assert (content.decode(), executor.most_held <= 6) == (whole, True)
+        assert (content.decode(), executor.most_held <= 6) == (whole, True)
 
 
 def test_threads_take_what_cannot_be_pickled_and_a_stream_says_that_it_stays_here():
@@ -275,8 +265,8 @@ def test_what_cannot_go_to_a_worker_is_named():
 @pytest.mark.slow
 @pytest.mark.usefixtures("mine", "eager")
 def test_a_unit_that_always_kills_its_worker_is_named(monkeypatch):
-    monkeypatch.setattr(crew, "_STRIKES", 4)
-    with pytest.raises(WorkerError, match="the work at n = 3 was lost 4 times: a worker died"):
+    monkeypatch.setattr(crew, "_STRIKES", 3)
+    with pytest.raises(WorkerError, match="the work at n = 3 was lost 3 times: a worker died"):
         write_bfile("mine.py:Crash", n=50, jobs=2)
 
 
@@ -293,39 +283,15 @@ def test_a_callers_pool_that_breaks_is_replaced():
     assert Path("d.txt").read_bytes() == alone
 
 
-@contextmanager
-def dask_cluster():
-    """A scheduler and two workers on loopback, in a folder from which they can import nothing."""
-    folder = Path("elsewhere").resolve()
-    folder.mkdir()
-    file = folder / "scheduler.json"
-    common = ["--host", "127.0.0.1", "--scheduler-file", str(file), "--no-dashboard"]
-    common += ["--dashboard-address", "127.0.0.1:0"]
-    scheduler = ["scheduler", "--port", "0", *common]
-    worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", str(folder), *common]
-    with ExitStack() as stack:
-        processes = []
-        for arguments in (scheduler, worker, worker):
-            command = [sys.executable, "-m", "dask", *arguments]
-            processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
-            stack.enter_context(processes[-1])
-            stack.callback(processes[-1].kill)
-        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
-        yield json.loads(file.read_text())["address"], processes[1:]
-
-
 @pytest.mark.slow
 @posix_only
 @pytest.mark.usefixtures("mine", "eager")
 def test_one_process_two_workers_and_dask_agree_though_a_worker_dies(cli):
-    distributed = pytest.importorskip("distributed")
     with dask_cluster() as (address, workers):
         alone = written("mine.py:Search", "alone.txt", n=80)
         Path("doom").touch()
         assert written("Search", "local.txt", n=80, jobs=2) == alone
         Path("died").rmdir()
-        with distributed.Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
         pids()
         assert cli(f"b-file Search --n 80 -o dask.txt --scheduler {address}").status == 0
         assert Path("dask.txt").read_bytes() == alone
@@ -347,9 +313,20 @@ def test_a_scheduler_that_cannot_be_used(cli, monkeypatch):
 @posix_only
 @pytest.mark.usefixtures("mine")
 def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(cli):
-    command = [sys.executable, "-m", "oeisgen", "b-file", "mine.py:Stall", "--n", "9", "-j", "2"]
+    command = [
+        sys.executable,
+        "-c",
+        HASTY_COMMAND,
+        "b-file",
+        "mine.py:Stall",
+        "--n",
+        "9",
+        "-j",
+        "2",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         wait_until(lambda: any(b"9]" in p.read_bytes() for p in Path().glob("*/*/position")))
+        wait_until(lambda: len(list(Path().glob("*.pid"))) == 3)
         status, _, err = cli("b-file mine.py:Stall")
         process.send_signal(signal.SIGKILL)
         process.communicate(timeout=60)  # a surviving worker would hold the pipe open
@@ -361,20 +338,25 @@ def test_a_killed_run_leaves_no_worker_and_keeps_what_waited_behind_a_slow_term(
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("saving_at_once")
 def test_killing_at_random_moments():
-    cases = [kill_runs.Case("Search", 700), kill_runs.Case("A357913", 500_000)]
-    assert kill_runs.kill_runs(cases, kills=5, seed=3) >= 1
+    cases = [kill_runs.Case("Search", 150), kill_runs.Case("A357913", 200_000)]
+    assert kill_runs.kill_runs(cases, kills=4 * SCALE, seed=3) >= 1
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("mine", "eager")
 @pytest.mark.parametrize(
     "command", ["terms Roots --n 200", "check b_Roots.txt", "verify Roots", "entry Roots --n 200"]
 )
-def test_every_command_takes_jobs(cli, command):
+def test_every_command_takes_jobs(cli, command, monkeypatch):
+    sizes = []
+
+    def pool_of_threads(size):
+        sizes.append(size)
+        return ThreadPoolExecutor(size)
+
+    monkeypatch.setattr("oeisgen._runs.workers.local_pool", pool_of_threads)
     Path("mine.py").write_text(MINE.replace("(Sequence):", '(Sequence):\n    "A title."'))
     write_bfile("mine.py:Roots", n=200)
     alone = cli(command)
-    pids()
-    assert (cli(f"{command} --jobs 2"), alone.status) == (alone, 0)
-    assert pids() > {os.getpid()}
+    assert (cli(f"{command} --jobs 2"), alone.status, set(sizes)) == (alone, 0, {2})

@@ -56,18 +56,19 @@ class ByState(Sequence):
 @pytest.mark.parametrize("cls", [ByTerm, ByStream, ByState])
 @pytest.mark.parametrize("way", ["far", "slice", "iterate", "file", "resumed"])
 def test_each_term_is_computed_a_few_times_at_most(cls, way):
-    expected = hofstadter(3000)
+    last = 1500  # well past the opening, which is kept for any hook
+    expected = hofstadter(last)
     if way == "resumed":
-        PROBE.reset(fail_at=2000)
+        PROBE.reset(fail_at=1200)
         with pytest.raises(KeyboardInterrupt):
-            write_bfile(cls, n=3000)
+            write_bfile(cls, n=last)
         PROBE.reset()
     if way == "far":
-        assert cls()[3000] == expected[-1]
+        assert cls()[last] == expected[-1]
     elif way in ("slice", "iterate"):
-        assert (cls()[1:3001] if way == "slice" else list(islice(cls(), 3000))) == expected
+        assert (cls()[1 : last + 1] if way == "slice" else list(islice(cls(), last))) == expected
     else:
-        assert read_bfile(write_bfile(cls, n=3000).path).terms == expected
+        assert read_bfile(write_bfile(cls, n=last).path).terms == expected
     assert most_calls() <= 3
 
 

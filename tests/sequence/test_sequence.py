@@ -11,7 +11,7 @@ import pytest
 
 import oeisgen
 from oeisgen import A060644, A357913, A365443, A390860, Array, OeisgenError, Sequence, Triangle
-from oeisgen._sequence import window
+from oeisgen._sequence import assembly, window
 
 
 def sequence(offset=1, **members):
@@ -289,7 +289,8 @@ def test_a_subclass_of_another_shape_drops_the_shortcuts_of_its_built_in():
     assert (Short()[10] in Short(), A060644()[11] in Short()) == (True, False)
 
 
-def test_rows_that_stay_empty_are_an_error_and_no_hang():
+def test_rows_that_stay_empty_are_an_error_and_no_hang(monkeypatch):
+    monkeypatch.setattr(assembly, "_MAX_EMPTY_ROWS", 1000)
     t = type("Draft", (Triangle,), {"offset": 1, "row": lambda self, n: [7] * (n < 3)})()
     with pytest.raises(OeisgenError, match="after row 2 are empty"):
         t[3]

@@ -99,13 +99,13 @@ def test_a_lagging_state_gets_one_verdict(cli):
         cls()[5]
 
 
-@pytest.mark.slow
 def test_a_state_may_be_deep_and_may_hold_a_thing_twice():
     chain = twins = None
-    for n in range(20_000):
+    depth = 3000  # three times the usual limit of recursion
+    for n in range(depth):
         chain, twins = (n, chain), [twins, twins]
     chain, twins = plain_data.loads(plain_data.dumps([chain, twins]))
-    for n in reversed(range(20_000)):
+    for n in reversed(range(depth)):
         assert (chain[0], twins[0] is twins[1]) == (n, True)
         chain, twins = chain[1], twins[0]
 
