@@ -11,7 +11,7 @@ import pytest
 from oeisgen import HookError, command, write_bfile
 from oeisgen._deadline import until
 from oeisgen._errors import NoSuchTermError, PathError, UsageError
-from oeisgen._runs import crew
+from oeisgen._runs import crew, pools, workers
 from programs.processes import children, linux_only, script, terms_in
 
 __all__ = ["children"]
@@ -150,7 +150,7 @@ def test_only_the_end_of_a_huge_standard_error_is_kept():
 @pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_hang_ends_at_the_time_limit(cli, children, monkeypatch, jobs):
-    """The time runs out once it hangs, or soon after the workers are ready."""
+    """The time runs out once it hangs, or soon after a single worker has proved ready."""
     send = crew.WorkerCrew._send
 
     def send_with_little_time(self, loop):
@@ -158,6 +158,7 @@ def test_a_hang_ends_at_the_time_limit(cli, children, monkeypatch, jobs):
         send(self, loop)
 
     monkeypatch.setattr(crew.WorkerCrew, "_send", send_with_little_time)
+    monkeypatch.setattr(workers, "local_pool", lambda size: pools.local_pool(1))
     by_ranges(f"[ $n != 4 ] || {{ echo stuck >&2; touch stuck; sleep 600; }}; {SQUARE}")
     with until(Path("stuck").exists) if jobs == 1 else nullcontext():
         _, _, err = cli(f"b-file {RANGES} --n 9 -o b.txt --time-limit 20 -j {jobs}")

@@ -133,7 +133,7 @@ def test_a_built_in_filter_can_be_searched(cli):
         ("terms A000045 --name 'two words'", "a name is an A-number, or one word"),
         ("terms A000045 --title 'two\nlines'", "a title is one line"),
         ("verify --offset 1", "--offset goes with a SEQ"),
-        ("check . --search-to 1", "--search-to goes with --sequence"),
+        ("check . --search-to 1", "so give --sequence too"),
         ("plot risk -o p.png --name Risk", "takes only --n and --sides"),
     ],
 )
