@@ -1,9 +1,11 @@
 """What a check has to say, and what it compared."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple, TypedDict, TypeVar
 
 from oeisgen._errors import FormatError
+
+Item = TypeVar("Item")
 
 Tell = Callable[[str], None]  # gives the user a sentence at once
 Severity = Literal["error", "warning"]
@@ -39,3 +41,12 @@ def one_line(text: str) -> str:
 def raise_if_error(finding: Finding) -> None:
     if finding.severity == "error":
         raise FormatError(finding.path, finding.line, finding.message)
+
+
+def without_findings(items: Iterable[Item | Finding]) -> Iterator[Item]:
+    """Warnings are dropped, and the first error raises FormatError."""
+    for item in items:
+        if isinstance(item, Finding):
+            raise_if_error(item)
+        else:
+            yield item

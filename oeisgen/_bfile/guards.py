@@ -82,9 +82,9 @@ class Room:
         if last is None or self._run.definition.open_end:
             return
         lines, digits_up_to = last - first + 1, self._run.definition.facts.digits_up_to
-        digits = (
-            lines if self._may_end_early or not digits_up_to else max(lines, digits_up_to(last))
-        )
+        digits = lines
+        if digits_up_to and not self._may_end_early:
+            digits = max(lines, digits_up_to(last))
         indices = lines + sum(max(0, last + 1 - max(first, 10**k)) for k in range(1, 20))
         self._require(indices + digits + 2 * lines - written, "it needs at least")
 

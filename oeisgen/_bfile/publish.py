@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
+from oeisgen._output.files import Write
 from oeisgen._output.replacement import Replacement
 
 if TYPE_CHECKING:
@@ -18,11 +19,16 @@ def publish_copy(
     """Write the target from the first lines of the file `lines`, which has one for each index."""
     with open(lines, "rb") as source, target.writing(f"{lines}.draft") as write:
         done = 0
-        for place, comment in (*_comments(indices, header, old), (len(indices), None)):
-            for start in range(done, place, _LINES):
-                write(b"".join(islice(source, min(_LINES, place - start))))
-            write(b"" if comment is None else f"{comment}\n".encode())
+        for place, comment in _comments(indices, header, old):
+            _copy_lines(source, place - done, write)
+            write(f"{comment}\n".encode())
             done = place
+        _copy_lines(source, len(indices) - done, write)
+
+
+def _copy_lines(source: BinaryIO, count: int, write: Write) -> None:
+    for start in range(0, count, _LINES):
+        write(b"".join(islice(source, min(_LINES, count - start))))
 
 
 def _comments(

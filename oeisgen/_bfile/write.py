@@ -226,9 +226,8 @@ def _notes(writer: BFileWriter, header: list[str], credit: str | None) -> Iterat
     if run.early_end:
         outcome = "The range was not reached" if run.fell_short else "The file ends here"
         hint = "; --max-digits 0 lifts the limit" if run.too_long is not None else ""
-        hint += (
-            "; a rerun goes on from here" if run.timed_out and os.path.isfile(writer.path) else ""
-        )
+        if run.timed_out and os.path.isfile(writer.path):
+            hint += "; a rerun goes on from here"
         yield f"{outcome}: {run.early_end}{hint}."
     if run.search_bound:
         yield f"The search shows that {run.search_bound}."

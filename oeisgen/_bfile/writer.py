@@ -118,14 +118,8 @@ class BFileWriter:
         except BaseException as error:
             with suppress(OSError), closing(journal):
                 journal.commit()
-            is_mistake = isinstance(error, Exception) and not isinstance(error, OSError)
             is_trifle = is_fresh and time.monotonic() < began + _TRIFLE and not self.run.may_go_on
-            # A command may fail for reasons outside it, so its finished ranges always stay.
-            runner = self.run.definition.method.runner
-            is_trifle &= not (
-                runner and runner.starts_for_each_order and isinstance(error, HookError)
-            )
-            if journal.has_work and not (is_mistake and is_trifle):
+            if journal.has_work and not (is_trifle and self._is_mistake(error)):
                 checkpoints.remember_definition()
                 error.add_note(self._saved_work(journal) + _outlook(error))
             else:
@@ -136,6 +130,13 @@ class BFileWriter:
             checkpoints.remember_definition()
         else:
             discard(folder)
+
+    def _is_mistake(self, error: BaseException) -> bool:
+        """As opposed to bad luck. A command may fail for reasons outside it."""
+        runner = self.run.definition.method.runner
+        if runner and runner.starts_for_each_order and isinstance(error, HookError):
+            return False
+        return isinstance(error, Exception) and not isinstance(error, OSError)
 
     def _announce(self, checkpoints: Checkpoints, journal: Journal) -> None:
         for path, reason in checkpoints.others(journal.folder):
@@ -159,11 +160,10 @@ class BFileWriter:
             for block in run.admit(source, empty_rows=irregular):
                 if self.old:
                     self.old.compare(block, is_saved=block.first <= saved_last)
-                if block.last > saved_last if block.terms else journal.lacks_row(block.row):
-                    is_row = irregular and block.row is not None
-                    journal.append(
-                        block.starting_at(saved_last + 1), block.first <= trusted, is_row
-                    )
+                is_new = block.last > saved_last if block.terms else journal.lacks_row(block.row)
+                if is_new:
+                    is_trusted, is_row = block.first <= trusted, irregular and block.row is not None
+                    journal.append(block.starting_at(saved_last + 1), is_trusted, is_row)
                     room.forecast(journal.mark.terms, journal.mark.size)
         self.trusted = min(journal.mark.trusted, run.last + 1 - run.span.first)
         check_reached(run)

@@ -135,10 +135,8 @@ class Comparison:
         for record in self._records:
             if record.source.offset != first:
                 offsets.setdefault(record.source.offset, []).append(record)
-            if record.mismatch:
-                mismatches.setdefault((record.mismatch.n, record.mismatch.expected), []).append(
-                    record
-                )
+            if mismatch := record.mismatch:
+                mismatches.setdefault((mismatch.n, mismatch.expected), []).append(record)
         for offset, records in offsets.items():
             message = f"the terms start at n = {brief(first)}, but at n = {brief(offset)}"
             cause = records[0].explanation(first)
@@ -171,12 +169,10 @@ class Comparison:
             yield Finding(self._path, mismatch.line, "error", "wrong-term", message)
 
     def _reversal(self, record: _Record) -> str:
+        if self._head is None:
+            return ""
         layout = self._generator.definition.layout if self._generator else None
-        return (
-            record.reversal(self._head, layout or Layout(self._head.first, "falling"))
-            if self._head
-            else ""
-        )
+        return record.reversal(self._head, layout or Layout(self._head.first, "falling"))
 
     def _beyond_the_generator(self, incomplete: Severity) -> Iterator[Finding]:
         if self._generator is None or self._first_unknown is None:

@@ -61,9 +61,8 @@ def check_entries(source: Text, path: str, options: CheckOptions) -> Iterator[Fi
     if held is None:
         if not collector.has_errors:
             collector.add(None, "error", "no-entry", NO_ENTRY)
-        yield partial(
-            collector.result, options.sequence, 0, Comparison(path, None, []).extent(), False
-        )
+        extent = Comparison(path, None, []).extent()
+        yield partial(collector.result, options.sequence, 0, extent, require_generator=False)
         return
     leftover = collector.findings()
     entry, collector = held
@@ -124,7 +123,8 @@ def _check_against(
         remarks = formula_remarks(formulas, options.require_formulas)
         collector.extend(Finding(path, *remark) for remark in remarks)
         notices = [*told, *of_duplicates, *formula_summary(formulas)]
-        notices += [program_summary(programs)] * options.run_programs
+        if options.run_programs:
+            notices.append(program_summary(programs))
         result = collector.result(name, len(terms), extent, options.require_generator, notices)
         return replace(result, formulas=formulas, programs=programs)
 

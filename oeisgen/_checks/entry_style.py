@@ -108,12 +108,8 @@ def _layout_remarks(entry: Entry) -> Iterator[Remark]:
     if "cons" in keywords:
         for field in entry._tagged("F")[:1]:
             if not field.text.startswith(("Equals", "From ")):
-                yield (
-                    field.line,
-                    "warning",
-                    "style-notation",
-                    "begin a constant's formula with Equals",
-                )
+                message = "begin a constant's formula with Equals"
+                yield field.line, "warning", "style-notation", message
     for field in entry._tagged("o")[:1]:
         if not field.text.startswith("("):
             yield field.line, "warning", "style-program", "begin with the language, as in (PARI)"

@@ -107,7 +107,9 @@ class Evidence:
         try:
             definition = definition_for(of_entry(*found, surroundings))
         except UsageError as error:
-            self.notices.append(" ".join(str(error).replace("\n ", ";").replace(":;", ":").split()))
+            # It has a line for each formula that failed, and a summary has only one.
+            joined = str(error).replace("\n ", ";").replace(":;", ":")
+            self.notices.append(" ".join(joined.split()))
             return None
         return definition._replace(description=definition.description._replace(published=()))
 

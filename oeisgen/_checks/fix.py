@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from oeisgen._checks.discovery import holds_entries
 from oeisgen._errors import FormatError, PathError
-from oeisgen._findings import Finding, raise_if_error
+from oeisgen._findings import Finding, without_findings
 from oeisgen._formats.bfile_lines import Comment
 from oeisgen._formats.bfile_reader import scan_bfile
 from oeisgen._formats.ending import Ending
@@ -37,9 +37,8 @@ def fix_file(path: str) -> Repair:
     ending, lines = Ending(), 0
     try:
         with open_output(path) as write, open_text(path) as source:
-            for text in (
-                _entry_text(source) if is_entry else _bfile_text(ending.watch(source), path)
-            ):
+            texts = _entry_text(source) if is_entry else _bfile_text(ending.watch(source), path)
+            for text in texts:
                 write(text.encode("utf-8", "surrogateescape"))
                 lines += text.count("\n")
     except FormatError:
@@ -58,16 +57,9 @@ def _habits(path: str, is_entry: bool) -> list[str]:
 
 
 def _entry_text(source: Text) -> Iterator[str]:
-    for item in source:
-        if isinstance(item, Finding):
-            raise_if_error(item)
-        else:
-            yield item.text
+    return (lines.text for lines in without_findings(source))
 
 
 def _bfile_text(source: Text, path: str) -> Iterator[str]:
-    for item in scan_bfile(source, path):
-        if isinstance(item, Finding):
-            raise_if_error(item)
-        else:
-            yield f"{item.raw}\n" if isinstance(item, Comment) else item.strict_text()
+    for item in without_findings(scan_bfile(source, path)):
+        yield f"{item.raw}\n" if isinstance(item, Comment) else item.strict_text()

@@ -82,5 +82,8 @@ def link_line(
     folder = f"/{sequence}/" if is_a_number(sequence) else ""
     link = f'<a href="{escape(folder + file_name(sequence))}">{text}</a>'
     credit = f"{escape(author, quote=False)}, " if author else ""
-    remarks = ["complete sequence"] * complete + ([escape(earlier, quote=False)] if earlier else [])
-    return credit + link + "".join(f" ({remark})" for remark in remarks)
+    if complete:
+        link += " (complete sequence)"
+    if earlier:
+        link += f" ({escape(earlier, quote=False)})"
+    return credit + link

@@ -3,11 +3,10 @@
 import gzip
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import BinaryIO, Literal, NamedTuple, cast
 
 from oeisgen._errors import FormatError, PathError
-from oeisgen._findings import Finding, raise_if_error
+from oeisgen._findings import without_findings
 from oeisgen._formats.text import GZIP_DAMAGE, PACKED, decode_stray_bytes, quoted, read_lines
 
 DumpKind = Literal["stripped", "names"]
@@ -33,9 +32,9 @@ def read_dump(path: str, advance: Callable[[int], None] = lambda size: None) -> 
     """Its first line of content tells its kind. `advance` learns how many bytes were read."""
     kind: DumpKind | None = None
     for place, line in _content(path, advance):
-        if is_first := kind is None:
+        is_first = kind is None
+        if kind is None:
             kind = "stripped" if re.match(r"A[0-9]+\s+,", line) else "names"
-        assert kind is not None
         if (match := _LINES[kind].fullmatch(line)) is None:
             raise FormatError(path, place, _fault(line, kind, is_first))
         text = match[2] or ""
@@ -55,12 +54,9 @@ def _content(path: str, advance: Callable[[int], None]) -> Iterator[tuple[int, s
         is_packed = file.peek(2).startswith(PACKED)
         source = cast(BinaryIO, gzip.GzipFile(fileobj=file)) if is_packed else file
         try:
-            for item in read_lines(source, path):
-                if isinstance(item, Finding):
-                    raise_if_error(item)
-                    continue
+            for first, text in without_findings(read_lines(source, path)):
                 advance(file.tell() if file.seekable() else 0)
-                for place, line in zip(count(item.first), map(str.strip, item.text.split("\n"))):
+                for place, line in enumerate(map(str.strip, text.split("\n")), first):
                     if line and not line.startswith("#"):
                         yield place, line
         except GZIP_DAMAGE:

@@ -65,9 +65,10 @@ def _assemble(fields: list[Field], path: str) -> Iterator[Entry | Finding]:
     for field in fields:
         if field.tag not in ORDER:
             yield Finding(path, field.line, "error", "unknown-field", f"there is no %{field.tag}")
-    if any(
-        field.tag == "S" and re.match(r"-?[0-9]+,", field.text) for field in fields[:2]
-    ) and not (is_a_number(_label(fields[0]))):
+    has_bare_data = any(
+        each.tag == "S" and re.match(r"-?[0-9]+,", each.text) for each in fields[:2]
+    )
+    if has_bare_data and not is_a_number(_label(fields[0])):
         yield from _without_labels(fields, path)
         return
     name = Counter(map(_label, fields)).most_common(1)[0][0]

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from oeisgen._errors import FormatError
-from oeisgen._findings import Finding, raise_if_error
-from oeisgen._formats.entry import SIGNED_DATA_TAGS, SINGLE_TAGS, Entry, scan_data
+from oeisgen._findings import Finding, without_findings
+from oeisgen._formats.entry import DATA_TAGS, SIGNED_DATA_TAGS, SINGLE_TAGS, Entry, scan_data
 from oeisgen._formats.entry_draft import is_draft, scan_draft, skipped_text
 from oeisgen._formats.entry_internal import MAX_ENTRY, TOO_LARGE, scan_internal
 from oeisgen._formats.entry_json import scan_json
@@ -35,7 +35,7 @@ def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
     """
     path = os.fspath(path)
     with open_text(path) as source:
-        return sound_entries(source, path)
+        return list(without_findings(scan_entries(source, path)))
 
 
 def read_entry(path: str | os.PathLike[str]) -> Entry:
@@ -43,21 +43,11 @@ def read_entry(path: str | os.PathLike[str]) -> Entry:
     return only_entry(read_entries(path), os.fspath(path))
 
 
-def sound_entries(source: Text, path: str) -> list[Entry]:
-    entries = []
-    for item in scan_entries(source, path):
-        if isinstance(item, Finding):
-            raise_if_error(item)
-        else:
-            entries.append(item)
-    return entries
-
-
 def only_entry(entries: list[Entry], path: str) -> Entry:
-    if len(entries) != 1:
-        reason = (
-            f"the file has {len(entries)} entries, where one is wanted" if entries else NO_ENTRY
-        )
+    if not entries:
+        raise FormatError(path, None, NO_ENTRY)
+    if len(entries) > 1:
+        reason = f"the file has {len(entries)} entries, where one is wanted"
         raise FormatError(path, None, reason)
     return entries[0]
 
@@ -79,11 +69,10 @@ def scan_entries(source: Text, path: str, sequence: str | None = None) -> Iterat
     """Each entry, after the findings about how it is written. `sequence` names a nameless draft."""
     head, source = peek(source)
     form = entry_form(head)
-    items = (
-        _scan_whole(source, path, form, sequence)
-        if form not in ("internal", None)
-        else scan_internal(_noting_stray_bytes(source, path), path)
-    )
+    if form in ("internal", None):
+        items = scan_internal(_noting_stray_bytes(source, path), path)
+    else:
+        items = _scan_whole(source, path, form, sequence)
     for item in items:
         if isinstance(item, Entry):
             yield from _ambiguities(item, path)
@@ -154,9 +143,8 @@ def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
             yield Finding(
                 path, field.line, "error", "repeated-field", f"%{tag} may stand only once"
             )
-    if (signed := entry.texts(SIGNED_DATA_TAGS)) and (
-        re.sub(r"[-\s]", "", "".join(signed)) != re.sub(r"[-\s]", "", "".join(entry.texts("STU")))
-    ):
+    signed = entry.texts(SIGNED_DATA_TAGS)
+    if signed and _unsigned(signed) != _unsigned(entry.texts(DATA_TAGS)):
         message = "the signed terms of %V, %W and %X are not those of %S, %T and %U"
         yield Finding(path, entry._line(SIGNED_DATA_TAGS), "error", "wrong-term", message)
     for tag, before in ("TS", "UT"):
@@ -166,3 +154,7 @@ def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
     if len(texts := entry.texts("O")) == 1 and entry.offset is None:
         message = f"the offset {quoted(texts[0])} is not one or two integers, such as 0,4"
         yield Finding(path, entry._line("O"), "error", "bad-offset", message)
+
+
+def _unsigned(data: list[str]) -> str:
+    return re.sub(r"[-\s]", "", "".join(data))

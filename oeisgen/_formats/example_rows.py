@@ -87,7 +87,8 @@ def _cells(rows: list[_Row], terms: list[int]) -> list[_Cell]:
             right = sum(cell.number == terms[cell.place] for cell in cells)
             if right >= _LEAST_RIGHT and len(cells) - right <= _MOST_WRONG:
                 merit = right / len(cells), right
-                best, best_merit = (cells, merit) if merit > best_merit else (best, best_merit)
+                if merit > best_merit:
+                    best, best_merit = cells, merit
     return best
 
 

@@ -40,7 +40,7 @@ _BFILE_LINE = re.compile(rf"\s*+{_INTEGER}\s++{_INTEGER}\s*+(#.*)?")
 
 
 @dataclass
-class Layout:
+class RowReader:
     """Reads one file. The fields below `note` are filled as the rows are consumed."""
 
     path: str

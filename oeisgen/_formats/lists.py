@@ -102,12 +102,11 @@ def _grouped_number(text: str) -> re.Match[str] | None:
 
 
 def _flat(node: Node, line: int, path: str) -> list[Number]:
-    numbers = (
-        [each for each in node if isinstance(each, Number)] if isinstance(node, list) else None
-    )
-    if numbers is None or len(numbers) != len(node):
-        raise FormatError(path, line, "the list mixes numbers and lists, or is nested too deeply")
-    return numbers
+    if isinstance(node, list):
+        numbers = [each for each in node if isinstance(each, Number)]
+        if len(numbers) == len(node):
+            return numbers
+    raise FormatError(path, line, "the list mixes numbers and lists, or is nested too deeply")
 
 
 def _tokens(text: str, line: int, path: str) -> Iterator[tuple[int, str]]:

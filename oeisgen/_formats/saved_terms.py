@@ -11,7 +11,7 @@ from oeisgen._formats.ending import Ending
 from oeisgen._formats.entry import Entry
 from oeisgen._formats.entry_reader import entry_form, only_entry, scan_entries
 from oeisgen._formats.hints import Hints
-from oeisgen._formats.layouts import Layout, Row
+from oeisgen._formats.layouts import Row, RowReader
 from oeisgen._formats.pattern_advice import pattern_advice
 from oeisgen._formats.skipping import Skipped
 from oeisgen._formats.text import Text, peek
@@ -27,24 +27,24 @@ class SavedTerms:
 
     def __init__(self, path: str, hints: Hints, first_index: Callable[[], int], note: Tell) -> None:
         self._path, self._hints, self._first_index, self._note = path, hints, first_index, note
-        self._layout = Layout(path, hints, note)
+        self._reader = RowReader(path, hints, note)
         self._head = ""
         self._is_entry = False
         self.ending = Ending()
 
     @property
     def is_table(self) -> bool:
-        return not (self._is_entry or self._layout.is_list or self._hints.pattern)
+        return not (self._is_entry or self._reader.is_list or self._hints.pattern)
 
     @property
     def has_unnamed_indices(self) -> bool:
         """They may only count rows. A printed Series has no header, but ends with its dtype."""
         is_series = re.search(r"(?m)^(Name: .*)?dtype: ", self._head) and self.is_table
-        return self._layout.has_unnamed_indices or (bool(is_series) and not self._hints.columns)
+        return self._reader.has_unnamed_indices or (bool(is_series) and not self._hints.columns)
 
     def scan(self, source: Text) -> Iterator[Scanned]:
         self._head, source = peek(source)
-        pattern, layout, skipped = self._hints.pattern, self._layout, Skipped(self._note)
+        pattern, reader, skipped = self._hints.pattern, self._reader, Skipped(self._note)
         form = None if pattern else entry_form(self._head)
         if form == "json" and not re.search('"(number|draft|results)"|^[^{]*$', self._head):
             reason = "this JSON is no entry; save the terms alone, as a list or as {n: a(n)}"
@@ -55,13 +55,13 @@ class SavedTerms:
             return
         self._head, source = peek(self.ending.watch(unwrapped(source, self._path)))
         if pattern is not None:
-            yield from self._numbered(layout.logged_rows(source, pattern, skipped))
+            yield from self._numbered(reader.logged_rows(source, pattern, skipped))
         else:
             head, source = peek(without_chatter(source, self._path, skipped))
-            if layout.is_bfile(head):
+            if reader.is_bfile(head):
                 yield from scan_lines(source, self._path, exact_integer)
             else:
-                yield from self._numbered(layout.rows(head, source))
+                yield from self._numbered(reader.rows(head, source))
         skipped.close()
 
     def advised(self, error: FormatError) -> FormatError:
@@ -96,7 +96,7 @@ class SavedTerms:
 
     def _numbered(self, rows: Iterable[Row]) -> Iterator[Pairs | Comment]:
         """Give each term its index, and place the comments."""
-        comments, n = self._layout.comments, None
+        comments, n = self._reader.comments, None
         for pairs in _batches(rows):
             if not pairs.indices:
                 n = self._first_index() if n is None else n

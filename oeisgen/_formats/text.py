@@ -13,7 +13,7 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple, cast
 
 from oeisgen._errors import PathError
-from oeisgen._findings import Finding, raise_if_error
+from oeisgen._findings import Finding, without_findings
 
 STANDARD_INPUT = "<stdin>"
 LFS_POINTER = "version https://git-lfs."  # how one begins
@@ -129,14 +129,8 @@ def gathered(text: Iterable[Lines | Finding]) -> Text:
 
 
 def whole_text(path: str) -> str:
-    lines = []
     with open_text(path) as source:
-        for item in numbered_lines(source):
-            if isinstance(item, Finding):
-                raise_if_error(item)
-            else:
-                lines.append(item[1])
-    return "\n".join(lines)
+        return "\n".join(text for _, text in without_findings(numbered_lines(source)))
 
 
 def read_lines(file: BinaryIO, path: str) -> Text:

@@ -38,7 +38,7 @@ def term_faults(text: str, offset: int, terms: list[int], keywords: list[str]) -
                 yield f"says {term[0]} = {brief(values[0])}, but DATA has {brief(known[0])}"
 
 
-def series_faults(text: str, offset: int, terms: list[int], keywords: list[str]) -> Iterator[str]:
+def series_faults(text: str, offset: int, terms: list[int]) -> Iterator[str]:
     series = _SERIES.match(text[:_LONGEST_LINE])
     coefficients = _coefficients(series[1]) if series else {}
     last = min(max(coefficients, default=offset - 1), offset + len(terms) - 1)

@@ -8,15 +8,14 @@ from oeisgen._formats.entry import Entry
 from oeisgen._formats.example_rows import TYPOGRAPHY, row_faults
 
 
-def example_remarks(entry: Entry, terms: list[int], is_required: bool = False) -> Iterator[Remark]:
-    if entry.offset is None:
+def example_remarks(entry: Entry, terms: list[int], is_required: bool) -> Iterator[Remark]:
+    if (offset := entry.offset) is None:
         return
     severity: Severity = "error" if is_required else "warning"
     for field in entry._tagged("e"):
-        for find in (term_faults, series_faults):
-            for fault in find(
-                field.text.translate(TYPOGRAPHY), entry.offset, terms, entry.keywords
-            ):
-                yield field.line, severity, "example-fails", f"the example {fault}"
+        text = field.text.translate(TYPOGRAPHY)
+        faults = term_faults(text, offset, terms, entry.keywords)
+        for fault in (*faults, *series_faults(text, offset, terms)):
+            yield field.line, severity, "example-fails", f"the example {fault}"
     for line, fault in row_faults(entry, terms):
         yield line, severity, "example-fails", f"the example {fault}"

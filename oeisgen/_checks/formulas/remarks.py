@@ -15,12 +15,8 @@ def formula_remarks(results: list[FormulaResult], are_required: bool) -> Iterato
         if result.verdict == "fails" and not result.continues:
             yield result.line, severity, "formula-fails", f"the {noun} fails: {result.reason}"
         elif result.verdict == "unread" and are_required and not result.continues:
-            yield (
-                result.line,
-                severity,
-                "formula-unread",
-                f"the {noun} is not tested: {result.reason}",
-            )
+            message = f"the {noun} is not tested: {result.reason}"
+            yield result.line, severity, "formula-unread", message
 
 
 def formula_summary(results: list[FormulaResult]) -> list[str]:

@@ -140,7 +140,8 @@ def _of_function(
 def _shapes_of(function: Function) -> list[Shape]:
     """Any table counts as a triangle here."""
     shapes: list[Shape] = ["term", "filter", "stream", "row", "triangle"]
-    shapes = ["stream"] if function.streams else shapes
+    if function.streams:
+        shapes = ["stream"]
     shapes.sort(key=lambda shape: shape != likely_shape(function))
     return [shape for shape in shapes if fits(function, shape)]
 
