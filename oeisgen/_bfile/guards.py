@@ -9,6 +9,8 @@ from oeisgen._runs.agreement import Tally, mismatch_in_file
 from oeisgen._runs.run import Run
 from oeisgen._sequence.block import Block
 
+LIFTING_HINT = "; --max-digits 0 lifts the limit"
+
 _KEPT = "the file is unchanged, and --force would replace it"
 _FIRST_FORECAST = 2**20  # bytes
 
@@ -66,7 +68,8 @@ class OldFile:
 
 def check_reached(run: Run) -> None:
     if run.last < run.span.first:
-        raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}")
+        hint = "" if run.too_long is None else LIFTING_HINT
+        raise NothingReachedError(f"nothing was written: {run.early_end or 'no terms'}{hint}")
 
 
 class Room:
@@ -104,5 +107,6 @@ class Room:
         if needed > max(free, 2**20):
             raise LimitError(
                 f"{self._path} would not fit: {words} {needed / 1e6:,.0f} MB, "
-                f"and the limit is the {free / 1e6:,.0f} MB free on its disk"
+                f"and the limit is the {free / 1e6:,.0f} MB free on its disk; "
+                "ask for fewer terms, or write elsewhere with -o"
             )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from oeisgen._bfile.credit import UNKNOWN, earlier_credit
+from oeisgen._bfile.guards import LIFTING_HINT
 from oeisgen._bfile.writer import BFileWriter, WriteOptions
 from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
@@ -158,7 +159,10 @@ def carry_out(
     request: Request, options: WriteOptions, copies: Copies, tell: Tell, show_progress: bool
 ) -> BFileSummary:
     if options.force and options.trust_existing:
-        raise UsageError("the old file cannot be both replaced (--force) and trusted")
+        raise UsageError(
+            "the old file cannot be both replaced and trusted; leave out --force or "
+            "--trust-existing"
+        )
     definition, path = _subject(request, options, copies)
     name, offset = definition.name, definition.offset
     usual = _DEFAULT_LAST if offset < _DEFAULT_LAST else offset + _DEFAULT_LAST - 1
@@ -225,7 +229,7 @@ def _notes(writer: BFileWriter, header: list[str], credit: str | None) -> Iterat
     run, first = writer.run, writer.run.span.first
     if run.early_end:
         outcome = "The range was not reached" if run.fell_short else "The file ends here"
-        hint = "; --max-digits 0 lifts the limit" if run.too_long is not None else ""
+        hint = "" if run.too_long is None else LIFTING_HINT
         if run.timed_out and os.path.isfile(writer.path):
             hint += "; a rerun goes on from here"
         yield f"{outcome}: {run.early_end}{hint}."

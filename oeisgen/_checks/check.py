@@ -49,7 +49,7 @@ def check(
         raise UsageError("formulas cannot be both required and skipped")
     files = find_files(paths)
     if fix and not all(map(os.path.isfile, files)):
-        raise UsageError("only a regular file can be fixed, not standard input or a pipe")
+        raise UsageError("standard input or a pipe cannot be fixed; save it to a file first")
     entries = () if entry is None else tuple(read_entries(entry))
     if entry is not None and not entries:
         raise FormatError(os.fspath(entry), None, NO_ENTRY)

@@ -48,7 +48,9 @@ class Collector:
         notices: Iterable[str] = (),
     ) -> Result:
         if require_generator and terms and not extent.has_generator:
-            missing = f"for {sequence}" if sequence else "without a sequence; give --sequence"
+            missing = "without a sequence; give --sequence"
+            if sequence:
+                missing = f"for {sequence}; give a program with --sequence, or a class with --load"
             self.add(None, "error", "no-generator", f"there is no generator {missing}")
         findings = self.findings()
         verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"

@@ -24,7 +24,8 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
             files = [path]
         elif not (files := list(_walk(path))):
             raise UsageError(
-                f"{path} has no b-file (bNNNNNN.txt) and no entry (such as ANNNNNN.seq)"
+                f"{path} has no b-file (bNNNNNN.txt) and no entry (such as ANNNNNN.seq); "
+                "to check a file with another name, give its path"
             )
         for file in files:
             found.setdefault(os.path.abspath(file), file)

@@ -57,7 +57,10 @@ def verify_one(
         # Not by its name, which pandas keeps through arithmetic: a formula may mean the original.
         subject = Listed("Series", listed.offset, listed.terms).definition()
     elif is_series(source):
-        raise UsageError("a formula needs the n of each term, but the Series has no integer index")
+        raise UsageError(
+            "a formula needs the n of each term, but the Series has no integer index; "
+            "set its index to n"
+        )
     elif isinstance(source, BFile):
         subject = Listed("b-file", source.offset, source.terms).definition()
     else:

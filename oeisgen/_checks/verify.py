@@ -55,7 +55,7 @@ def verify(
         return verify_one(sequences, formula, n, Copies.at(cache, oeisdata))
     named = [each for each in sequences if not isinstance(each, BFile)]
     if n is not None or len(named) < len(sequences):
-        raise UsageError("n and a BFile go with a formula")
+        raise UsageError("n and a BFile go with a formula; give one, or use `check` for a b-file")
     copies, seconds = Copies.at(cache, oeisdata), checked_time_limit(time_limit)
     return Verifier(copies, correcting, seconds, workforce).report(named)
 

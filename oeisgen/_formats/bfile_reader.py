@@ -10,7 +10,7 @@ from oeisgen._errors import FormatError
 from oeisgen._findings import Finding, raise_if_error
 from oeisgen._formats.bfile_lines import Comment, Pairs, Scanned, scan_lines
 from oeisgen._formats.bfile_writer import DIGIT_LIMIT
-from oeisgen._formats.text import Text, open_text
+from oeisgen._formats.text import NUL_BYTES, Text, open_text
 from oeisgen._numbers.integers import brief, from_decimal, from_decimals, to_decimals
 
 NO_TERMS = "the file has no terms"
@@ -148,8 +148,8 @@ def in_order(items: Iterable[Scanned], path: str) -> Iterator[TermLines | Commen
             silent = False
             yield from order.take(item)
             continue
-        if isinstance(item, Comment) and "\0" in item.raw:  # a crash leaves them in place of data
-            item = Finding(path, item.line, "error", "not-text", "this line has NUL bytes")
+        if isinstance(item, Comment) and "\0" in item.raw:
+            item = Finding(path, item.line, "error", "not-text", NUL_BYTES)
         if isinstance(item, Finding) and item.severity == "error":
             silent = False
             order.unreadable_lines += 1

@@ -141,7 +141,8 @@ class Table:
         ):
             raise heading_or_term(self._path, (number, text))
         if len(names) == 1 and name.lower() in _INDEX_HEADERS:
-            raise FormatError(self._path, number, "the only column is that of the indices")
+            reason = "the only column is that of the indices; if it holds the terms, call it a(n)"
+            raise FormatError(self._path, number, reason)
 
     def _in_bulk(self, batch: list[Line]) -> Pairs | None:
         """None unless the lines are plainly sound; `_row` then reads them, or names the fault."""
@@ -174,7 +175,8 @@ class Table:
             self._name = self._name or named[1]
             if named[1] != self._name:
                 reason = f"the lines belong to two sequences, {self._name} and {named[1]}"
-                raise FormatError(self._path, number, reason)
+                advice = f'pick one, as with --pattern "{_pattern_for(named)}"'
+                raise FormatError(self._path, number, f"{reason}; {advice}")
         cells = self._cells(line)
         if any(cell for i, cell in enumerate(cells) if i not in self._filled):
             rest = self._separator.join(cell for cell in cells[self._chosen[-1] :] if cell)
@@ -201,6 +203,12 @@ class Table:
                 csv.field_size_limit(limit)
         # A spreadsheet keeps all the digits of a long number only as text: '123 or ="123".
         return [re.sub(r"""^'|^="(.*)"$""", r"\1", cell.strip().strip(INVISIBLE)) for cell in cells]
+
+
+def _pattern_for(named: re.Match[str]) -> str:
+    """For lines that begin like this one, as "a(5) =" does."""
+    before, after = named.string[: named.start(2)], named.string[named.end(2) : named.end()]
+    return f"{before.lstrip()}{{n}}{after} {{a}}"
 
 
 def _is_double_spaced(sample: list[Line]) -> bool:

@@ -37,7 +37,9 @@ def _records(document: object) -> list[object]:
             raise _BadRecordError(TOO_MANY)
         document = document["results"] or []
     if document is None:
-        raise _BadRecordError("the server's `null` means either no results or too many")
+        raise _BadRecordError(
+            "the server's `null` means either no results or too many; change the search"
+        )
     return document if isinstance(document, list) else [document]
 
 

@@ -15,6 +15,7 @@ from oeisgen._formats.entry_json import scan_json
 from oeisgen._formats.entry_page import is_page, scan_page
 from oeisgen._formats.text import (
     FENCE,
+    NUL_BYTES,
     STRAY_BYTE,
     Lines,
     Text,
@@ -47,7 +48,7 @@ def only_entry(entries: list[Entry], path: str) -> Entry:
     if not entries:
         raise FormatError(path, None, NO_ENTRY)
     if len(entries) > 1:
-        reason = f"the file has {len(entries)} entries, where one is wanted"
+        reason = f"the file has {len(entries)} entries; save the one that is meant by itself"
         raise FormatError(path, None, reason)
     return entries[0]
 
@@ -137,7 +138,7 @@ def _ambiguities(entry: Entry, path: str) -> Iterator[Finding]:
     yield from (item for item in scan_data(entry, path) if isinstance(item, Finding))
     for field in entry._fields:
         if "\0" in field.text:
-            yield Finding(path, field.line, "error", "not-text", "this line has NUL bytes")
+            yield Finding(path, field.line, "error", "not-text", NUL_BYTES)
     for tag in SINGLE_TAGS:
         for field in entry._tagged(tag)[1:]:
             yield Finding(

@@ -114,7 +114,8 @@ class RowReader:
         heading, size = None, 0
         for number, text in lines:
             if (size := size + len(text) + 1) > _MAX_LIST:
-                raise FormatError(self.path, number, f"a list may have {_MAX_LIST} characters")
+                reason = f"this list is longer than the limit of {_MAX_LIST} characters"
+                raise FormatError(self.path, number, f"{reason}; save one term on each line")
             if not text.strip():
                 continue
             if not headings:

@@ -106,7 +106,8 @@ def _flat(node: Node, line: int, path: str) -> list[Number]:
         numbers = [each for each in node if isinstance(each, Number)]
         if len(numbers) == len(node):
             return numbers
-    raise FormatError(path, line, "the list mixes numbers and lists, or is nested too deeply")
+    reason = "the list mixes numbers and lists, or is nested too deeply; flatten it first"
+    raise FormatError(path, line, reason)
 
 
 def _tokens(text: str, line: int, path: str) -> Iterator[tuple[int, str]]:
@@ -161,7 +162,7 @@ class _Parser:
     def _item(self, token: str, depth: int) -> Node:
         if token in _CLOSERS:
             if depth == _MAX_DEPTH:
-                raise self._error("the list is nested too deeply")
+                raise self._error("the list is nested too deeply; flatten it first")
             return self.items(_CLOSERS[token], depth + 1)
         in_quotes = _QUOTED.fullmatch(token)
         if (digits := exact_integer(in_quotes[2] if in_quotes else token)) is not None:

@@ -98,7 +98,7 @@ def parse_rows(
     is_one_row = not rows[1:] and not GROUPED_AMOUNT.fullmatch(rows[0].text.strip())
     if widths != {1} and not (is_triangle or is_one_row):
         reason = "these are neither the rows of a triangle, nor one term to a label"
-        raise FormatError(path, rows[0].line, reason)
+        raise FormatError(path, rows[0].line, f"{reason}; save the terms as one list")
     return _flattened(terms, note)
 
 
@@ -106,7 +106,7 @@ def _require_every_label(rows: list[_Row], path: str) -> None:
     for before, row in pairwise(rows):
         if row.name != before.name:
             reason = f"the lines belong to two sequences, {before.name!r} and {row.name!r}"
-            raise FormatError(path, row.line, reason)
+            raise FormatError(path, row.line, f"{reason}; keep only one of them")
         if row.number != before.number + 1:
             reason = f"the label {row.number} follows {before.number}, so terms are missing"
             raise FormatError(path, row.line, f"{reason} or out of order")

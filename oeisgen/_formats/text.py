@@ -18,6 +18,7 @@ from oeisgen._findings import Finding, without_findings
 STANDARD_INPUT = "<stdin>"
 LFS_POINTER = "version https://git-lfs."  # how one begins
 MAX_LINE = 10**7  # characters
+NUL_BYTES = "this line has NUL bytes, which a crash leaves in place of data; save the file again"
 PACKED = b"\x1f\x8b"  # how gzip begins
 _CHUNK = 2**17  # bytes
 _ALWAYS_UNPACKED = 2 * 10**7  # bytes
@@ -28,7 +29,7 @@ _NOT_TEXT = (
     (PACKED, "a gzip file; unpack it first, or give it a name that ends in .gz"),
     (b"PK\x03\x04", "a zip archive, workbook or Word file; save it as plain text"),
     (b"\xd0\xcf\x11\xe0", "an Excel or Word file; save it as plain text"),
-    (b"%PDF", "a PDF file, not plain text"),
+    (b"%PDF", "a PDF file; save its terms as plain text"),
     (b"{\\rtf", "a rich-text file; save it as plain text"),
 )
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
@@ -185,7 +186,8 @@ def _fault_of_packing(file: BinaryIO, path: str) -> Finding | None:
                 )
                 return Finding(path, None, "error", "bad-gzip", message)
     except GZIP_DAMAGE:
-        return Finding(path, None, "error", "bad-gzip", "the gzip file is cut short or damaged")
+        message = "the gzip file is cut short or damaged; download or pack it again"
+        return Finding(path, None, "error", "bad-gzip", message)
     file.seek(0)
     return None
 

@@ -214,7 +214,7 @@ def _reaches(rules: Rules, threshold: Fraction, battle: Battle) -> bool:
         raise LimitError(
             f"at least {brief(battle[0])} attackers are needed, but only an exact battle can tell "
             f"whether they suffice, and the limit for that is {costs.MAX_EXACT_SIDE} armies on "
-            "each side"
+            "each side; change the threshold a little"
         )
     return exact_chances(rules, [battle])[0] >= threshold
 

@@ -293,6 +293,14 @@ def test_a_refusal_suggests_a_pattern_that_works(convert, line):
     assert convert(content, option).out == bfile(1, [1, 4, 9])
 
 
+@pytest.mark.parametrize("line", ["{}({}) = {}", " {}[{}]:={}"])
+def test_a_log_of_two_sequences_is_told_how_to_pick_one(convert, line):
+    rows = [(name, n, n**power) for n in (1, 2, 3) for name, power in (("f", 2), ("g", 3))]
+    content = "".join(line.format(*row) + "\n" for row in rows)
+    option = re.search(r"pick one, as with (--pattern .*)", convert(content).err)[1]
+    assert convert(content, option).out == bfile(1, [1, 8, 27])
+
+
 @pytest.mark.parametrize("options", ["--columns 1,2", "--pattern '{n} {a} {*}'"])
 @pytest.mark.parametrize(
     "command",

@@ -130,7 +130,7 @@ def test_the_digit_limit_in_a_table(cli, arguments, status, last):
 def test_a_first_term_over_the_limit_writes_no_file(cli):
     status, _, err = cli("b-file A371949 --max-digits 3")
     assert (status, folder()) == (1, {})
-    assert "a(1) has more than 3 digits" in err
+    assert "a(1) has more than 3 digits; --max-digits 0 lifts the limit" in err
 
 
 def test_a_sequence_that_ends(cli):
