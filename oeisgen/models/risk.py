@@ -8,8 +8,8 @@ without the one left at home.
 from decimal import Decimal
 from fractions import Fraction
 
-from oeisgen._errors import UsageError
-from oeisgen._numbers.integers import require_integer
+from oeisgen._errors import LimitError, UsageError
+from oeisgen._numbers.integers import brief, require_integer
 from oeisgen.models._enclosure import SPARE_BITS
 from oeisgen.models._fractions import fraction
 from oeisgen.models._risk_costs import MAX_EXACT_SIDE
@@ -50,7 +50,10 @@ def win_probability(
     from oeisgen.models._risk_exact import wins
 
     rules = Rules.checked(sides, attack_dice, defense_dice)
-    attackers, defenders = _armies(attackers, defenders, MAX_EXACT_SIDE)
+    try:
+        attackers, defenders = _armies(attackers, defenders, MAX_EXACT_SIDE)
+    except LimitError as error:
+        raise LimitError(f"{error}; win_bounds takes larger battles") from None
     if attackers == 0 or defenders == 0:
         return Fraction(defenders == 0)
     return fraction(wins(rules, attackers, defenders), rules.unit ** (attackers + defenders - 1))
@@ -142,5 +145,13 @@ def _probability(threshold: Fraction | Decimal | float | str) -> Fraction:
     except (ValueError, TypeError, ArithmeticError):
         chance = None
     if chance is None or not 0 <= chance <= 1:
-        raise UsageError(f"threshold must be a probability from 0 to 1, not {threshold!r}")
+        raise UsageError(f"threshold must be a probability from 0 to 1, not {_shown(threshold)}")
     return chance
+
+
+def _shown(value: object) -> str:
+    """Python refuses to print an integer of thousands of digits."""
+    if not isinstance(value, int | Fraction):
+        return repr(value)
+    numerator, denominator = map(brief, value.as_integer_ratio())
+    return numerator if value.denominator == 1 else f"{numerator}/{denominator}"
