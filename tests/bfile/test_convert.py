@@ -221,10 +221,9 @@ def test_an_old_output_file_is_compared_by_its_terms(convert, old, status):
     assert (outcome.status, "Converted" in outcome.err) == (status, status == 0)
 
 
-@pytest.mark.slow
 def test_memory_does_not_grow_with_an_old_output_file(cli):
     def peak(size):
-        text = "".join(f"{n} {n:9<900}\n# {n:9<900}\n" for n in range(1, size))
+        text = "".join(f"{n} {n:9<9000}\n# {n:9<9000}\n" for n in range(1, size))
         for name in ("in.txt", "out.txt"):
             Path(name).write_text(text)
         tracemalloc.start()
@@ -234,4 +233,4 @@ def test_memory_does_not_grow_with_an_old_output_file(cli):
         finally:
             tracemalloc.stop()
 
-    assert peak(400) + 400_000 > peak(1200)
+    assert peak(40) + 400_000 > peak(120)

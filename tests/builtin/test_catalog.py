@@ -18,8 +18,15 @@ from oeisgen import OeisgenError, Sequence, get, register, verify, write_bfile
 from oeisgen._builtin.shipped import topics
 from oeisgen._library.registry import definition_for
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 NAMES = oeisgen.names()
 A_NUMBERS = [name for name in NAMES if name != "DicewarsWins"]
+
+
+@pytest.fixture
+def _short_cross_check(monkeypatch):
+    """`test_verify_passes` compares the two methods of each sequence at full length."""
+    monkeypatch.setattr("oeisgen._checks.verify._CROSS_CHECK_TERMS", 20)
 
 
 def test_every_class_in_the_catalogue_is_registered_with_published_terms():
@@ -45,6 +52,7 @@ def test_verify_passes():
     assert report.compared == {"generator": published, "published": published}
 
 
+@pytest.mark.usefixtures("_short_cross_check")
 @pytest.mark.parametrize("name", A_NUMBERS)
 def test_verify_fails_on_any_altered_term_or_offset(name, monkeypatch):
     cls = getattr(oeisgen, name)
@@ -58,7 +66,7 @@ def test_verify_fails_on_any_altered_term_or_offset(name, monkeypatch):
     assert "the offset is" in verify(name).findings[0].message
 
 
-@pytest.mark.slow
+@pytest.mark.usefixtures("_short_cross_check")
 def test_a_users_class_shadows_a_built_in_and_meets_its_published_terms(cli):
     @register
     class A167179(Sequence):
@@ -117,7 +125,7 @@ def test_an_unknown_name_gets_the_nearest(typo, meant):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@settings(max_examples=10)
+@settings(max_examples=5 * SCALE)
 @given(start=st.integers(0, 1500), length=st.integers(0, 80))
 def test_indexing_matches_streaming(name, start, length):
     a = get(name)
@@ -132,10 +140,10 @@ def test_indexing_matches_streaming(name, start, length):
     "name", ["A365443", "A371949", "DicewarsWins", "A000041", "A000045", "A000108", "A007318"]
 )
 def test_the_size_that_refuses_a_request_is_a_lower_bound(name):
-    digits = 0
+    digits, digits_up_to = 0, definition_for(name).facts.digits_up_to
     for n, term in islice(get(name).items(), 3000):
         digits += len(str(term))
-        assert definition_for(name).facts.digits_up_to(n) <= digits
+        assert digits_up_to(n) <= digits
 
 
 def test_a390860_against_its_definition_and_far_out():

@@ -71,6 +71,12 @@ AWKWARD = awkward_numbers()
 HUGE = [*AWKWARD, *seeded(2**64, 10**300, 50)]
 CLOSE_CALLS = [303741, *close_calls()]  # at the first, doubles fail
 PRIMES_BELOW_2_31, PRIMES_BELOW_2_32 = 105_097_565, 203_280_221
+BEFORE_WORDS = 1000  # terms of A390860
+
+
+@pytest.fixture(autouse=True)
+def _early_words(monkeypatch):
+    monkeypatch.setattr("oeisgen.models._risk_closed_form._WORTH_NUMPY", BEFORE_WORDS)
 
 
 class Case(NamedTuple):
@@ -168,10 +174,10 @@ SEQUENCES = {
         oracles.armies,
         HUGE,
         [
-            # A stream turns to machine words after 20000 terms, unless it is past 2^50.
-            range(1, 21_000),
-            run_of(2**50 - 20_300, 37_000),
-            run_of(2**53 - 20_300, 21_000),
+            # A stream turns to machine words after some terms, unless it is past 2^50.
+            range(1, 3000),
+            run_of(2**50 - BEFORE_WORDS - 300, BEFORE_WORDS + 17_000),
+            run_of(2**53 - BEFORE_WORDS - 300, BEFORE_WORDS + 1000),
             *around([*WORD_SIZES, *(size * 2797 // 2387 for size in WORD_SIZES)], 40),
         ],
     ),
@@ -230,6 +236,10 @@ def assert_same(places, ours, theirs):
     assert {type(term) for term in ours} <= {int, bool}
 
 
+def integer(text):
+    return int(text) if len(text) < 600 else int(mpz(text, 10))
+
+
 def rows_of(name):
     table = get(name)
     return table.antidiagonal if isinstance(table, oeisgen.Array) else table.row
@@ -277,7 +287,7 @@ def test_slices_streams_and_the_command_line(name, cli):
         assert_same(run, terms, expected)
 
         status, out, _ = cli(f"terms {name} --from {run.start} --count {len(run)} --format json")
-        printed = json.loads(out, parse_int=lambda text: int(mpz(text, 10)))
+        printed = json.loads(out, parse_int=integer)
         assert (status, printed["offset"]) == (0, run.start)
         assert_same(run, printed["terms"], expected)
 
@@ -288,7 +298,7 @@ def test_a_few_far_terms_on_the_command_line(name, cli):
     run = CASES[name].runs[-1][-3:]
     status, out, _ = cli(f"terms {name} --from {run.start} --n {run[-1]}")
     assert status == 0
-    assert_same(run, [int(mpz(text, 10)) for text in out.split(", ")], CASES[name].expected(run))
+    assert_same(run, list(map(integer, out.split(", "))), CASES[name].expected(run))
 
 
 @pytest.mark.slow

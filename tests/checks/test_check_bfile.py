@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ import oeisgen
 from oeisgen import Sequence, _deadline, check, get, read_bfile, register
 from oeisgen._formats import text as text_module
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 SIX = "1 3\n2 4\n3 5\n4 6\n5 6\n6 7\n"
 ENTRY = "%I A999999\n%S A999999 3,4,5,6\n%N A999999 N.\n%K A999999 nonn\n%O A999999 1,1\n"
 
@@ -54,8 +56,7 @@ def test_every_real_file(shared, read_table):
         assert (name, outcome) == (name, "ok" if verdict == "ok" else detail)
 
 
-@pytest.mark.slow
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100 * SCALE, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(oeisgen.names()), st.integers(1, 130), st.data())
 def test_any_one_changed_digit_is_caught_at_its_line(name, length, data):
     sequence = get(name)

@@ -123,8 +123,17 @@ def test_real_entries_round_trip_and_draw_no_error(shared):
         assert entry.to_text().encode() == path.read_bytes()
         assert str(read_entry(write(json.dumps(entry.to_json()), "e.json"))) == str(entry)
     folders = [shared / "corpus" / name for name in ("entries", "replies", "json")]
-    report = check(*folders, shared / "published")
+    report = check(*folders, shared / "published", no_formulas=True)
     assert len(report.results) > len(paths) + 20
+    assert [str(f) for f in report.findings if f.severity == "error"] == []
+
+
+@pytest.mark.slow
+def test_the_formulas_of_real_entries_draw_no_error(shared):
+    """A fixed slice; scripts/formula_study.py takes whole folders."""
+    report = check(*sorted((shared / "corpus" / "entries").iterdir())[5::20], time_limit=2)
+    verdicts = [formula.verdict for result in report.results for formula in result.formulas]
+    assert "holds" in verdicts
     assert [str(f) for f in report.findings if f.severity == "error"] == []
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 from math import comb
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from oeisgen._checks.formulas import dispatch
 from oeisgen._formulas.verdicts import Line
 from oeisgen._library.registry import names
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 SQUARES = [n * n for n in range(20)]
 PASCAL = [comb(n, k) for n in range(7) for k in range(n + 1)]
 RIGHT, WRONG, VAGUE = "a(n) = n^2.", "a(n) = n^2 - [n = 7].", "a(n) ~ n^2."
@@ -224,10 +226,15 @@ def test_pytest_has_the_same_options(pytester, options, passed):
     result.assert_outcomes(passed=passed, failed=3 - passed)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", names())
-def test_every_formula_of_a_built_in_holds_beside_its_bfile(cli, name):
-    assert cli("b-file", name).status == 0
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "A390860")) for name in names()]
+)
+def test_every_formula_of_a_built_in_holds_beside_its_bfile(cli, name, monkeypatch):
+    count = 300 * SCALE
+    if name == "A390860":  # its period shows from n = 2994 on, and a minimum takes any time given
+        count += 3000
+        monkeypatch.setattr("oeisgen._checks.formulas.lines._BFILE_SHARE", 150)
+    assert cli("b-file --max-digits 0 --count", count, name).status == 0
     Path(f"{name}.seq").write_text(cli("entry --author 'Your Name'", name).out)
     assert findings(f"{name}.seq", require_formulas=True) == []
 

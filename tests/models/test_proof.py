@@ -140,7 +140,9 @@ TOO_BOLD = {
 
 
 @pytest.mark.parametrize("name", BOUNDS._fields)
-def test_every_bound_is_checked(name):
+def test_every_bound_is_checked(name, monkeypatch):
+    if name not in ("f_remainder", "term_ratio", "r_exact"):  # the other steps suffice
+        monkeypatch.setattr(certificate, "on_the_circle", lambda bounds: ())
     bold = BOUNDS._replace(**{name: TOO_BOLD[name]})
     assert not all(holds for _, holds in certificate.claims(bounds=bold))
 

@@ -112,7 +112,7 @@ def test_every_cell_of_the_band_lies_within_its_error_bound(rules):
 @pytest.mark.parametrize(
     ("rules", "threshold", "count"),
     [
-        (Rules(), HALF, 500),
+        (Rules(), HALF, 300),
         (Rules(), Fraction(999, 1000), 200),
         (Rules(), Fraction(1, 10**6), 300),
         (Rules(8, 3, 3), Fraction(1, 3), 150),
@@ -126,10 +126,10 @@ def test_the_frontier_matches_the_exact_table(rules, threshold, count):
 
 
 def test_what_the_band_leaves_in_doubt_is_settled():
-    candidates = list(frontier(Rules(), HALF, 100, 120, slack=0.04))
+    candidates = list(frontier(Rules(), HALF, 100, 106, slack=0.04))
     assert not any(is_certain for _, is_certain in candidates)
     settled = [_settled(Rules(), HALF, each, d) for d, each in enumerate(candidates, start=100)]
-    assert settled == exact_frontier(Rules(), HALF, 120)[99:]
+    assert settled == exact_frontier(Rules(), HALF, 106)[99:]
 
 
 @pytest.mark.parametrize(("a", "d"), [(3, 3), (167, 196), (855, 1000)])

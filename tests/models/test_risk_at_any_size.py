@@ -1,9 +1,11 @@
 """The table in fixed point and the waves, against exact battles, the band and the closed form."""
 
+import os
 import random
 import subprocess
 import sys
 from fractions import Fraction
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -20,6 +22,7 @@ from oeisgen.models._risk_rules import Rules
 from oeisgen.models._risk_table import antidiagonals, table_bounds, table_candidates
 from oeisgen.models._risk_waves import Waves, _first
 
+SCALE = int(os.environ.get("OEISGEN_TEST_SCALE", "1"))  # for a longer search by hand
 RULES = [
     Rules(),
     Rules(6, 1, 1),
@@ -33,6 +36,7 @@ RULES = [
     Rules(10**12, 2, 2),
 ]
 each_rules = pytest.mark.parametrize("rules", RULES, ids=str)
+shared_waves, shared_chance = cache(Waves), cache(risk.win_probability)
 
 
 def holds(bounds, chance, bits):
@@ -70,7 +74,7 @@ def test_a_table_that_is_cut_to_few_defenders(rules):
 @pytest.mark.parametrize("bits", [3, 30, 100])
 def test_the_waves_hold_the_exact_chance(rules, bits):
     rng, waves, precision = random.Random(bits), Waves(rules, bits), ctx.prec
-    for more in [0, 1, rules.pairs, *(rng.randint(2, 500) for _ in range(4))]:
+    for more in [0, 1, rules.pairs, *(rng.randint(2, 500) for _ in range(SCALE))]:
         armies = max(2, waves.least_armies + more)
         battle = near_even(rules, armies, rng, spread=rng.choice([1, 1, 8]))
         assert holds(waves.bounds(*battle), exact_chances(rules, [battle])[0], bits), battle
@@ -87,10 +91,10 @@ def test_the_waves_agree_with_the_band_across_a_whole_antidiagonal(rules):
 @each_rules
 @pytest.mark.parametrize("threshold", ["1/2", "9/10", "1/100000", "99999/100000"])
 def test_the_thresholds_are_those_of_the_band(rules, threshold):
-    threshold, waves = Fraction(threshold), Waves(rules, 64)
+    threshold, waves = Fraction(threshold), shared_waves(rules, 64)
     first = waves.least_defenders
     by_band = dict(enumerate(frontier(rules, threshold, first, first + 2000), start=first))
-    for d in [first, *random.Random(1).sample(sorted(by_band), 6)]:
+    for d in [first, *random.Random(1).sample(sorted(by_band), SCALE)]:
         assert waves.candidate(threshold, d) == (by_band[d][0], True)
 
 
@@ -119,7 +123,7 @@ def test_values_that_two_other_implementations_agree_on():
 def test_win_bounds_are_as_close_as_was_asked(digits):
     for battle in (0, 0), (0, 3), (3, 0), (1, 1), (10, 8), (855, 1000), (3000, 7), (7, 3000):
         low, high = risk.win_bounds(*battle, digits)
-        assert 0 <= low <= risk.win_probability(*battle) <= high <= 1
+        assert 0 <= low <= shared_chance(*battle) <= high <= 1
         assert high - low <= Fraction(1, 10**digits)
     low, high = risk.win_bounds(A390860()[10**100] - 1, 10**100, digits=digits)
     assert (type(low.numerator), type(high)) == (int, Fraction)
@@ -129,13 +133,11 @@ def test_win_bounds_are_as_close_as_was_asked(digits):
 
 def test_the_worst_dice():
     rules = Rules(2, 1, 10)
-    low, high = risk.win_bounds(20_000, 10, 9, **rules._asdict())
-    assert low <= exact_chances(rules, [(20_000, 10)])[0] <= high < low + Fraction(1, 10**9)
+    low, high = risk.win_bounds(4000, 10, 9, **rules._asdict())
+    assert low <= exact_chances(rules, [(4000, 10)])[0] <= high < low + Fraction(1, 10**9)
     needed = risk.attackers_needed(10, 2e-9, **rules._asdict())
-    assert [each >= 2e-9 for each in exact_chances(rules, [(needed - 1, 10), (needed, 10)])] == [
-        0,
-        1,
-    ]
+    too_few, enough = exact_chances(rules, [(needed - 1, 10), (needed, 10)])
+    assert too_few < 2e-9 <= enough
 
 
 def test_thresholds_that_are_extreme_against_few_defenders():

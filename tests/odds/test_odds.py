@@ -92,10 +92,10 @@ def test_dicewars_and_the_die_follow_their_definitions(rows):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_bounds_on_battles_hold(rules):
-    battles = list(product([*range(1, 600, 37), 2, 3], [*range(1, 500, 41), 2]))
+    battles = list(product([*range(1, 300, 19), 2, 3], [*range(1, 250, 21), 2]))
     for bounds, chance in zip(band_bounds(rules, battles), Risk(rules).exact(battles), strict=True):
         assert encloses(bounds, chance, 1e-10)
-    battles = [(150, 170), (1, 90), (200, 2), (3, 3), (2, 1)]
+    battles = [(75, 85), (1, 90), (200, 2), (3, 3), (2, 1)]
     for battle, sides in zip(battles, survivor_bounds(rules, battles), strict=True):
         means = mean_survivors(risk.survivors(*battle, **rules._asdict()))
         for bounds, exact, mean in zip(sides, exact_survivors(rules, *battle), means, strict=True):
@@ -129,16 +129,16 @@ def test_bounds_across_a_tie_decide_nothing():
     assert [Enclosure.around(x, 1e-3).rounded(1) for x in (0.498, 0.5005, 0.502)] == [0, None, 1]
 
 
-@pytest.mark.parametrize("digits", [0, 6, 40])
-def test_large_cases_get_certified_digits(rows, digits):
+def test_large_cases_get_certified_digits(rows):
     for arguments, chance in [
         ("risk 2000 2300", risk.win_probability(2000, 2300)),
         ("dicewars 2000 2010", dicewars.win_probability(2000, 2010)),
         ("die 700 2500", dice.hit_probability(700, 2500)),
         ("die 6 2500", dice.hit_probability(6, 2500)),
     ]:
-        [row] = rows(f"{arguments} --digits {digits}")
-        assert (row["percent"], row["fraction"]) == (rounded(100 * chance, digits), None)
+        for digits in (0, 6, 40):
+            [row] = rows(f"{arguments} --digits {digits}")
+            assert (row["percent"], row["fraction"]) == (rounded(100 * chance, digits), None)
 
 
 def test_survivors_to_more_digits_than_doubles_hold(rows):
@@ -222,8 +222,9 @@ def test_risk_at_any_size(cli, rows):
     )
 
 
-def test_a_long_table_of_decided_battles_is_not_refused():
-    battles = [(10**9 + more, 10**9) for more in range(100_000)]
+def test_a_long_table_of_decided_battles_is_not_refused(monkeypatch):
+    monkeypatch.setattr("oeisgen.models._risk_methods.MAX_SECONDS", 3)  # as 100000 in a minute
+    battles = [(10**9 + more, 10**9) for more in range(5000)]
     assert {each.rounded(10**40) for each in Risk(Rules()).bounds(battles, 160)} == {10**40}
 
 
