@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, product, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from oeisgen._builtin.classics import A000040
-from oeisgen._library.background import Background
 from oeisgen._programs.habits import (
     Loops,
     fits,
@@ -21,6 +19,9 @@ from oeisgen._sequence.definition import Definition
 from oeisgen._sequence.hooks import definition_of
 from oeisgen._sequence.layout import ReadingOrder
 
+if TYPE_CHECKING:  # each child that runs a Python program loads this module, so it stays light
+    from oeisgen._library.background import Background
+
 _MOST_FUNCTIONS = 4
 _MOST_LEFT_OUT = 2  # first terms that are there by convention, and that a loop does not print
 _MOST_DIGITS = 10**5
@@ -32,7 +33,7 @@ class Subject(NamedTuple):
     """What the entry says."""
 
     name: str
-    background: Background
+    background: "Background"
     keywords: frozenset[str]
     size: int  # the number of known terms
 
@@ -58,6 +59,8 @@ class Attempt(NamedTuple):
         definition = program.make(name, self.reading).definition()
         if self.reading.shape != "filter":
             return definition
+        from oeisgen._builtin.classics import A000040
+
         among = definition_of(A000040()) if self.is_among_primes else None
         return definition._replace(start=self.start, among=among, search_to=search_to)
 
@@ -179,7 +182,7 @@ def _of_filter(
 
 
 def _of_table(
-    reading: Reading, background: Background, is_sure: bool, loops: Loops
+    reading: Reading, background: "Background", is_sure: bool, loops: Loops
 ) -> Iterator[Attempt]:
     """An entry does not say where n and k begin, nor which way its antidiagonals run."""
     offset = reading.offset
