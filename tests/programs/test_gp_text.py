@@ -77,6 +77,23 @@ def test_a_loop_along_antidiagonals_makes_an_array(loop, terms):
     assert pari(f"T(n, k) = 10*n + k\n{loop}").first(6) == terms
 
 
+def test_a_loop_along_the_rows_of_an_array_tells_its_first_column():
+    array = pari("A(n, k) = 10*n + k; for(n = 0, 9, for(k = 1, 9, print(A(n, k))))")
+    assert array.first(6) == [1, 2, 11, 3, 12, 21]
+
+
+@pytest.mark.parametrize(
+    ("rows", "terms"),
+    [
+        ("vector(9, n, vector(n, k, T(n, k)))", "11, 21, 22\n"),
+        ("vector(9, n, n--; vector(n + 1, k, k--; T(n, k)))", "0, 10, 11\n"),
+    ],
+)
+def test_vectors_of_the_usual_rows_draw_no_warning(cli, rows, terms):
+    _, out, err = cli("terms --count 3", f"gp:T(n, k) = 10*n + k; {rows}")
+    assert (out, "Warning" in err) == (terms, False)
+
+
 def test_a_vector_of_its_terms_tells_the_offset():
     assert pari("a(n) = n^2\nvector(9, n, a(n - 1))").offset == 0
 
@@ -87,6 +104,7 @@ def test_a_vector_of_its_terms_tells_the_offset():
         "a(n) = n; for(n = 1, 9, print(a(2*n + 1)))",
         "isok(k) = k%3; forstep(k = 1, 99, 2, if(isok(k), print(k)))",
         "T(n, k) = n; for(n = 0, 9, for(k = 0, n\\2, print(T(n, k))))",
+        "T(n, k) = n; vector(9, n, vector(2*n - 1, k, T(n, k)))",
     ],
 )
 def test_a_loop_that_prints_something_else_draws_a_warning(cli, text):
@@ -106,6 +124,11 @@ def test_the_last_terms_of_a_vector_may_be_wrong():
 def test_a_function_that_does_not_give_first_terms_is_refused(vector):
     with pytest.raises(OeisgenError, match="does not begin with the terms"):
         pari(f"first(n) = {vector}").first(100)
+
+
+def test_a_word_among_the_terms_of_a_list_is_named():
+    with pytest.raises(OeisgenError, match="printed 'Terms:', which is not an integer"):
+        pari('lista(nn) = print("Terms:"); for(k = 1, nn, print1(k, ", "))').first(3)
 
 
 def test_a_vector_ends_where_it_ends():

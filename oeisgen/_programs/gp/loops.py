@@ -20,7 +20,7 @@ def shown_in_gp(printing: str, function: str | None, shape: str) -> Shown:
     if call is None or shape == "stream":
         return Shown()
     if shape in ("triangle", "array"):
-        return _of_table(call[1], printing)
+        return _of_table(call[1], printing, shape)
     if not (plain := re.fullmatch(rf"({_NAME})([-+][0-9]+)?", call[1])):
         return Shown(is_otherwise=not call[1].isdigit())
     first, is_over_primes = _first_value(plain[1], printing), f"forprime({plain[1]}=" in printing
@@ -42,7 +42,7 @@ def _is_worked_on(call: re.Match[str]) -> bool:
     return re.match(r"[-+*/\\%^<>&\[]|[=!]=|!", after) is not None
 
 
-def _of_table(arguments: str, printing: str) -> Shown:
+def _of_table(arguments: str, printing: str, shape: str) -> Shown:
     n, _, k = arguments.partition(",")
     for inner, other in ((k, n), (n, k)):
         if rest := re.fullmatch(rf"({_NAME})-{re.escape(inner)}(\+1)?", other):
@@ -56,7 +56,11 @@ def _of_table(arguments: str, printing: str) -> Shown:
     if bounds := re.search(rf"for\({k}=([0-9]),(?:([0-9])\*)?{n}([-+][0-9])?,", printing):
         columns = Columns(int(bounds[1]), int(bounds[2] or 1), int(bounds[3] or 0))
         return Shown(loops._replace(columns=columns))
-    has_other_bound = re.search(rf"for\({k}=[^,]*,[^,]*\b{n}\b", printing) is not None
+    if shape == "array" and loops.first_column is not None:
+        loops = loops._replace(columns=Columns(loops.first_column))
+    in_a_loop = rf"for\({k}=[^,]*,[^,]*\b{n}\b"
+    in_a_vector = rf"vector\((?!{n},)[^,]*\b{n}\b[^,]*,{k},(?!{k}--)"
+    has_other_bound = re.search(f"{in_a_loop}|{in_a_vector}", printing) is not None
     return Shown(loops, is_otherwise=has_other_bound)
 
 

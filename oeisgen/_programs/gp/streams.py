@@ -57,7 +57,7 @@ class GpStream:
         def call(size: object) -> Chunks:
             return self._terms(session, [(f"{function}({size})", f"{function}({size})")])
 
-        with closing(session):
+        try:
             if function is None:
                 jobs = [(code.line_of(each), code.job(each, manner)) for each in code.statements]
                 yield from self._terms(session, jobs)
@@ -66,17 +66,19 @@ class GpStream:
                 yield from GrowingCalls(label, call, lambda: order().wanted).chunks()
             else:
                 yield from call("")
+        except PrintedError as error:
+            # Only here, or a larger size would be tried while gp is still in the middle of a job.
+            raise HookError(f"{code.name}: {code.place} {error}") from None
+        finally:
+            session.close()
 
     def _terms(self, session: Session, jobs: list[tuple[str, str]]) -> Chunks:
         """What the jobs print, or else the last one's value. Each has its words for a message."""
         has_printed, last = False, jobs[-1][0]
         offset = self.reading.offset if self.reading.heeds_indices else None
-        try:
-            for terms in loose_terms(self._output(session, jobs), offset):
-                has_printed |= bool(terms)
-                yield terms
-        except PrintedError as error:
-            raise HookError(f"{self.code.name}: {self.code.place} {error}") from None
+        for terms in loose_terms(self._output(session, jobs), offset):
+            has_printed |= bool(terms)
+            yield terms
         if has_printed or (self.reading.takes_size and self._is_void(session)):
             return
         digits = self.reading.digits

@@ -213,7 +213,7 @@ def _shows(step: list[Node], definition: FunctionText) -> bool:
     if not (is_comprehension or step[0] in _SHOWING) or definition.name not in tokens:
         return False
     own: set[str] = set()
-    for nodes in sequences_in(step):
+    for nodes in (each for part in sequences_in(step) for each in steps_of(part)):
         own |= tokens_in([name for name, arrow in pairwise(nodes) if arrow == "<-"])
         match nodes:
             case [str(loop), Group("(", [first, second, *_]), *_] if loop in _SHOWING:
