@@ -1,6 +1,7 @@
 """Time limits that hold even in the middle of a slow term, where the system allows it."""
 
 import math
+import re
 import signal
 import threading
 import time
@@ -14,6 +15,7 @@ Item = TypeVar("Item")
 
 NEVER = math.inf
 PATIENCE = 10.0  # seconds given to a sequence when the caller names no range
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _LONGEST_ALARM = 10**8  # seconds; some systems take no more
 
 
@@ -21,11 +23,22 @@ class TimeUp(BaseException):
     """Not an Exception, so that a user's `except Exception` lets it pass."""
 
 
-def checked_time_limit(seconds: float | None) -> float:
-    """The seconds allowed; 0 and None both mean no limit."""
+def checked_time_limit(limit: float | str | None) -> float:
+    """The seconds allowed; 0 and None both mean no limit. A text may end in a unit, as 8h does."""
+    seconds = _in_seconds(limit) if isinstance(limit, str) else limit
     if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
-        raise UsageError(f"the time limit must be 0 (for none) or more seconds, not {seconds!r}")
+        raise UsageError(
+            f"the time limit must be such as 90 (seconds), 30m, 8h, 2d or 0 (none), not {limit!r}"
+        )
     return seconds or NEVER
+
+
+def _in_seconds(text: str) -> float:
+    number, unit = re.split("(s|min|m|h|d|)$", text.strip().lower(), maxsplit=1)[:2]
+    try:
+        return float(number) * _SECONDS[unit[:1] or "s"]
+    except ValueError:
+        return math.nan
 
 
 class _Clock(threading.local):
@@ -111,16 +124,18 @@ def out_of_patience() -> str:
     return f"the default {PATIENCE:g} seconds ran out; give a range to go on"
 
 
-def gather_in_time(items: Iterable[Item]) -> tuple[list[Item], str | None]:
-    """The items that come within `PATIENCE`, and an excuse if the time ran out before their end."""
+def gather_in_time(
+    items: Iterable[Item], seconds: float | None = None
+) -> tuple[list[Item], str | None]:
+    """The items that come in time, by default within `PATIENCE`, and an excuse if not all did."""
     gathered = []
     try:
-        with cut_off(patient_deadline()):
+        with cut_off(patient_deadline() if seconds is None else time.monotonic() + seconds):
             for item in items:
                 check_clock()
                 gathered.append(item)
     except TimeUp:
-        return gathered, out_of_patience()
+        return gathered, out_of_patience() if seconds is None else "the time limit ran out"
     return gathered, None
 
 

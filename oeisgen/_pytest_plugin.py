@@ -21,10 +21,8 @@ _FOLDERS = {
     "oeisdata": "a clone of oeis/oeisdata, whose entries and b-files are compared too",
     "cache": "the folder of the files that `oeisgen fetch` has downloaded",
 }
-_NUMBERS = {
-    "time_limit": (float, "SECONDS", "seconds of computing for each file; 0 lifts the limit"),
-    "jobs": (int, "N", "processes that recompute a file; 0 means one for each core"),
-}
+_TIME_LIMIT = "computing time for each file, such as 90 (seconds) or 10m; 0 lifts the limit"
+_JOBS = "processes that recompute a file; 0 means one for each core"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,10 +39,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, meaning in _SWITCHES.items():
         group.addoption(f"--oeis-{name.replace('_', '-')}", action="store_true", help=meaning)
         parser.addini(f"oeis_{name}", meaning, type="bool")
-    for name, (kind, metavar, meaning) in _NUMBERS.items():
-        flag = f"--oeis-{name.replace('_', '-')}"
-        group.addoption(flag, type=kind, metavar=metavar, help=meaning)
-        parser.addini(f"oeis_{name}", meaning, type=_ini_type(kind), default="")
+    group.addoption("--oeis-time-limit", metavar="TIME", help=_TIME_LIMIT)
+    parser.addini("oeis_time_limit", _TIME_LIMIT, type=_ini_type(float), default="")
+    group.addoption("--oeis-jobs", type=int, metavar="N", help=_JOBS)
+    parser.addini("oeis_jobs", _JOBS, type=_ini_type(int), default="")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -146,6 +144,8 @@ def _ini_type(kind: type) -> Any:
 
 
 def _check_options(config: pytest.Config) -> dict[str, Any]:
+    from oeisgen._deadline import checked_time_limit
+
     options: dict[str, Any] = {}
     for name in _FOLDERS:
         if folder := config.getoption(f"oeis_{name}"):
@@ -155,9 +155,9 @@ def _check_options(config: pytest.Config) -> dict[str, Any]:
     try:
         for name in _SWITCHES:
             options[name] = _setting(config, name)
-        for name, (kind, _, _) in _NUMBERS.items():
+        for name, convert in (("time_limit", checked_time_limit), ("jobs", int)):
             if (value := _setting(config, name)) != "":
-                options[name] = kind(value)
+                options[name] = convert(value)
     except (TypeError, ValueError) as error:
         raise pytest.UsageError(f"oeis_{name}: {error}") from None
     return options

@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import shutil
@@ -17,6 +18,10 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection goes through thousands of tests and their modules
 
 
 @pytest.fixture(scope="session")
@@ -49,6 +54,7 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     """Each test works in an empty folder, with an empty cache and no class registered."""
     monkeypatch.setenv("OEISGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
+    gc.callbacks.clear()  # a time limit that rang within Hypothesis's would be an unraisable error
     monkeypatch.setattr(registry, "_registered", {})
     monkeypatch.setattr(sys, "path", list(sys.path))  # loading a file adds its folder
 

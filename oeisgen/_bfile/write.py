@@ -90,7 +90,7 @@ def write_bfile(
     cache: AnyPath | None = None,
     trust_existing: bool = False,
     restart: bool = False,
-    time_limit: float | None = None,
+    time_limit: float | str | None = None,
     search_to: int | None = None,
     prove: bool = False,
     jobs: int | None = None,
@@ -104,9 +104,9 @@ def write_bfile(
     ones, with the old file, or with an entry or b-file at hand raises MismatchError, and shortening
     raises UsageError. `force` overrides the old file, and `correcting` any of those files, but
     neither the published terms. On any error the old file stays whole, and the same call resumes.
-    If `max_digits` (0: no limit) or `time_limit` (in seconds) cuts a requested range short, the
-    shorter file is kept and a UserWarning is given. A filter ends with the candidate `search_to`.
-    With `prove`, no probable prime is taken for a prime.
+    If `max_digits` (0: no limit) or `time_limit` (seconds, or as "8h") cuts a requested range
+    short, the shorter file is kept and a UserWarning is given. A filter ends with the candidate
+    `search_to`. With `prove`, no probable prime is taken for a prime.
 
     The work is split over `jobs` processes, any concurrent.futures `executor`, or the workers of
     the Dask `scheduler` at an address. `progress` shows by default on a terminal or in a notebook.
@@ -233,6 +233,9 @@ def _notes(writer: BFileWriter, header: list[str], credit: str | None) -> Iterat
         if run.timed_out and os.path.isfile(writer.path):
             hint += "; a rerun goes on from here"
         yield f"{outcome}: {run.early_end}{hint}."
+    longest = max(run.agreement.tallies, key=lambda tally: tally.last, default=None)
+    if run.early_end and longest and longest.last > run.last:
+        yield f"Warning: {longest.known.label} has more terms, so this file adds none."
     if run.search_bound:
         yield f"The search shows that {run.search_bound}."
     yield from run.agreement.corrections()

@@ -30,7 +30,7 @@ def check(
     entry: AnyPath | None = None,
     strict: bool = False,
     require_generator: bool = False,
-    time_limit: float = DEFAULT_TIME_LIMIT,
+    time_limit: float | str = DEFAULT_TIME_LIMIT,
     fix: bool = False,
     oeisdata: AnyPath | None = None,
     cache: AnyPath | None = None,

@@ -50,7 +50,9 @@ class Collector:
         if require_generator and terms and not extent.has_generator:
             missing = "without a sequence; give --sequence"
             if sequence:
-                missing = f"for {sequence}; give a program with --sequence, or a class with --load"
+                missing = (
+                    f"for {sequence}; give one with --sequence, or --load a file that names it"
+                )
             self.add(None, "error", "no-generator", f"there is no generator {missing}")
         findings = self.findings()
         verdict = "failed" if self.has_errors else "ok, with warnings" if findings else "ok"

@@ -136,10 +136,10 @@ def _formulas_of(
 ) -> Awaited:
     if options.formulas is None:
         return list[FormulaResult]
-    from oeisgen._checks.formulas.lines import Job
+    from oeisgen._checks.formulas.lines import EntryToTest
 
     folder = None if path is STANDARD_INPUT else os.path.dirname(path)
-    job = Job(
+    job = EntryToTest(
         entry, terms, folder, bfile.path if bfile else None, options.copies, options.time_limit
     )
     return options.formulas.submit(job)

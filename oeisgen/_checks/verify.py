@@ -30,34 +30,35 @@ _CROSS_CHECK_SECONDS = 5
 
 def verify(
     *sequences: SequenceLike | BFile,
-    formula: str | None = None,
+    formula: str | Iterable[str] | None = None,
     n: int | None = None,
     correcting: bool = False,
-    time_limit: float = DEFAULT_TIME_LIMIT,
+    time_limit: float | str | None = None,
     jobs: int | None = None,
     oeisdata: AnyPath | None = None,
     cache: AnyPath | None = None,
 ) -> Report:
     """Compare each sequence's offset and terms with the published ones; all of them by default.
 
-    Entries and b-files at hand are compared too, for up to `time_limit` seconds a sequence. With
+    Entries and b-files at hand are compared too, for 60 seconds a sequence or `time_limit`. With
     `correcting`, what differs in those is listed, and is no error. A sequence with two methods has
-    them compared with each other. With `formula`, test that instead, on one sequence, BFile or
-    pandas Series, up to index `n`.
+    them compared with each other. With `formula`, test that or several instead, on one sequence,
+    BFile or pandas Series, up to index `n`.
 
     >>> print(verify("A357913"))
     A357913: ok: the offset and 66 terms agree with OEIS A357913
     """
     workforce = Workforce(jobs).checked()
+    copies = Copies.at(cache, oeisdata)
+    seconds = None if time_limit is None else checked_time_limit(time_limit)
     if formula is not None:
-        from oeisgen._checks.formula import verify_one
+        from oeisgen._checks.verify_formula import verify_one
 
-        return verify_one(sequences, formula, n, Copies.at(cache, oeisdata))
+        return verify_one(sequences, formula, n, copies, seconds)
     named = [each for each in sequences if not isinstance(each, BFile)]
     if n is not None or len(named) < len(sequences):
         raise UsageError("n and a BFile go with a formula; give one, or use `check` for a b-file")
-    copies, seconds = Copies.at(cache, oeisdata), checked_time_limit(time_limit)
-    return Verifier(copies, correcting, seconds, workforce).report(named)
+    return Verifier(copies, correcting, seconds or DEFAULT_TIME_LIMIT, workforce).report(named)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 import click
 
+from oeisgen._deadline import checked_time_limit
+from oeisgen._errors import UsageError
 from oeisgen._numbers.integers import from_decimal
 from oeisgen._output.standard import reserved_standard_output
 
 Decorated = TypeVar("Decorated", bound=Callable[..., object])
 
 _MAX_BITS = 10**6
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 class Integer(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic in newer click
@@ -45,14 +46,10 @@ class _Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     def convert(
         self, value: object, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        number, unit = re.split("(s|min|m|h|d|)$", str(value).strip().lower(), maxsplit=1)[:2]
         try:
-            seconds = float(number) * _SECONDS[unit[:1] or "s"]
-        except ValueError:
-            seconds = -1
-        if not seconds >= 0:
-            self.fail(f"{value!r} is not a time such as 90 (seconds), 30m, 8h or 2d", param, ctx)
-        return seconds
+            return checked_time_limit(str(value))
+        except UsageError as error:
+            self.fail(str(error), param, ctx)
 
 
 def _with_home(path: str) -> str:

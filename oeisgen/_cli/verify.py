@@ -7,7 +7,6 @@ from oeisgen._cli.help import SequenceCommand
 from oeisgen._cli.opener import Opener, sequence_options
 from oeisgen._cli.options import correcting_option, integer_option, jobs_option, time_limit_option
 from oeisgen._cli.printing import show
-from oeisgen._deadline import checked_time_limit
 from oeisgen._errors import UsageError
 from oeisgen._runs.workforce import Workforce
 
@@ -19,8 +18,7 @@ from oeisgen._runs.workforce import Workforce
 )
 @integer_option("--n", metavar="N", help="Test the formula up to index N.")
 @time_limit_option(
-    DEFAULT_TIME_LIMIT,
-    f"Compute this long for each sequence: {DEFAULT_TIME_LIMIT:g} s by default, 0 for no limit.",
+    None, f"For each sequence ({DEFAULT_TIME_LIMIT:g} s by default) or formula; 0 for no limit."
 )
 @jobs_option
 @correcting_option
@@ -29,7 +27,7 @@ def command(
     sequences: tuple[str, ...],
     formula: tuple[str, ...],
     n: int | None,
-    time_limit: float,
+    time_limit: float | None,
     jobs: int | None,
     correcting: bool,
     opener: Opener,
@@ -49,14 +47,14 @@ def command(
       oeisgen verify A000041 --formula "G.f.: Product_{k>=1} 1/(1 - x^k)"
     """
     if formula:
-        report = _test_formulas(sequences, formula, n, opener)
+        report = _test_formulas(sequences, formula, n, time_limit, opener)
     elif n is not None:
-        raise UsageError("--n goes with --formula")
+        raise UsageError("--n is the last index for a formula, so give --formula too")
     elif opener.given and not sequences:
-        raise UsageError(f"{opener.given[0]} goes with a SEQ")
+        raise UsageError(f"{opener.given[0]} describes a sequence, so give a SEQ too")
     else:
         workforce = Workforce(jobs).checked()
-        verifier = Verifier(opener.copies, correcting, checked_time_limit(time_limit), workforce)
+        verifier = Verifier(opener.copies, correcting, time_limit or DEFAULT_TIME_LIMIT, workforce)
         opened = [opener.for_one_of(sequences, each).open(each) for each in sequences]
         report = verifier.report(opened)
     show(str(report))
@@ -67,11 +65,14 @@ def _test_formulas(
     sequences: tuple[str, ...],
     formulas: tuple[str, ...],
     n: int | None,
+    seconds: float | None,
     opener: Opener,
 ) -> Report:
-    from oeisgen._checks.formula import verify_formula
+    from oeisgen._checks.verify_formula import verify_formula
 
     if len(sequences) != 1:
         raise UsageError("--formula takes exactly one SEQ or FILE")
     subject = opener.open_for_study(sequences[0])
-    return Report([verify_formula(subject, formula, n, opener.copies) for formula in formulas])
+    return Report(
+        [verify_formula(subject, formula, n, opener.copies, seconds) for formula in formulas]
+    )

@@ -85,10 +85,10 @@ def require_true(
     """The `given` ones must hold. The sequence's `own` may also be beyond what can be tested."""
     if not (formulas := [*given, *own]):
         return
-    from oeisgen._checks.formulas.lines import Job, outcomes_if_added
+    from oeisgen._checks.formulas.lines import EntryToTest, outcomes_if_added
 
     folder = os.path.dirname(bfile or "") or os.curdir
-    job = Job(entry, entry.terms, folder, bfile, copies, seconds)
+    job = EntryToTest(entry, entry.terms, folder, bfile, copies, seconds)
     for formula, outcome in zip(formulas, outcomes_if_added(job, formulas), strict=True):
         words = f"formula {shown(formula)}"
         if outcome.verdict == "fails":

@@ -30,7 +30,7 @@ def make_entry(
     formula: str | Iterable[str] | None = None,
     program: AnyPath | Iterable[AnyPath] | None = None,
     correcting: bool = False,
-    time_limit: float | None = None,
+    time_limit: float | str | None = None,
     search_to: int | None = None,
     prove: bool = False,
     jobs: int | None = None,

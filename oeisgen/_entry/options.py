@@ -27,7 +27,7 @@ class EntryOptions:
     b_file: str | None
     trust_existing: bool
     correcting: bool
-    time_limit: float | None
+    time_limit: float | str | None
     formulas: tuple[str, ...]
     programs: tuple[Code, ...]
     workforce: Workforce

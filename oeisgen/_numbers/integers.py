@@ -1,6 +1,7 @@
 """Integers at the boundary: checked on the way in, and turned to and from text at any size."""
 
 import operator
+from numbers import Rational
 from typing import SupportsIndex, cast
 
 from oeisgen._errors import LimitError, UsageError
@@ -31,7 +32,7 @@ def require_integer(
     """Check an argument; `minimum` is what makes sense, `limit` what can be computed."""
     number = as_integer(value)
     if number is None:
-        raise UsageError(f"{name} must be an integer, not {value!r}")
+        raise UsageError(f"{name} must be an integer, not {shown_value(value)}")
     if minimum is not None and number < minimum:
         raise UsageError(f"{name} must be at least {minimum}, not {brief(number)}")
     if limit is not None and number > limit:
@@ -78,6 +79,14 @@ def brief(number: int) -> str:
     if len(text) <= 50:
         return text
     return f"{text[:15]}...{text[-15:]} ({len(text.lstrip('-'))} digits)"
+
+
+def shown_value(value: object) -> str:
+    """Any value for a message. `repr` refuses an integer of thousands of digits."""
+    if not isinstance(value, Rational) or isinstance(value, bool):
+        return repr(value)
+    numerator, denominator = brief(int(value.numerator)), brief(int(value.denominator))
+    return numerator if value.denominator == 1 else f"{numerator}/{denominator}"
 
 
 def round_figure(number: int) -> str:

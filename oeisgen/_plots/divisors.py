@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from oeisgen._checks.formula import names_in_formulas
+from oeisgen._checks.verify_formula import names_in_formulas
 from oeisgen._errors import LimitError, NoSuchTermError, OeisgenError, UsageError
 from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import PastEndError, UnreadError

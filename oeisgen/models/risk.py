@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from oeisgen._errors import LimitError, UsageError
-from oeisgen._numbers.integers import brief, require_integer
+from oeisgen._numbers.integers import require_integer, shown_value
 from oeisgen.models._enclosure import SPARE_BITS
 from oeisgen.models._fractions import fraction
 from oeisgen.models._risk_costs import MAX_EXACT_SIDE
@@ -145,13 +145,7 @@ def _probability(threshold: Fraction | Decimal | float | str) -> Fraction:
     except (ValueError, TypeError, ArithmeticError):
         chance = None
     if chance is None or not 0 <= chance <= 1:
-        raise UsageError(f"threshold must be a probability from 0 to 1, not {_shown(threshold)}")
+        raise UsageError(
+            f"threshold must be a probability from 0 to 1, not {shown_value(threshold)}"
+        )
     return chance
-
-
-def _shown(value: object) -> str:
-    """Python refuses to print an integer of thousands of digits."""
-    if not isinstance(value, int | Fraction):
-        return repr(value)
-    numerator, denominator = map(brief, value.as_integer_ratio())
-    return numerator if value.denominator == 1 else f"{numerator}/{denominator}"

@@ -276,3 +276,15 @@ def test_a_link_stays_a_link_and_the_mode_is_kept():
         SIX,
         0o640,
     )
+
+
+def test_a_file_that_ends_before_the_published_terms_draws_a_warning():
+    assert "OEIS A000108 has more terms" in str(write_bfile("A000108", "a.txt", max_digits=3))
+    assert "Warning" not in str(write_bfile("A000108", "b.txt", max_digits=30))
+    assert "Warning" not in str(write_bfile("A000108", "c.txt", n=3))
+
+
+def test_a_time_may_have_a_unit():
+    assert write_bfile("A390860", n=6, time_limit="8h").complete
+    with pytest.raises(UsageError, match="such as 90"):
+        write_bfile("A390860", n=6, time_limit="soon")

@@ -1,3 +1,4 @@
+import math
 import re
 
 import numpy  # noqa: F401 - pytester would unload it after a run, and it loads only once
@@ -122,7 +123,9 @@ def test_settings_in_pyproject_toml(project, calls, table, seconds, jobs):
     [
         ("", "", {}),
         ("", "--oeis-jobs 3", {"jobs": 3}),
-        ("oeis_jobs = 0\noeis_time_limit = 0", "", {"jobs": 0, "time_limit": 0}),
+        ("oeis_jobs = 0\noeis_time_limit = 0", "", {"jobs": 0, "time_limit": math.inf}),
+        ("oeis_time_limit = 10m", "", {"time_limit": 600}),
+        ("", "--oeis-time-limit 8h", {"time_limit": 28_800}),
         ("oeis_jobs = 2", "--oeis-jobs 0", {"jobs": 0}),
     ],
 )

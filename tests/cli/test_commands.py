@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -62,10 +63,9 @@ def test_terms_refuses_an_empty_range_and_a_wrong_term(cli):
 
 @pytest.mark.parametrize(("wanted", "status"), [("", 0), ("--count 5", 1)])
 def test_a_time_limit_ends_terms(cli, wanted, status):
-    outcome = cli(
-        f"terms 'Numbers k such that k^2 + k < 7 or tau(k) = 0' --time-limit 0.3 {wanted}"
-    )
-    assert outcome[:2] == (status, "1, 2\n")
+    define(term=lambda self, n: n if n < 2 else time.sleep(3600))
+    outcome = cli(f"terms Draft --time-limit 0.3 {wanted}")
+    assert outcome[:2] == (status, "1\n")
     assert "the time limit ran out" in outcome.err
 
 

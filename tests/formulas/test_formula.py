@@ -350,3 +350,24 @@ def test_what_guess_prints_can_be_verified(term, offset):
     for each in guesses:
         assert verify(subject, formula=f"Conjecture: {each.formula}.").findings == []
         assert each.gf is None or verify(subject, formula=f"G.f.: {each.gf}.").findings == []
+
+
+def test_several_formulas_in_python():
+    report = verify("A000045", formula=["a(n) = a(n-1) + a(n-2)", "a(n) = n"], n=20)
+    assert [each.given.verdict for each in report.results] == ["holds", "fails"]
+
+
+@pytest.mark.parametrize("formula", ["a(n) = n", "G.f.: x/(1-x)^2"])
+@pytest.mark.parametrize(("wanted", "status"), [("", 0), ("--n 100", 1)])
+def test_a_time_limit_ends_the_test_of_a_formula(cli, formula, wanted, status):
+    Path("slow.py").write_text(
+        "import time\ndef agen():\n    yield from range(1, 71)\n    time.sleep(3600)\n"
+    )
+    outcome = cli(f"verify slow.py --offset 1 --time-limit 0.5s {wanted} --formula", formula)
+    assert outcome.status == status
+    assert ("ran out before n = 100" if wanted else "the formula holds for") in outcome.out
+
+
+def test_a_huge_fraction_is_no_index():
+    with pytest.raises(UsageError, match="n must be an integer, not 1000"):
+        verify("A000045", formula="a(n) = n", n=Fraction(10**5000, 7))

@@ -13,7 +13,7 @@ from oeisgen._library.registry import registered
 from oeisgen._runs.workforce import Workforce
 
 if TYPE_CHECKING:
-    from oeisgen._checks.formulas.lines import Job
+    from oeisgen._checks.formulas.lines import EntryToTest
 
 Awaited = Callable[[], list[FormulaResult]]
 
@@ -28,7 +28,7 @@ class Dispatcher(ExitStack):
         self._workforce, self._spent = workforce, 0.0
         self._pool: Executor | None = None
 
-    def submit(self, job: "Job") -> Awaited:
+    def submit(self, job: "EntryToTest") -> Awaited:
         from oeisgen._checks.formulas.lines import formula_results
 
         if not (self._workforce.is_parallel and self._spent > _WORTH_WORKERS and _can_travel(job)):
@@ -46,13 +46,13 @@ class Dispatcher(ExitStack):
         return lambda: formula_results(job) if future.exception() else future.result()
 
 
-def _can_travel(job: "Job") -> bool:
+def _can_travel(job: "EntryToTest") -> bool:
     """A worker knows only the built-in generators."""
     names = re.findall(r"A[0-9]{6}", " ".join([job.entry.sequence, *job.entry.texts("NF")]))
     return registered().keys().isdisjoint(names)
 
 
-def _in_a_worker(job: "Job") -> list[FormulaResult]:
+def _in_a_worker(job: "EntryToTest") -> list[FormulaResult]:
     from oeisgen._checks.formulas.lines import formula_results
 
     with breaking_off_terms():

@@ -25,7 +25,7 @@ _LEAST_SECONDS = 0.25
 _NO_TERMS = "the entry has no terms or no offset"
 
 
-class Job(NamedTuple):
+class EntryToTest(NamedTuple):
     entry: Entry
     terms: list[int]
     folder: str | None  # of its file
@@ -34,7 +34,7 @@ class Job(NamedTuple):
     seconds: float
 
 
-def formula_results(job: Job) -> list[FormulaResult]:
+def formula_results(job: EntryToTest) -> list[FormulaResult]:
     entry = job.entry
     passages = passages_of(entry)
     if entry.offset is None or not job.terms:
@@ -63,7 +63,7 @@ def formula_results(job: Job) -> list[FormulaResult]:
     return [result for place in said for result in _results(passages[place], outcomes[place])]
 
 
-def outcomes_if_added(job: Job, formulas: list[str]) -> Iterator[Outcome]:
+def outcomes_if_added(job: EntryToTest, formulas: list[str]) -> Iterator[Outcome]:
     """Of further lines for this entry. The time is theirs alone, and they share it."""
     if job.entry.offset is None or not job.terms:
         yield from [Outcome("unread", 0, _NO_TERMS)] * len(formulas)

@@ -1,12 +1,13 @@
 """A user's formula against the terms of a sequence or a file."""
 
 import re
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
 from oeisgen._checks.report import FormulaResult, Report, Result
-from oeisgen._deadline import NEVER, PATIENCE, gather_in_time
+from oeisgen._deadline import NEVER, PATIENCE, TimeUp, cut_off, gather_in_time
 from oeisgen._errors import UsageError
 from oeisgen._findings import Compared, Finding
 from oeisgen._formats.bfile_reader import BFile
@@ -47,9 +48,13 @@ _FIRST_DIGITS = 20
 
 
 def verify_one(
-    sources: tuple[SequenceLike | BFile, ...], formula: str, n: int | None, copies: Copies
+    sources: tuple[SequenceLike | BFile, ...],
+    formulas: str | Iterable[str],
+    n: int | None,
+    copies: Copies,
+    seconds: float | None,
 ) -> Report:
-    """What `verify` does when it is given a formula."""
+    """What `verify` does when it is given a formula, or several."""
     if len(sources) != 1:
         raise UsageError("a formula is tested on exactly one sequence or BFile")
     source = sources[0]
@@ -65,11 +70,36 @@ def verify_one(
         subject = Listed("b-file", source.offset, source.terms).definition()
     else:
         subject = definition_for(listed_at_hand(source, Surroundings(copies)) or source)
-    return Report([verify_formula(subject, formula, n, copies)])
+    texts = (
+        [formulas]
+        if isinstance(formulas, str) or not isinstance(formulas, Iterable)
+        else list(formulas)
+    )
+    if not texts:
+        raise UsageError("the list of formulas is empty; give one such as a(n) = n^2")
+    return Report([verify_formula(subject, text, n, copies, seconds) for text in texts])
 
 
-def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies) -> Result:
-    """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows."""
+def verify_formula(
+    subject: Definition, text: str, n: int | None, copies: Copies, seconds: float | None
+) -> Result:
+    """Test up to index n; without one, a whole file, or 1000 terms of a sequence as time allows.
+
+    `seconds` is the user's time limit, if they gave one.
+    """
+    if n is None or seconds is None:
+        return _tested(subject, text, n, copies, seconds)
+    try:
+        with cut_off(time.monotonic() + seconds):
+            return _tested(subject, text, n, copies, None)
+    except TimeUp:
+        reason = f"the time limit ran out before n = {brief(n)}; raise it, or give a lower --n"
+        return _result(subject, text, 0, "an unknown range", ("formula-untested", reason), [])
+
+
+def _tested(
+    subject: Definition, text: str, n: int | None, copies: Copies, seconds: float | None
+) -> Result:
     if not isinstance(text, str):
         raise UsageError(f"a formula must be a string, not {text!r}")
     if not text.strip():
@@ -86,8 +116,8 @@ def verify_formula(subject: Definition, text: str, n: int | None, copies: Copies
         raise formula.unread
     trial = Trial(formula, replace(terms, name="a"), line.resolve, choices)
     if trial.is_in_n:
-        return _by_index(trial, text, subject, n)
-    return _as_in_an_entry(line, terms, subject, n)
+        return _by_index(trial, text, subject, n, seconds)
+    return _as_in_an_entry(line, terms, subject, n, seconds)
 
 
 def _line(text: str, subject: Terms, copies: Copies) -> Line:
@@ -126,10 +156,12 @@ def _topic(text: str, subject: Terms, drafts: set[str]) -> Topic:
     return Topic(["a", subject.name, *own, *table_letter], is_table, is_constant, drafts)
 
 
-def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None) -> Result:
+def _as_in_an_entry(
+    line: Line, terms: Terms, subject: Definition, n: int | None, seconds: float | None
+) -> Result:
     """For generating functions, tables and the like, which need all their terms at hand."""
-    terms = replace(terms, values=_terms_up_to(subject, n), later=None)
-    seconds = NEVER if n is not None else PATIENCE
+    terms = replace(terms, values=_terms_up_to(subject, n, seconds), later=None)
+    seconds = seconds or (PATIENCE if n is None else NEVER)
     outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds, {})
     outcome = line.further(outcome, terms, _FIRST_TERMS, seconds)
     fault = None
@@ -142,22 +174,24 @@ def _as_in_an_entry(line: Line, terms: Terms, subject: Definition, n: int | None
     return _result(subject, line.text, outcome.tested, extent, fault, notes)
 
 
-def _terms_up_to(subject: Definition, n: int | None) -> list[int]:
+def _terms_up_to(subject: Definition, n: int | None, seconds: float | None) -> list[int]:
     last = _last_index(subject, n, subject.offset)
     blocks = blocks_on_demand(subject, Demand(Span(subject.offset, last)))
     values = islice(chain.from_iterable(block.terms for block in blocks), last + 1 - subject.offset)
     if n is None and not subject.description.is_listed:
-        return gather_in_time(values)[0]
+        return gather_in_time(values, seconds)[0]
     return list(values)
 
 
-def _by_index(trial: Trial, text: str, subject: Definition, n: int | None) -> Result:
+def _by_index(
+    trial: Trial, text: str, subject: Definition, n: int | None, seconds: float | None
+) -> Result:
     is_computed = not subject.description.is_listed
     last = _last_index(subject, n, max(trial.first, subject.offset))
     verdicts: Iterable[Verdict] = trial.verdicts(last)
     late = None
-    if n is None and is_computed:
-        verdicts, late = gather_in_time(verdicts)
+    if n is None and (is_computed or seconds):
+        verdicts, late = gather_in_time(verdicts, seconds)
     held, stop = _runs(verdicts)
     remarks = [late] if late else []
     if held and held[0].start > trial.first:
