@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     from oeisgen._sequence.filter import Filter
     from oeisgen._sequence.tables import Array, Triangle
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Array",

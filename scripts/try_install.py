@@ -1,4 +1,4 @@
-"""Install from a wheel and from this repository's git URL, and run the main job away from here."""
+"""Install from a wheel and from this repository's git URL, and write b-files away from here."""
 
 import os
 import subprocess
@@ -16,13 +16,17 @@ def try_install(requirement: str, folder: Path) -> None:
     for command in (
         [programs / "python", "-m", "pip", "install", "-q", requirement],
         [programs / "python", "-m", "oeisgen", "b-file", "A390860", "--n", "1000"],
+        [programs / "oeisgen", "b-file", "a(n) = Sum_{d|n} d", "--n", "1000", "-o", "sigma.txt"],
         [programs / "oeisgen", "verify"],
     ):
         subprocess.run(list(map(str, command)), cwd=folder, check=True, stdout=subprocess.DEVNULL)
     curated = (ROOT / "bfiles" / "b390860.txt").read_bytes().splitlines(keepends=True)
     if (folder / "b390860.txt").read_bytes() != b"".join(curated[:1000]):
         sys.exit(f"installed from {requirement}, the main job wrote other terms")
-    print(f"installed from {requirement}: the main job runs")
+    sums = [f"{n} {sum(d for d in range(1, n + 1) if n % d == 0)}" for n in range(1, 1001)]
+    if (folder / "sigma.txt").read_text().splitlines() != sums:
+        sys.exit(f"installed from {requirement}, a formula gave other terms")
+    print(f"installed from {requirement}: the main job and a formula's b-file run")
 
 
 def main() -> None:

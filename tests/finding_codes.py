@@ -19,7 +19,7 @@ NOT_CODES = {
         frac full hard hear huge less look more mult new nice nonn obsc part probation recycled
         sign tabf tabl uned unkn walk word""",
     "_checks/entry_style.py": "cons tabf tabl",
-    "_checks/formula.py": "b-file ended fails holds tabl undecided undefined untested",
+    "_checks/verify_formula.py": "b-file ended fails holds tabl undecided undefined untested",
     "_formats/example_rows.py": "falling rising tabf tabl",
     "_checks/formulas/lines.py": "unread",
     "_checks/formulas/remarks.py": "fail fails formula hold holds unread",
@@ -51,7 +51,6 @@ NOT_CODES = {
     "_runs/fingerprint.py": "global import module",
     "_checks/verify.py": "agree indexing",
 }
-VERIFY_FILES = ("_checks/verify.py", "_checks/formula.py", "_runs/agreement.py")
 _HANDLES_FINDINGS = re.compile(
     r"import .*\b(Remark|Severity|Collector)\b|of_failure|Finding\(|_replace\(.*code="
 )
@@ -102,19 +101,7 @@ def _words(node):
                 yield from _words(child)
 
 
-def tabled_codes(checking_page):
+def tabled_codes(findings_page):
     """Only a table's first column counts: prose has words such as `offset` for other reasons."""
-    section = checking_page.partition("\n## Findings\n")[2].partition("\n## ")[0]
-    first_cells = re.findall(r"^\|([^|]*)", section, re.M)
+    first_cells = re.findall(r"^\|([^|]*)", findings_page, re.M)
     return set(re.findall("`(.*?)`", "".join(first_cells)))
-
-
-def undocumented(codes, pages):
-    """`codes` is as from `codes_in`, and `pages` maps a page's name to its text."""
-    tabled, everything = tabled_codes(pages["checking.md"]), "".join(pages.values())
-    missing = set()
-    for code, files in codes.items():
-        is_of_verify = files <= set(VERIFY_FILES)
-        if code not in tabled and not (is_of_verify and f"`{code}`" in everything):
-            missing.add(code)
-    return missing

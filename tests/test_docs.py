@@ -1,14 +1,20 @@
 """Every example in the docs runs, and prints what the docs say."""
 
 import doctest
+import inspect
+import json
 import os
 import re
 import runpy
+import warnings
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
-from finding_codes import codes_in, tabled_codes, undocumented
+import oeisgen
+from finding_codes import codes_in, tabled_codes
 from oeisgen._formulas.values.functions import is_function_name
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -32,6 +38,53 @@ def test_an_example_succeeds_unless_the_page_shows_its_status():
     assert list(console_examples(text)) == [("oeisgen a", "failed\n", 1), ("oeisgen b", "", 0)]
 
 
+class StandIn(BaseHTTPRequestHandler):
+    """For oeis.org: the published terms of a built-in, in an entry of our own wording."""
+
+    def do_GET(self):
+        sequence = oeisgen.get(self.path[1:8])
+        if self.path.endswith("json"):
+            record = oeisgen.make_entry(sequence, author="First Author").to_json()
+            body = json.dumps(record | {"formula": []})
+        else:
+            lines = (f"{n} {term}\n" for n, term in enumerate(sequence.published, sequence.offset))
+            body = f"# {sequence.name} (b-file synthesized from sequence entry)\n{''.join(lines)}"
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+def fetch_from_loopback(cli, command):
+    with HTTPServer(("127.0.0.1", 0), StandIn) as server, warnings.catch_warnings(action="ignore"):
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            return cli(f"{command} --delay 0 --base-url http://127.0.0.1:{server.server_port}")
+        finally:
+            server.shutdown()
+
+
+def carry_out(cli, command, expected, shown_status):
+    if command.startswith("cat "):  # the page shows a file that later commands read
+        path = Path(command.removeprefix("cat "))
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(expected.encode())
+    elif command.startswith("mv "):
+        os.rename(*command.split()[1:])
+    elif edit := re.fullmatch(r"sed -i s/(.*?)/(.*?)/ (.*)", command):
+        Path(edit[3]).write_text(Path(edit[3]).read_text().replace(edit[1], edit[2]))
+    else:
+        program, _, arguments = command.partition(" ")
+        assert program == "oeisgen"
+        is_fetch = arguments.startswith("fetch")
+        status, out, err = fetch_from_loopback(cli, arguments) if is_fetch else cli(arguments)
+        is_as_shown = doctest.OutputChecker().check_output(expected, out + err, doctest.ELLIPSIS)
+        assert (status, is_as_shown) == (shown_status, True), f"$ {command}\n{out}{err}"
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
 def test_examples(page, cli, request):
     if any(re.search(r"gp:|\.gp\b|pari\(|\(PARI\)", text) for _, text in blocks(page)):
@@ -43,29 +96,49 @@ def test_examples(page, cli, request):
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
             assert runner.run(test, clear_globs=False).failed == 0
             namespace = test.globs
-            continue
-        for command, expected, shown_status in console_examples(text):
-            if command.startswith("cat "):  # the page shows a file that later commands read
-                Path(command.removeprefix("cat ")).write_bytes(expected.encode())
-                continue
-            if command.startswith("mv "):
-                os.rename(*command.split()[1:])
-                continue
-            if edit := re.fullmatch(r"sed -i s/(.*)/(.*)/ (.*)", command):
-                Path(edit[3]).write_text(Path(edit[3]).read_text().replace(edit[1], edit[2]))
-                continue
-            assert command.startswith("oeisgen ")
-            status, out, err = cli(command.removeprefix("oeisgen "))
-            assert status == shown_status, f"$ {command}\n{out}{err}"
-            assert doctest.OutputChecker().check_output(expected, out + err, doctest.ELLIPSIS), (
-                f"$ {command}\n{out}{err}"
-            )
+        else:
+            for example in console_examples(text):
+                carry_out(cli, *example)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{file}#{anchor}")
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in readme] == []
+
+
+def test_every_public_name_and_flag_is_in_the_manual():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES).replace("_", "-")
+    missing = []
+    for line in (ROOT / "tests" / "stored" / "surface.txt").read_text().splitlines():
+        name = re.split("[ .]", line.partition("(")[0])[-1].replace("_", "-")
+        if not re.search(rf"(?<![\w-]){name}(?![\w-])", text):
+            missing.append(line)
+    assert missing == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in oeisgen.__all__ if inspect.isfunction(getattr(oeisgen, name))]
+)
+def test_the_manual_gives_the_true_signature(name):
+    signature = inspect.signature(getattr(oeisgen, name))
+    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    text = f"| `{name}{inspect.Signature(bare)}` |".replace("'", '"')
+    assert text in (ROOT / "docs" / "python.md").read_text("utf-8")
 
 
 FORMULAS = (ROOT / "docs" / "formulas.md").read_text("utf-8")
@@ -97,7 +170,7 @@ def test_the_example_script(capsys):
 
 
 def test_the_ci_recipes_go_red_on_one_wrong_digit(cli, pytester):
-    page = (ROOT / "docs" / "checking.md").read_text("utf-8")
+    page = (ROOT / "docs" / "guide-ci.md").read_text("utf-8")
     [command] = re.findall(r"- run: oeisgen (.*)", page)
     pytester.makepyprojecttoml(re.search(r"```toml\n(.*?)```", page, re.S)[1])
     path = pytester.mkdir("submissions") / "b390860.txt"
@@ -114,29 +187,13 @@ def codes():
     return codes_in(sources)
 
 
-@pytest.fixture
-def manual():
-    return {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
+TABLED = tabled_codes((ROOT / "docs" / "findings.md").read_text("utf-8"))
 
 
-def test_every_code_of_a_finding_is_documented(codes, manual):
-    missing = {code: codes[code] for code in undocumented(codes, manual)}
+def test_the_manual_has_every_code_of_a_finding_and_no_other(codes):
+    missing = {code: codes[code] for code in codes.keys() - TABLED}
     assert missing == {}, "document each, or add it to NOT_CODES in finding_codes.py"
-
-
-def test_any_code_is_missed_once_the_manual_drops_it(codes, manual):
-    tabled = tabled_codes(manual["checking.md"])
-    assert {"gap", "unreadable", "style-name"} <= tabled
-    assert "formula-fails" in codes
-    for code in tabled | codes.keys():
-        pages = {name: text.replace(f"`{code}`", "") for name, text in manual.items()}
-        assert code in undocumented(codes, pages)
-
-
-def test_a_mention_is_enough_for_a_code_of_verify_alone(manual):
-    manual["checking.md"] += "`novel`"
-    assert undocumented({"novel": {"_checks/verify.py"}}, manual) == set()
-    assert undocumented({"novel": {"_checks/verify.py", "_checks/entry.py"}}, manual) == {"novel"}
+    assert TABLED - codes.keys() == set()
 
 
 @pytest.mark.parametrize(
@@ -156,5 +213,5 @@ def test_a_mention_is_enough_for_a_code_of_verify_alone(manual):
         ("_other/new.py", "def fault(): return 'novel', f'{n} is odd'", "novel"),
     ],
 )
-def test_a_new_code_is_noticed_however_it_is_spelled(manual, file, source, code):
-    assert undocumented(codes_in({file: source}), manual) == {code}
+def test_a_new_code_is_noticed_however_it_is_spelled(file, source, code):
+    assert codes_in({file: source}).keys() - TABLED == {code}
