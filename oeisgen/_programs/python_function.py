@@ -31,6 +31,7 @@ AnyFunction = Callable[..., Any]
 
 _PIECE = 1000  # terms of a list
 _LEAST_SIZE, _MOST_AT_LEAST_SIZE = 2, 200  # an argument, and the terms that it may plausibly give
+_CONSTANT_LOADS = ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT")  # up to Python 3.15
 _BOUND = re.compile("lim|max|bound|up_?to|terms|count|size|nn", re.IGNORECASE)
 
 
@@ -170,7 +171,7 @@ def _returned(function: AnyFunction) -> set[object]:
         if step.opname == "RETURN_CONST":
             values.add(step.argval)
         elif step.opname == "RETURN_VALUE":
-            is_constant = before.opname == "LOAD_CONST" and not step.is_jump_target
+            is_constant = before.opname in _CONSTANT_LOADS and not step.is_jump_target
             values.add(before.argval if is_constant else ...)
     return values
 
