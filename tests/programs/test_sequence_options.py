@@ -132,7 +132,7 @@ def test_a_built_in_filter_can_be_searched(cli):
         ("terms A000040 --start 9 --search-to 5", "past --search-to"),
         ("terms A000045 --name 'two words'", "a name is an A-number, or one word"),
         ("terms A000045 --title 'two\nlines'", "a title is one line"),
-        ("verify --offset 1", "--offset goes with a SEQ"),
+        ("verify --offset 1", "so give a SEQ too"),
         ("check . --search-to 1", "so give --sequence too"),
         ("plot risk -o p.png --name Risk", "takes only --n and --sides"),
     ],
