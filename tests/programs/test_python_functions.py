@@ -196,7 +196,7 @@ def test_a_filter_starts_at_1_unless_its_entry_bears_out_its_loop(cli):
         ("def aupto(n): return [(k, k*k) for k in range(n)]", "must be an integer, not (0, 0)"),
         ("def a(n): return n / 2", "a(1) must be an integer, not 0.5 (/ gives a float"),
         ("def a(n): return n > 1", "say what a gives with --shape"),
-        ("def ok(n): return None if n else True", "True or False, not None; a `return` may be"),
+        ("def ok(n): return {0: True}.get(n)", "True or False, not None; a `return` may be"),
         ("def f(x): return x", "the name does not tell what f(x) gives; say with --shape"),
         ("def f(n): return n\ndef g(n): return n", "(f, g); name one, as in mine.py:g"),
         ("def a(n): return a(n + 1)", "@functools.cache lets a function build"),
