@@ -21,6 +21,8 @@ from oeisgen._library.undefined import UndefinedEntryError
 from oeisgen._numbers.integers import counted
 from oeisgen._sequence.definition import Definition, Description
 
+_BUILT_IN_SECONDS = 3  # for its formulas, which are known to hold: nobody should wait for those
+
 
 def edit_entry(
     opened: Callable[[], SequenceLike], options: EntryOptions, tell: Tell, needs_terms: bool
@@ -100,6 +102,8 @@ def _add_formulas(editor: Editor, description: Description, bfile: str | None) -
         return
     signature = editor.signature
     entry, seconds = editor.lines.entry, options.seconds
+    if description.is_built_in and not given and options.time_limit is None:
+        seconds = _BUILT_IN_SECONDS
     testable = [each for each in own if not formulas.is_a_description(each)]
     formulas.require_true(entry, given, testable, bfile, options.copies, seconds, editor.tell)
     for formula in (*given, *own):
