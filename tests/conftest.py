@@ -12,16 +12,14 @@ from hypothesis import settings
 from oeisgen._cli import app
 from oeisgen._library import registry
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+# As the command line does.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or every full collection goes through thousands of tests and their modules
 
 
 @pytest.fixture(scope="session")

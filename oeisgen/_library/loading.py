@@ -6,6 +6,7 @@ import sys
 import zlib
 from contextlib import suppress
 from functools import partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -31,8 +32,9 @@ def run_file(path: str | os.PathLike[str]) -> ModuleType:
     if file in _modules and _modules[file][0] == source:
         return _modules[file][1]
     # Its own name, and the last place on the path, keep a user's random.py from hiding Python's.
-    module = ModuleType(f"_oeisgen_user_{zlib.crc32(os.fsencode(file)):08x}")
-    module.__file__ = file
+    module = ModuleType(name := f"_oeisgen_user_{zlib.crc32(os.fsencode(file)):08x}")
+    module.__file__, module.__loader__ = file, (loader := SourceFileLoader(name, file))
+    module.__spec__ = ModuleSpec(name, loader, origin=file)  # where tracebacks look for the source
     sys.modules[module.__name__] = module
     if os.path.dirname(file) not in sys.path:
         sys.path.append(os.path.dirname(file))

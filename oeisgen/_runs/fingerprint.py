@@ -229,8 +229,7 @@ class Fingerprint:
         elif issubclass(cls, tuple) and "_fields" in vars(cls):
             ignored |= {*vars(cls)["_fields"], "_make", "_replace", "_asdict"}
         elif dataclasses.is_dataclass(cls):
-            fields = dataclasses.fields(cls)
-            extras = [(f.name, f.default, f.default_factory, f.compare) for f in fields]
+            extras = [_of_field(each) for each in dataclasses.fields(cls)]
             extras += (name in vars(cls) for name in ("__eq__", "__lt__"))
         if not self.libraries.has_module(type(cls).__module__):
             extras.append(type(cls))
@@ -295,7 +294,7 @@ class Fingerprint:
             return parts[:2] if is_sympy and parts[0].__name__.startswith("__newobj") else parts
         # It has no content to show, but may hold a function of the user's, as cmp_to_key does.
         referents = gc.get_referents(value)
-        held = [each for each in referents if is_function(each) or isinstance(each, Iterator)]
+        held = [each for each in referents if is_function(each) or _draws_values(each)]
         return parts or outside_of(value), [each for each in held if not isinstance(each, type)]
 
     def _library_name(self, value: Any) -> str:
@@ -307,6 +306,18 @@ class Fingerprint:
 
     def _built_in_name(self, function: BuiltinFunctionType) -> str:
         return f"{_package(function.__module__)} {function.__name__}"
+
+
+def _of_field(field: dataclasses.Field[object]) -> object:
+    """Without the mark for a missing default, whose type differs between Pythons."""
+    defaults = {"default": field.default, "factory": field.default_factory}
+    given = [pair for pair in defaults.items() if pair[1] is not dataclasses.MISSING]
+    return field.name, field.compare, *given
+
+
+def _draws_values(value: object) -> bool:
+    """From Python 3.14 on, itertools cannot be pickled, and a tee's source lies in its buffer."""
+    return isinstance(value, Iterator) or type(value).__module__ == "itertools"
 
 
 def reduced(value: Any) -> Any:
