@@ -61,6 +61,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     config.stash[_OPTIONS] = _check_options(config)
     try:
         config.stash[_FILES] = dict.fromkeys(Path(os.path.abspath(f)) for f in find_files(paths))
+        _refuse_wrong_options(**config.stash[_OPTIONS])
         load_project(config.rootpath)
         for path in (*config.getini("oeis_load"), *(config.getoption("oeis_load") or ())):
             load_or_refuse(config.invocation_params.dir / path)
@@ -161,6 +162,17 @@ def _check_options(config: pytest.Config) -> dict[str, Any]:
     except (TypeError, ValueError) as error:
         raise pytest.UsageError(f"oeis_{name}: {error}") from None
     return options
+
+
+def _refuse_wrong_options(**options: Any) -> None:
+    """Once, and not as a failure of each file."""
+    from oeisgen._checks.check import refuse_a_conflict
+    from oeisgen._library.known_terms import Copies
+    from oeisgen._runs.workforce import Workforce
+
+    refuse_a_conflict(options["require_formulas"], options["no_formulas"])
+    Copies.at(options.get("cache"), options.get("oeisdata"))
+    Workforce(options.get("jobs")).checked()
 
 
 def _setting(config: pytest.Config, name: str) -> Any:

@@ -45,8 +45,7 @@ def check(
     exist or a folder with nothing to check, raises an error. `run_programs` runs the PARI and
     Python programs in entries, with your rights: it is no sandbox.
     """
-    if require_formulas and no_formulas:
-        raise UsageError("formulas cannot be both required and skipped")
+    refuse_a_conflict(require_formulas, no_formulas)
     files = find_files(paths)
     if fix and not all(map(os.path.isfile, files)):
         raise UsageError("standard input or a pipe cannot be fixed; save it to a file first")
@@ -73,6 +72,11 @@ def check(
             begun.append((repair.remark, list(_check_file(file, options, repair.cut_line))))
         results = [(note, finish()) for note, of_file in begun for finish in of_file]
     return Report([replace(each, summary=each.summary + note) for note, each in results], strict)
+
+
+def refuse_a_conflict(require_formulas: bool, no_formulas: bool) -> None:
+    if require_formulas and no_formulas:
+        raise UsageError("formulas cannot be both required and skipped; leave out one of the two")
 
 
 def sequence_name(sequence: str | int) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from oeisgen._errors import PathError, UsageError
 from oeisgen._formats.entry_reader import entry_form
+from oeisgen._formats.names import is_a_number
 from oeisgen._formats.text import STANDARD_INPUT, head_of, unpacked_name
 
 _BFILE_NAME = re.compile(r"[Bb](?:[0-9]+|[0-9]{6}\W.*|[0-9]{6}_.*|_\w+)\.(?:txt|TXT)")
@@ -20,7 +21,8 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
             files = [STANDARD_INPUT]
         elif not os.path.isdir(path):
             if not os.path.exists(path):
-                raise PathError(f"cannot read {path}: No such file or directory")
+                hint = f"; for a sequence, try `oeisgen verify {path}`" if is_a_number(path) else ""
+                raise PathError(f"cannot read {path}: No such file or directory{hint}")
             files = [path]
         elif not (files := list(_walk(path))):
             raise UsageError(

@@ -87,14 +87,19 @@ def verify_formula(
 
     `seconds` is the user's time limit, if they gave one.
     """
-    if n is None or seconds is None:
-        return _tested(subject, text, n, copies, seconds)
     try:
+        if n is None or seconds is None:
+            return _tested(subject, text, n, copies, seconds)
         with cut_off(time.monotonic() + seconds):
             return _tested(subject, text, n, copies, None)
     except TimeUp:
-        reason = f"the time limit ran out before n = {brief(n)}; raise it, or give a lower --n"
-        return _result(subject, text, 0, "an unknown range", ("formula-untested", reason), [])
+        reason = "the time limit ran out before the range's end; raise it, or give a lower --n"
+        result = _result(subject, text, 0, "", ("formula-untested", reason), [])
+        return replace(result, summary="not verified: the test did not finish")
+    except UnreadError as error:
+        if str(error) == error.reason:  # it names no column, and so not the formula either
+            error.args = (f"the formula cannot be tested: {error.reason}",)
+        raise
 
 
 def _tested(
@@ -160,7 +165,8 @@ def _as_in_an_entry(
     line: Line, terms: Terms, subject: Definition, n: int | None, seconds: float | None
 ) -> Result:
     """For generating functions, tables and the like, which need all their terms at hand."""
-    terms = replace(terms, values=_terms_up_to(subject, n, seconds), later=None)
+    values, late = _terms_up_to(subject, n, seconds)
+    terms = replace(terms, values=values, later=None)
     seconds = seconds or (PATIENCE if n is None else NEVER)
     outcome = line.verdict(replace(terms, values=terms.values[:_FIRST_TERMS]), seconds, {})
     outcome = line.further(outcome, terms, _FIRST_TERMS, seconds)
@@ -170,17 +176,21 @@ def _as_in_an_entry(
     elif outcome.verdict == "unread":
         fault = "formula-untested", f"the formula is not tested: {outcome.reason}"
     notes = [NUMERICAL] if outcome.is_numerical else []
+    notes += [late] if late else []
     extent = counted(outcome.tested, "term")
     return _result(subject, line.text, outcome.tested, extent, fault, notes)
 
 
-def _terms_up_to(subject: Definition, n: int | None, seconds: float | None) -> list[int]:
+def _terms_up_to(
+    subject: Definition, n: int | None, seconds: float | None
+) -> tuple[list[int], str | None]:
+    """With an excuse, if the time ran out."""
     last = _last_index(subject, n, subject.offset)
     blocks = blocks_on_demand(subject, Demand(Span(subject.offset, last)))
     values = islice(chain.from_iterable(block.terms for block in blocks), last + 1 - subject.offset)
     if n is None and not subject.description.is_listed:
-        return gather_in_time(values, seconds)[0]
-    return list(values)
+        return gather_in_time(values, seconds)
+    return list(values), None
 
 
 def _by_index(

@@ -1,6 +1,7 @@
 """The command group, and the one place where errors become a line and an exit status."""
 
 import os
+import re
 import signal
 import sys
 import traceback
@@ -150,7 +151,8 @@ def _outcome(error: BaseException) -> tuple[str, int]:
         case click.Abort():
             return "interrupted", 130
         case click.UsageError(ctx=click.Context(command_path=command)):
-            return f"error: {error.format_message().rstrip('.')} (see `{command} --help`)", 2
+            message = error.format_message().rstrip(".")
+            return f"error: {message}{_likely_slip(message)} (see `{command} --help`)", 2
         case click.ClickException():
             return f"error: {error.format_message()}", 2
         case UsageError() | UnknownSequenceError() | OSError():
@@ -160,6 +162,14 @@ def _outcome(error: BaseException) -> tuple[str, int]:
         case MemoryError():
             return "error: out of memory; ask for a smaller range", 2
     return f"internal error: {error!r}; --debug shows where", 1
+
+
+def _likely_slip(message: str) -> str:
+    if re.match(r"Got unexpected extra argument \([0-9e^]+\)|No such option:? '?-n\b", message):
+        return "; a range is given as in --n 1000"
+    if message.startswith("Got unexpected extra argument"):
+        return "; a formula, or a value with spaces, needs quotes"
+    return ""
 
 
 @contextmanager

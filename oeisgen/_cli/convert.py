@@ -21,7 +21,9 @@ from oeisgen._numbers.integers import brief
 @click.argument("file")
 @click.option("-o", "--output", default="-", metavar="PATH", help="A file or a folder to write to.")
 @integer_option("--offset", metavar="N", help="The first index, if FILE has none.")
-@click.option("--sequence", metavar="SEQ", help="The sequence, if FILE's name does not tell it.")
+@click.option(
+    "--sequence", metavar="SEQ", help="Its A-number or known name, if FILE's name lacks it."
+)
 @click.option("--force", is_flag=True, help="Replace an output file that holds something else.")
 @file_options
 @cache_options

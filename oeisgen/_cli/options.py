@@ -80,7 +80,7 @@ def integer_option(*names: str, metavar: str, help: str) -> Callable[[Decorated]
 def range_options(function: Decorated) -> Decorated:
     for option in (
         integer_option("--rows", metavar="R", help="End with row or antidiagonal R."),
-        integer_option("--count", metavar="C", help="End with the C-th term."),
+        integer_option("--count", metavar="C", help="Give C terms."),
         integer_option("--n", metavar="N", help="End with index N."),
     ):
         function = option(function)

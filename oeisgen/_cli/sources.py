@@ -88,7 +88,9 @@ def _refuse_a_likely_slip(argument: str) -> None:
                 'terms is given as in "exec:./search {start} {stop}"'
             )
     elif re.fullmatch(r"[-0-9\s]*[0-9][,\s]+[-0-9][-0-9,\s]*", argument):
-        raise UsageError("terms are read from a file, or from standard input if FILE is -")
+        raise UsageError(
+            "terms are read from a file, or from a pipe, as in `echo 1,2,3 | oeisgen guess -`"
+        )
 
 
 def _has_class(path: str, name: str | None) -> bool:

@@ -131,7 +131,7 @@ class TermsEdit:
         editor, old = self._editor, self._old
         link, gain = edit_link.own_link(old), edit_link.gain(old, run)
         count = run.last + 1 - self._offset
-        if count < len(old.terms) and not self._options.correcting:
+        if count < len(old.terms) and not is_corrected:
             raise UsageError(
                 f"{self._options.b_file} has {counted(count, 'term')}, but DATA has "
                 f"{len(old.terms)} already; write a longer b-file, or leave out --b-file"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.errors import STATE_A_BOUND, UnreadError
 from oeisgen._formulas.terms import Resolver, Table, Terms
 from oeisgen._formulas.tree import Expression
 from oeisgen._formulas.values.operations import Value
@@ -43,7 +43,8 @@ class Context:
 
     def begin_estimate(self, what: str) -> None:
         if not self.may_estimate:
-            raise UnreadError(f"{what} can only be estimated, which decides no term")
+            advice = f"; {STATE_A_BOUND}" if "sum" in what else ""
+            raise UnreadError(f"{what} can only be estimated, which decides no term{advice}")
         self.is_estimated = True
 
     def sequence(self, name: str) -> Terms:

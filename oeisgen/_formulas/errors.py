@@ -3,6 +3,8 @@
 from oeisgen._errors import UsageError
 from oeisgen._numbers.reals import UndefinedError
 
+STATE_A_BOUND = "if it does end, give its variable plain bounds, as in k=0..n"
+
 
 class UnreadError(UsageError):
     """A text is not understood, or speaks of something that cannot be tested."""

@@ -26,6 +26,7 @@ from oeisgen._formulas.tree import (
     name_of,
     operands_of,
 )
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.values import analysis, combinatorics
 from oeisgen._formulas.values import operations as op
 from oeisgen._formulas.values.functions import (
@@ -98,7 +99,7 @@ class Evaluator(Context):
             if helper:
                 return helper.value((), variables)
             if constant is None:
-                raise UnreadError(f"it does not say what {name} is")
+                raise unknown_name(name)
             return constant
 
         return value

@@ -17,6 +17,7 @@ from oeisgen._formulas.tree import (
     nodes_in,
     operands_of,
 )
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.values.dirichlet import Abscissa
 from oeisgen._formulas.values.functions import CONSTANTS
 from oeisgen._formulas.values.number_theory import is_prime
@@ -54,7 +55,7 @@ class Points:
         self.formal = [name for name in letters if name in symbols and name not in integers]
 
         if unknown := symbols.keys() - {*integers, *letters, *CONSTANTS, "oo"}:
-            raise UnreadError(f"it does not say what {min(unknown)} is")
+            raise unknown_name(min(unknown))
         if len(self.integers) > _MOST_VARIABLES or len(self.formal) > 2:
             raise UnreadError("it has too many variables")
         for name in self.integers:

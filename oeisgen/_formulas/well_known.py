@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cache
 
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.evaluation import Evaluator
 from oeisgen._formulas.formula import Formula
 from oeisgen._formulas.syntax.parser import Parser
 from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.values.operations import integer
 from oeisgen._formulas.values.work import meter
 
@@ -83,4 +83,4 @@ def _function(name: str) -> Callable[[int], int]:
 
 
 def _nothing(name: str) -> Terms:
-    raise UnreadError(f"it does not say what {name} is")
+    raise unknown_name(name)

@@ -121,21 +121,24 @@ def get(name: str | int) -> Sequence:
         return _from_file(*match.groups())()
     wanted = canonical_name(name)
     if (sequence := find(wanted)) is None:
-        if re.search(r"^(gp|exec):|\.gp(:\w+)?$", wanted):
-            raise UnknownSequenceError(
-                f"{wanted!r} is a program, and a name never starts one; use pari() or command()"
-            )
-        if is_a_number(wanted):
-            raise UnknownSequenceError(
-                f"unknown sequence {wanted!r}: it has no generator. Its entry may define it: "
-                f"{fetch_advice(wanted)}. For your own, write file.py:Class or use --load"
-            )
-        nearest = ", ".join(_nearest(wanted, names()))
-        raise UnknownSequenceError(
-            f"unknown sequence {wanted!r}; nearest: {nearest}. `oeisgen list` shows all; "
-            "for your own, write file.py:Class or use --load"
-        )
+        raise UnknownSequenceError(_why_unknown(wanted))
     return sequence
+
+
+def _why_unknown(name: str) -> str:
+    if re.search(r"^(gp|exec):|\.gp(:\w+)?$", name):
+        return f"{name!r} is a program, and a name never starts one; use pari() or command()"
+    if re.search(r"[=:]| such that ", name):
+        return f"{name!r} is no name; in Python, define() makes a sequence of a formula"
+    own = "give your formula or your program's file, or use --load"
+    if is_a_number(name):
+        entry = f"Its entry may define it: {fetch_advice(name)}"
+        return f"unknown sequence {name!r}: it has no generator. {entry}. Otherwise {own}"
+    for file in (f"{name}.py", f"{name}.gp"):
+        if os.path.isfile(file):
+            return f"unknown sequence {name!r}; perhaps the file {file} is meant"
+    nearest = ", ".join(_nearest(name, names()))
+    return f"unknown sequence {name!r}; nearest: {nearest}. `oeisgen list` shows all, or {own}"
 
 
 def fetch_advice(name: str) -> str:

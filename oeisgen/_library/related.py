@@ -10,6 +10,7 @@ from oeisgen._formats.example_rows import row_lengths
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.terms import Resolver, Terms
 from oeisgen._formulas.tree import is_a_number
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.well_known import well_known
 from oeisgen._library.known_terms import Copies, Finder
 from oeisgen._library.registry import canonical_name, find_definition
@@ -27,7 +28,7 @@ class Sequences:
     def resolver(self, subject: Terms) -> Resolver:
         def resolve(name: str) -> Terms:
             if not is_a_number(name):
-                raise UnreadError(f"it does not say what {name} is")
+                raise unknown_name(name)
             name = canonical_name(name)
             if (terms := subject if name == subject.name else self._find(name)) is None:
                 raise UnreadError(f"no terms of {name} are at hand")

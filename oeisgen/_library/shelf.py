@@ -11,6 +11,7 @@ from oeisgen._formulas.choices import Choices
 from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Topic
 from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.well_known import FORMULAS
 from oeisgen._library.background import entry_at_hand
 from oeisgen._library.known_terms import Surroundings
@@ -95,7 +96,7 @@ class Shelf:
                 raise UnreadError(f"the terms of {name} are only listed, and not computed")
             return sequence
         if not is_a_number(name):
-            raise UnreadError(f"it does not say what {name} is")
+            raise unknown_name(name)
         if name in FORMULAS:
             setting = Setting(
                 Topic(), Choices(), self.listed, self.source, offset=FORMULAS[name][0]

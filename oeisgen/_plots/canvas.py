@@ -13,7 +13,7 @@ try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 except ModuleNotFoundError as error:
-    raise UsageError('plots need matplotlib: pip install "oeisgen[plot]"') from error
+    raise UsageError("plots need matplotlib: pip install matplotlib") from error
 
 __all__ = ["COLORS", "Axes", "add_title", "file_format", "new_axes", "save", "text_width"]
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.formula import Claim
 from oeisgen._formulas.terms import Terms
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._rules.sources import growing_terms
 from oeisgen._sequence.derived import Source
 from oeisgen._sequence.hooks import definition_of
@@ -24,7 +24,7 @@ class Scope:
     def terms(self, name: str) -> Terms:
         """A fresh view of a source, which computes its terms as they are wanted."""
         if (source := self.sources.get(name)) is None:
-            raise UnreadError(f"it does not say what {name} is")
+            raise unknown_name(name)
         return growing_terms(definition_of(source))
 
 

@@ -122,7 +122,7 @@ def cluster(
     try:
         from distributed import Client
     except ImportError:
-        raise UsageError('a scheduler needs Dask: pip install "oeisgen[cluster]"') from None
+        raise UsageError("a scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

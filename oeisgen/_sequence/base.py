@@ -138,7 +138,7 @@ class Sequence:
         try:
             import pandas
         except ModuleNotFoundError as error:
-            raise UsageError('to_pandas needs pandas: pip install "oeisgen[pandas]"') from error
+            raise UsageError("to_pandas needs pandas: pip install pandas") from error
         reader = reader_of(self)
         name = reader.definition.name
         if count is None and self.last is None:

@@ -76,7 +76,7 @@ def plan_span(
     ranges = {"n": n, "count": count, "rows": rows}
     given = [name for name, value in ranges.items() if value is not None]
     if len(given) > 1:
-        raise UsageError(f"the range is given twice: use only one of {' and '.join(given)}")
+        raise UsageError(f"the range is given twice: use only one of --{' and --'.join(given)}")
     first = definition.offset if start is None else _index(definition, "the start", start)
     if rows is not None:
         span = _row_span(definition, first, require_integer("rows", rows))
@@ -106,7 +106,7 @@ def _index(definition: Definition, name: str, value: int) -> int:
 
 def _row_span(definition: Definition, first: int, row: int) -> Span:
     if (layout := definition.layout) is None:
-        raise UsageError(f"{definition.name} is not a triangle or array: give n or count, not rows")
+        raise UsageError(f"{definition.name} is not a triangle or array: give --n or --count")
     if row < definition.offset:
         raise UsageError(
             f"rows = {brief(row)} is below the offset: "
@@ -115,7 +115,7 @@ def _row_span(definition: Definition, first: int, row: int) -> Span:
     if layout.is_regular:
         return Span(first, layout.indices(row).stop - 1, row)
     if definition.method is not definition.of_shape:
-        raise UsageError(f"{definition.name} is not computed by rows: give n or count")
+        raise UsageError(f"{definition.name} is not computed by rows: give --n or --count")
     definition.check_reach(first)
     return Span(first, None, row)
 

@@ -161,6 +161,15 @@ def test_the_copies_and_own_files_are_compared(project, setting, arguments):
     project.runpytest(*arguments.split()).assert_outcomes(passed=1, failed=1)
 
 
+@pytest.mark.parametrize(
+    "options",
+    ["--oeis-oeisdata no", "--oeis-jobs=-1", "--oeis-no-formulas --oeis-require-formulas"],
+)
+def test_a_wrong_option_is_told_once(project, options):
+    result = project.runpytest("--oeis", "submissions", *options.split())
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+
+
 def test_finding_no_file_is_an_error(project):
     assert project.runpytest("--oeis", project.mkdir("empty")).ret == pytest.ExitCode.USAGE_ERROR
 

@@ -179,6 +179,36 @@ def test_a_wrong_command_line_is_one_line(cli, command):
     assert "--help" in err
 
 
+@pytest.mark.parametrize(
+    ("command", "step"),
+    [
+        ("b-file A000045 1000", "as in --n 1000"),
+        ("b-file A000045 -n 1000", "as in --n 1000"),
+        ("terms a(n) = n^2", "needs quotes"),
+        ("terms mine", "perhaps the file mine.gp is meant"),
+        ("terms A000045 --n 5 --count 5", "only one of --n and --count"),
+        ("terms a(n)=sigam(n)", "perhaps sigma is meant"),
+        ("terms mine.gp:b", "it defines a"),
+        ("verify A000045 --formula Fibonaci(n)", "the formula cannot be tested: it does not say"),
+        ("check A000045", "oeisgen verify A000045"),
+    ],
+)
+def test_a_slip_gets_the_next_step(cli, command, step):
+    Path("mine.gp").write_text("a(n) = n\n")
+    status, _, err = cli(command)
+    assert (status, step in err) == (2, True), err
+
+
+def test_a_sum_whose_end_is_not_seen_asks_for_bounds(cli):
+    status, _, err = cli("terms 'a(n) = Sum_{k>=0, k*(k+1)/2 <= n} 1'")
+    assert (status, "as in k=0..n" in err) == (1, True)
+
+
+def test_a_formula_in_place_of_a_name_points_to_define():
+    with pytest.raises(oeisgen.UnknownSequenceError, match="define"):
+        oeisgen.write_bfile("a(n) = n^2")
+
+
 @pytest.mark.parametrize("command", ["--debug terms A1", "terms A1 --debug"])
 def test_only_debug_shows_a_traceback(cli, command):
     assert "Traceback" in cli(command).err

@@ -158,7 +158,7 @@ def test_a_b_file_that_is_no_longer_than_the_linked_one(run, changes):
 def test_a_b_file_with_fewer_terms_than_data_is_not_linked(run):
     write(SQUARES)
     short = write_bfile(SQUARES[:18])
-    for seq in (short, "'a(n) = n^2'"):
+    for seq in (short, "'a(n) = n^2'", "'a(n) = n^2' --correcting"):
         status, out, err = run(f"--b-file {short}", seq=f"{seq} --name A999999")
         assert (status, out, "has 18 terms, but DATA has 50 already" in err) == (2, "", True)
 

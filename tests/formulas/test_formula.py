@@ -365,7 +365,8 @@ def test_a_time_limit_ends_the_test_of_a_formula(cli, formula, wanted, status):
     )
     outcome = cli(f"verify slow.py --offset 1 --time-limit 0.5s {wanted} --formula", formula)
     assert outcome.status == status
-    assert ("ran out before n = 100" if wanted else "the formula holds for") in outcome.out
+    assert ("did not finish" if wanted else "the formula holds for") in outcome.out
+    assert "the time limit ran out" in outcome.out
 
 
 def test_a_huge_fraction_is_no_index():

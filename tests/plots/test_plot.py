@@ -324,6 +324,6 @@ except oeisgen.OeisgenError as error:
     print(error)
 sys.exit(run(["plot", "A390860", "-o", "a.png"]))
 """
-    outcome, advice = run_python(code), 'plots need matplotlib: pip install "oeisgen[plot]"\n'
+    outcome, advice = run_python(code), "plots need matplotlib: pip install matplotlib\n"
     assert (outcome.returncode, outcome.stdout) == (2, advice)
     assert outcome.stderr == f"oeisgen: error: {advice}"

@@ -95,4 +95,4 @@ oeisgen.A000045().to_pandas(3)
 """
     outcome = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert outcome.stdout == "False\n2\n"
-    assert outcome.stderr.endswith('needs pandas: pip install "oeisgen[pandas]"\n')
+    assert outcome.stderr.endswith("needs pandas: pip install pandas\n")

@@ -277,6 +277,10 @@ def standard_name(name: str) -> str:
     return _FIRST_NAMES.get(name) or _FIRST_NAMES.get(name.lower(), name)
 
 
+def function_names() -> list[str]:
+    return list(_BY_NAME)
+
+
 def is_function_name(name: str) -> bool:
     return len(name) > 1 and (name in _BY_NAME or name.lower() in _BY_NAME)
 

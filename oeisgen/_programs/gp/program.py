@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from oeisgen._errors import FormatError
+from oeisgen._errors import FormatError, UsageError
 from oeisgen._formats.names import DATE
 from oeisgen._formats.text import whole_text
 from oeisgen._programs.child import Setting
@@ -58,7 +58,7 @@ def gp_program(source: str, file: str | None, chosen: str | None, folder: str) -
     names = [function.name for function in program.functions]
     if chosen not in (None, *names):
         defined = ", ".join(names) or "none"
-        raise FormatError(place, None, f"there is no function {chosen}; it defines {defined}")
+        raise UsageError(f"{place}: there is no function {chosen}; it defines {defined}")
     return program._replace(
         chosen=chosen, file=file, text=_first_comment(source), listing=("PARI", source)
     )

@@ -23,6 +23,7 @@ from oeisgen._formulas.tree import (
     nodes_in,
     symbols_in,
 )
+from oeisgen._formulas.unknown_names import unknown_name
 from oeisgen._formulas.values.functions import CONSTANTS, HABITS, function_named, standard_name
 from oeisgen._formulas.values.operators import OPERATORS
 from oeisgen._formulas.well_known import FORMULAS
@@ -66,7 +67,7 @@ class Standardizer:
         known |= {name for name, count in self._cases if not count}
         known |= {name_of(each.operands[0]) for each in nodes_in(standard) if _is_of_whole(each)}
         if unknown := [name for name in symbols_in(standard) if name not in known]:
-            raise UnreadError(f"it does not say what {unknown[0]} is")
+            raise unknown_name(unknown[0])
         return standard
 
     def scope(self, *trees: Expression) -> Scope:
@@ -146,7 +147,7 @@ class Standardizer:
             if not (habits := HABITS.get((name, count))):
                 known = any(function_named(name, each) for each in range(1, 5))
                 fault = f"{name} does not take {counted(count, 'argument')}"
-                raise UnreadError(fault if known else f"it does not say what {name} is")
+                raise UnreadError(fault) if known else unknown_name(name)
             name = habits[choices.pick(call.name, len(habits))]
             choices.guess(f"{call.name} is taken for {name}")
         name = "binomial" if name == "C" else standard_name(name)

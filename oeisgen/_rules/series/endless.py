@@ -7,7 +7,7 @@ from math import inf
 
 from oeisgen._formulas.context import Context, Variables
 from oeisgen._formulas.domains import Domain
-from oeisgen._formulas.errors import UnreadError
+from oeisgen._formulas.errors import STATE_A_BOUND, UnreadError
 from oeisgen._formulas.loops import Loop
 from oeisgen._formulas.values.operations import Value
 from oeisgen._formulas.values.series import Series
@@ -30,7 +30,9 @@ class EndlessLoop:
     def value(self, variables: Variables) -> Value:
         given = [variables.get(name) for name in self._outer]
         if (x := next((each for each in given if isinstance(each, Series)), None)) is None:
-            raise UnreadError("an endless sum or product of numbers can only be estimated")
+            raise UnreadError(
+                f"an endless sum or product of numbers can only be estimated; {STATE_A_BOUND}"
+            )
         points = self._points(variables, self._first_idle(variables, x.size))
         return self._total(points, x, variables)
 
