@@ -1,4 +1,4 @@
-"""Fetched files, and the index. docs/importing.md describes the layout, which is versioned."""
+"""Fetched files, and the index. docs/fetching.md describes the layout, which is versioned."""
 
 import json
 import os
