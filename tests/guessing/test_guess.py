@@ -370,13 +370,13 @@ def test_files_and_standard_input(cli, tmp_path, monkeypatch, text, options, sta
     [
         ("absent.txt", 2, "cannot read absent.txt"),
         ("A999999", 2, "unknown sequence"),
-        ("1,2,3", 2, "standard input"),
-        ("'1 2 3'", 2, "standard input"),
+        ("1,2,3", 2, "from a pipe"),
+        ("'1 2 3'", 2, "from a pipe"),
         ("A390860 --offset 0", 2, "--offset is for files"),
         ("A390860 --n 10^7", 2, "the limit is 1000000"),
         ("three.txt --n 9", 2, "ends at n = 3"),
         ("three.txt --n 2 --count 2", 2, "given twice"),
-        ("three.txt --rows 2", 2, "not rows"),
+        ("three.txt --rows 2", 2, "give --n or --count"),
         ("gap.txt", 1, "gap.txt:2"),
     ],
 )
