@@ -306,7 +306,7 @@ def test_a_scheduler_that_cannot_be_used(cli, monkeypatch):
     assert (status, "cannot reach a Dask scheduler" in err) == (2, True)
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, err = cli("b-file A000005 --scheduler nonsense://x")
-    assert (status, "[cluster]" in err, os.listdir()) == (2, True, [])
+    assert (status, "pip install distributed" in err, os.listdir()) == (2, True, [])
 
 
 @pytest.mark.slow
