@@ -17,6 +17,7 @@ from oeisgen._library.loading import (
 )
 from oeisgen._library.registry import (
     IN_A_FILE,
+    OF_A_FORMULA,
     canonical_name,
     find,
 )
@@ -116,7 +117,7 @@ def _is_formula(argument: str) -> bool:
         return False
     if re.search(r"[^\s.]\.[A-Za-z]{2,4}$", argument) and "=" not in argument:
         return False
-    return re.search(r"[=^*+!(:]|\S\s+\S", re.sub(r"^[A-Za-z]:\\", "", argument)) is not None
+    return OF_A_FORMULA.search(re.sub(r"^[A-Za-z]:\\", "", argument)) is not None
 
 
 def is_file(argument: str) -> bool:

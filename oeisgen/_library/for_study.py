@@ -1,7 +1,6 @@
 """Whatever `guess`, `lookup` and `plot` are given in Python, as a definition."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from copy import copy
@@ -16,7 +15,13 @@ from oeisgen._formats.typed_terms import are_typed_terms, typed_terms
 from oeisgen._library.at_hand import listed_at_hand
 from oeisgen._library.background import entry_at_hand
 from oeisgen._library.known_terms import Copies, Surroundings
-from oeisgen._library.registry import IN_A_FILE, SequenceLike, definition_for
+from oeisgen._library.registry import (
+    IN_A_FILE,
+    OF_A_FORMULA,
+    OF_A_PROGRAM,
+    SequenceLike,
+    definition_for,
+)
 from oeisgen._library.wishes import Wishes
 from oeisgen._numbers.integers import as_integer, brief, require_integer
 from oeisgen._sequence.base import Sequence
@@ -26,9 +31,6 @@ from oeisgen._sequence.listed import streamed
 Studiable = SequenceLike | BFile | Entry | Iterable[SupportsIndex]
 
 LIST = "the list"  # the name of terms that have none
-
-_PROGRAM = re.compile(r"^(gp|exec):|\.gp(:\w+)?$")
-_OF_A_FORMULA = re.compile(r"[=^*+!(:]|\S\s+\S")
 
 
 class Studied(NamedTuple):
@@ -74,11 +76,11 @@ def faults_of_lists() -> Iterator[None]:
 
 def _meaning_of(text: str, offset: int | None, copies: Copies) -> str | list[int] | Sequence:
     """A name stays as it is, and a lone number is an A-number."""
-    if text.strip().isdigit() or IN_A_FILE.fullmatch(text) or _PROGRAM.search(text):
+    if text.strip().isdigit() or IN_A_FILE.fullmatch(text) or OF_A_PROGRAM.search(text):
         return text
     if are_typed_terms(text):
         return typed_terms(text)
-    if not _OF_A_FORMULA.search(text):
+    if not OF_A_FORMULA.search(text):
         return text
     from oeisgen._library.derived import Wording
     from oeisgen._library.given import settled

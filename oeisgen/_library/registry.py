@@ -32,6 +32,8 @@ SequenceLike = Sequence | type[Sequence] | str | int
 Registered = TypeVar("Registered", bound=type[Sequence] | Sequence)
 
 IN_A_FILE = re.compile(r"(.+\.py)(?::(\w*))?", re.IGNORECASE | re.DOTALL)
+OF_A_PROGRAM = re.compile(r"^(gp|exec):|\.gp(:\w+)?$")
+OF_A_FORMULA = re.compile(r"[=^*+!(:]|\S\s+\S")
 
 _NEEDS_DEFINE = "a function or a list becomes a sequence with define()"
 
@@ -126,7 +128,7 @@ def get(name: str | int) -> Sequence:
 
 
 def _why_unknown(name: str) -> str:
-    if re.search(r"^(gp|exec):|\.gp(:\w+)?$", name):
+    if OF_A_PROGRAM.search(name):
         return f"{name!r} is a program, and a name never starts one; use pari() or command()"
     if re.search(r"[=:]| such that ", name):
         return f"{name!r} is no name; in Python, define() makes a sequence of a formula"
