@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from oeisgen._formulas.choices import Choices
-from oeisgen._formulas.errors import STATE_A_BOUND, UnreadError
+from oeisgen._formulas.errors import UnreadError
 from oeisgen._formulas.terms import Resolver, Table, Terms
 from oeisgen._formulas.tree import Expression
 from oeisgen._formulas.values.operations import Value
@@ -41,10 +41,10 @@ class Context:
         """Its free variables and constants, with those of the helpers that it uses."""
         raise NotImplementedError
 
-    def begin_estimate(self, what: str) -> None:
+    def begin_estimate(self, what: str, advice: str = "") -> None:
         if not self.may_estimate:
-            advice = f"; {STATE_A_BOUND}" if "sum" in what else ""
-            raise UnreadError(f"{what} can only be estimated, which decides no term{advice}")
+            reason = f"{what} can only be estimated, which decides no term"
+            raise UnreadError(f"{reason}; {advice}" if advice else reason)
         self.is_estimated = True
 
     def sequence(self, name: str) -> Terms:

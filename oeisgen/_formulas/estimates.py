@@ -11,7 +11,7 @@ from math import comb
 from flint import arb, ctx
 
 from oeisgen._formulas.context import Context
-from oeisgen._formulas.errors import BeforeStartError, PastEndError, UnreadError
+from oeisgen._formulas.errors import STATE_A_BOUND, BeforeStartError, PastEndError, UnreadError
 from oeisgen._formulas.values.operations import Value, add, multiply, real
 from oeisgen._formulas.values.work import spend
 from oeisgen._numbers.reals import Enclosed, ball, working_precision
@@ -23,7 +23,7 @@ _SLOW = "an endless sum or product in it converges too slowly, or not at all"
 
 def endless_number(is_sum: bool, terms: Iterator[Value], scale: int, context: Context) -> Value:
     """`scale` is the size of its parameters. Terms that vanish beyond that are taken to stay so."""
-    context.begin_estimate("an endless sum or product of numbers")
+    context.begin_estimate("an endless sum or product of numbers", STATE_A_BOUND)
     seen, has_ended = _first_terms(terms, 0 if is_sum else 1, scale)
     if not has_ended:
         return Enclosed(_Tail(is_sum, seen, terms, scale, context).ball)
